@@ -1,0 +1,24 @@
+"""Exact solvers for five contest puzzles, with witnesses, explanations and a judge.
+
+>>> from upsolve import showdown
+>>> showdown.solve(showdown.Tournament(rounds=2, rock=1, paper=1, scissors=2)).answer
+'PSRS'
+
+The public API is what this package and its direct subpackages list in ``__all__``.
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from upsolve.errors import InputError, LimitError, Unproven, UpsolveError
+from upsolve.registry import PUZZLES
+
+__version__ = "0.1.0"
+__all__ = ["PUZZLES", "InputError", "LimitError", "Unproven", "UpsolveError", "__version__"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # Puzzles load on first use, so that solving one does not pay for the others.
+    if name in PUZZLES:
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,49 @@
+"""What the subcommands share: arguments, exit codes, and the two output streams."""
+
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from typing import BinaryIO
+
+import click
+
+from upsolve.registry import PUZZLES
+
+
+class Exit(IntEnum):
+    REJECTED = 1
+    BAD_INPUT = 2
+    UNPROVEN = 3
+    INTERRUPTED = 130  # this and the next are what a shell reports for the signal
+    CLOSED_PIPE = 141
+
+
+def seconds(text: str) -> float:
+    """An option's value as a finite, positive time."""
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < math.inf:
+        raise ValueError(f"{text!r} is not a number of seconds above 0")
+    return value
+
+
+PUZZLE_NAMES = f"PUZZLE is one of {', '.join(PUZZLES)}."
+
+puzzle_argument = click.argument("name", metavar="PUZZLE", type=click.Choice(PUZZLES))
+file_argument = click.argument("file", default="-", type=click.Path(allow_dash=True))
+
+
+@contextmanager
+def open_input(path: str) -> Iterator[tuple[BinaryIO, str]]:
+    """A file, or standard input for ``-``, with its name for messages."""
+    with click.open_file(path, "rb") as stream:
+        yield stream, "<stdin>" if path == "-" else path  # type: ignore[misc]
+
+
+def complain(message: str) -> None:
+    """Write one line to standard error."""
+    print(f"upsolve: {message}", file=sys.stderr)

@@ -1,0 +1,57 @@
+"""What upsolve raises. An impossible case is not among them: that is a result with a reason."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from upsolve.wording import printable, quote
+
+
+class UpsolveError(Exception):
+    """A failure that its message explains to the user."""
+
+
+class InputError(UpsolveError, ValueError):
+    """Malformed input. Whoever knows the place fills in ``source``, ``line`` and ``case``."""
+
+    def __init__(self, cause: str, *, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.source: str | None = None
+        self.line = line
+        self.case: int | None = None
+
+    def __str__(self) -> str:
+        place = [
+            self.source and printable(self.source),
+            self.line and f"line {self.line}",
+            self.case and f"case {self.case}",
+        ]
+        where = ", ".join(part for part in place if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+class LimitError(InputError):
+    """Well-formed input that is past a stated limit."""
+
+
+class Unproven(UpsolveError):
+    """Time ran out before an optimum was proven.
+
+    ``best`` is the best result found. The true answer lies in ``lower_bound .. best.answer``.
+    """
+
+    def __init__(self, best: Any, lower_bound: int) -> None:
+        super().__init__(best, lower_bound)
+        self.best = best
+        self.lower_bound = lower_bound
+
+    def __str__(self) -> str:
+        return (
+            f"unproven: time ran out; the best found is {self.best.answer} "
+            f"and the lower bound is {self.lower_bound}"
+        )
+
+
+def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
+    """The error for a mistyped puzzle, method, family or the like."""
+    return InputError(f"there is no {kind} {quote(name)}; choose from {', '.join(valid)}")

@@ -1,0 +1,101 @@
+"""The contract for solving: what every puzzle gives the code that knows no puzzle."""
+
+import io
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO, Generic, NamedTuple, Protocol, TypeVar
+
+from upsolve.errors import InputError, LimitError, unknown_name
+from upsolve.reader import Reader
+from upsolve.wording import series
+
+DEFAULT_METHOD = "fast"
+DEFAULT_TIME_LIMIT = 60.0
+
+
+class Reason(Protocol):
+    """Why a case is impossible. Its own fields index from 0; what it prints counts from 1."""
+
+    @property
+    def kind(self) -> str: ...
+
+    @property
+    def message(self) -> str: ...
+
+    def facts(self) -> dict[str, Any]:
+        """What a person needs to verify the message, ready for JSON."""
+        ...
+
+
+class Result(Protocol):
+    """An answer with its witness, or else a reason."""
+
+    @property
+    def answer(self) -> object: ...
+
+    @property
+    def reason(self) -> Reason | None: ...
+
+
+CaseT = TypeVar("CaseT")
+ResultT = TypeVar("ResultT", bound=Result)
+
+
+class JsonNumber(str):
+    """Digits that go into JSON as they stand, for a number that no float can hold."""
+
+
+class Method(NamedTuple):
+    """One way to solve a puzzle."""
+
+    name: str
+    idea: str
+    run: Callable[..., Any]
+    limit: str = ""  # in words, such as "N <= 3"
+    fits: Callable[[Any], bool] = lambda case: True
+    timed: bool = False  # if so, `run` also takes the seconds allowed, and may raise Unproven
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Puzzle(Generic[CaseT, ResultT]):
+    """A puzzle's text format and methods."""
+
+    name: str
+    title: str
+    source: str
+    limit: str  # the largest case, in words
+    methods: tuple[Method, ...]
+    header: tuple[str, ...]  # the names of the integers that open a case
+    read_case: Callable[..., CaseT]  # takes the Reader, then the header's values
+    write_case: Callable[[CaseT], str]
+    write_result: Callable[[int, ResultT], Iterable[bytes]]  # takes the case's number first
+    write_json: Callable[[ResultT], tuple[object, dict[str, Any]]]  # the answer and the witness
+
+    def method(self, name: str) -> Method:
+        for method in self.methods:
+            if method.name == name:
+                return method
+        raise unknown_name(f"{self.name} method", name, (m.name for m in self.methods))
+
+    def solve(
+        self, case: CaseT, method: str = DEFAULT_METHOD, time_limit: float = DEFAULT_TIME_LIMIT
+    ) -> ResultT:
+        chosen = self.method(method)
+        if not chosen.fits(case):
+            others = series((m.name for m in self.methods if m.fits(case)), "or")
+            raise LimitError(f"the {method} method needs {chosen.limit}; use the method {others}")
+        if not time_limit > 0:
+            raise InputError(f"the time limit must be above 0 seconds, not {time_limit}")
+        result: ResultT = chosen.run(case, time_limit) if chosen.timed else chosen.run(case)
+        return result
+
+    def read(self, text: str | bytes | BinaryIO) -> list[CaseT]:
+        """The cases in contest text, given as a string, as bytes or as a binary file."""
+        if isinstance(text, str):
+            text = text.encode(errors="replace")
+        reader = Reader(io.BytesIO(text) if isinstance(text, bytes) else text)
+        return list(reader.cases(self.header, self.read_case))
+
+    def write(self, cases: Sequence[CaseT]) -> str:
+        """The cases as a contest input file."""
+        return f"{len(cases)}\n" + "".join(map(self.write_case, cases))

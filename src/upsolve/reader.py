@@ -1,0 +1,170 @@
+"""Contest input as people save it: forgiving about layout, exact about content.
+
+Blank lines, indentation, line endings, a byte-order mark and a title on top do not matter. A list
+of numbers may wrap over lines, but it must end where a line ends. That rule is what turns a
+missing or extra number into a message instead of a misread of every later case.
+"""
+
+import io
+from collections.abc import Callable, Iterator, Sequence, Sized
+from typing import BinaryIO, TypeVar
+
+from upsolve.errors import InputError, LimitError
+from upsolve.numerals import parse_integers, unexpected
+from upsolve.wording import plural, quote
+
+CaseT = TypeVar("CaseT")
+PartT = TypeVar("PartT", bound=Sized)
+
+_LONGEST_LINE = 400_000_000  # characters: room for the largest case of any puzzle on one line
+_MOST_TITLE_LINES = 3
+_DECODED_AT_ONCE = 1 << 16
+
+
+class Reader:
+    """Hands out the cases of a binary stream one at a time, and knows where it is."""
+
+    def __init__(
+        self, stream: BinaryIO, source: str | None = None, warn: Callable[[str], None] | None = None
+    ) -> None:
+        self._stream = stream
+        self._source = source
+        self._warn = warn
+        self._lines: Iterator[str] = iter(())
+        self._held: str | None = None  # a line that was looked at and put back
+        self._case_line: int | None = None
+        self.line_number = 0
+        self.case_number = 0
+        self.case_count = 0
+
+    def cases(self, header: Sequence[str], read_case: Callable[..., CaseT]) -> Iterator[CaseT]:
+        """Yield ``read_case(self, *values of the header)`` for each case in the file."""
+        text = io.TextIOWrapper(self._stream, encoding="utf-8-sig", errors="replace")
+        text._CHUNK_SIZE = _DECODED_AT_ONCE  # type: ignore[attr-defined]
+        self._lines = self._filled_lines(text)
+        names = f"{plural(len(header), 'number')} ({' '.join(header)})"
+        try:
+            counted = self._read_case_count(len(header))
+            while self.case_number < self.case_count:
+                self.case_number += 1
+                self._held = self._held or next(self._lines, None)
+                if self._held is None:
+                    raise InputError(
+                        f"too few cases: the file announces {self.case_count} "
+                        f"but ends after {self.case_number - 1}"
+                    )
+                self._case_line = self.line_number
+                yield read_case(self, *self.integers(len(header), names))
+            self._require_end(counted)
+        except InputError as error:
+            error.line = error.line or max(self.line_number, 1)
+            self.locate(error)
+            raise
+        finally:
+            if not self._stream.closed:
+                text.detach()  # the stream is the caller's to close
+
+    def line(self, what: str) -> str:
+        """The next line that is not blank, stripped."""
+        line = self._held or next(self._lines, None)
+        self._held = None
+        if line is None:
+            raise InputError(f"the file ends where {what} should be")
+        return line
+
+    def numbers(self, count: int, what: str, parse: Callable[[str], PartT]) -> list[PartT]:
+        """Exactly ``count`` numbers, as one ``parse(line)`` for each line that they take."""
+        parts = [parse(self.line(what))]
+        found = len(parts[0])
+        first_line = last_line = self.line_number
+        while found < count:
+            line = next(self._lines, None)
+            if line is None:
+                raise InputError(f"expected {what}, but the file ends after {found}")
+            parts.append(parse(line))
+            if found + len(parts[-1]) > count:
+                raise InputError(
+                    f"expected {what}, found {found}, "
+                    f"or {found + len(parts[-1])} with line {self.line_number}",
+                    line=last_line,
+                )
+            found += len(parts[-1])
+            last_line = self.line_number
+        if found > count:
+            raise InputError(f"expected {what}, found {found}", line=first_line)
+        return parts
+
+    def integers(self, count: int, what: str) -> list[int]:
+        """Exactly ``count`` whole numbers."""
+        parts = self.numbers(count, what, parse_integers)
+        return parts[0] if len(parts) == 1 else [number for part in parts for number in part]
+
+    def warn(self, cause: str) -> None:
+        """Report something odd about the current case that does not stop its solving."""
+        if self._warn:
+            self._warn(str(self.locate(InputError(cause))))
+
+    def locate(self, error: InputError) -> InputError:
+        """Give an error the current case's place, and return it."""
+        error.source = self._source
+        error.line = error.line or self._case_line
+        error.case = self.case_number or None
+        return error
+
+    def _filled_lines(self, text: io.TextIOWrapper) -> Iterator[str]:
+        while line := text.readline(_LONGEST_LINE):
+            self.line_number += 1
+            if len(line) == _LONGEST_LINE:
+                raise LimitError(f"a line may have at most {_LONGEST_LINE} characters")
+            if line := line.strip():
+                yield line
+
+    def _read_case_count(self, header_size: int) -> bool:
+        """Set ``case_count``. Return False for a lone pasted case, which has no count line."""
+        line = self._skip_title()
+        numbers = parse_integers(line)
+        if len(numbers) == header_size > 1:
+            self._held, self.case_count = line, 1
+            return False
+        if len(numbers) > 1:
+            raise unexpected(line, "the number of cases alone on its line")
+        if numbers[0] < 1:
+            raise InputError(f"the number of cases must be at least 1, not {quote(line)}")
+        self.case_count = numbers[0]
+        return True
+
+    def _skip_title(self) -> str:
+        """The first line that is not a title such as ``Sample Input 1``."""
+        titles: list[tuple[str, int]] = []
+        for line in self._lines:
+            if not _is_title(line):
+                return line
+            titles.append((line, self.line_number))
+            if len(titles) > _MOST_TITLE_LINES:
+                break
+        if not titles:
+            raise InputError("the file is empty; it should start with the number of cases")
+        line, self.line_number = titles[0]
+        raise unexpected(line, "the number of cases")
+
+    def _require_end(self, counted: bool) -> None:
+        extra = next(self._lines, None)
+        if extra is not None:
+            expected = (
+                f"announces {self.case_count}" if counted else "has no count line, so holds 1"
+            )
+            raise InputError(
+                f"too many cases, or extra text after this one: the file {expected}, "
+                f"but goes on with {quote(extra)}"
+            )
+
+
+def _is_title(line: str) -> bool:
+    # "nan", "inf" and "x3" are botched counts: skipping them would shift the whole file.
+    start = line[:100].lower()
+    return (
+        "\0" not in start
+        and start[0] not in "0123456789+."
+        and sum(map(str.isalpha, start)) > 1
+        and start.split()[0].lstrip("-") not in ("nan", "inf", "infinity")
+    )

@@ -1,0 +1,42 @@
+"""Pieces of messages: counts, lists, and users' text made safe to show."""
+
+from collections.abc import Iterable
+
+
+def printable(text: str) -> str:
+    r"""Escape whatever a terminal would act on or hide.
+
+    >>> print(printable("red\x1b[31m\n"))
+    red\x1b[31m\n
+    """
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def quote(text: str, most: int = 40) -> str:
+    """A short, printable excerpt in quotes.
+
+    >>> quote("PRPRPRPR", 4)
+    "'PRPR...'"
+    """
+    return f"'{printable(text[:most])}{'...' if len(text) > most else ''}'"
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    """A count with its noun.
+
+    >>> plural(1, "lesson"), plural(7, "lesson"), plural(2, "match", "matches")
+    ('1 lesson', '7 lessons', '2 matches')
+    """
+    return f"{count} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def series(items: Iterable[object], last: str = "and") -> str:
+    """Items as a sentence lists them.
+
+    >>> series([1, 2, 3]), series("PR", "or")
+    ('1, 2 and 3', 'P or R')
+    """
+    *rest, final = map(str, items)
+    return f"{', '.join(rest)} {last} {final}" if rest else final
