@@ -1,0 +1,183 @@
+"""The rules of Rather Perplexing Showdown.
+
+move      "R", "P" or "S"; a player always plays the same one
+line-up   the 2^N players in a row; neighbours meet, and the winners keep their order
+counts    how many rock, paper and scissors players enter a round, in that order
+champion  the move of the last player left
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from upsolve.errors import InputError, LimitError
+from upsolve.numerals import as_integer
+from upsolve.showdown.lineup import Lineup
+from upsolve.wording import quote, series
+
+MAX_ROUNDS = 4096
+
+MOVES = "RPS"
+NAMES = {"R": "rock", "P": "paper", "S": "scissors"}
+BEATS = {"R": "S", "P": "R", "S": "P"}
+
+Counts = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """A knockout of 1 to 4096 rounds, with ``rock + paper + scissors == 2 ** rounds`` players.
+
+    >>> Tournament(rounds=2, rock=1, paper=1, scissors=1)
+    Traceback (most recent call last):
+    upsolve.errors.InputError: R+P+S must be 2^2 = 4, but it is 3
+    """
+
+    rounds: int
+    rock: int
+    paper: int
+    scissors: int
+
+    def __post_init__(self) -> None:
+        for name in ("rounds", "rock", "paper", "scissors"):
+            if type(value := getattr(self, name)) is not int:
+                object.__setattr__(self, name, as_integer(value, name))
+        if self.rounds < 1:
+            raise InputError(f"N must be at least 1, not {self.rounds}")
+        if self.rounds > MAX_ROUNDS:
+            raise LimitError(f"N is {self.rounds}, past the limit of {MAX_ROUNDS}")
+        if min(self.counts) < 0:
+            raise InputError(f"R, P and S cannot be negative, but one is {min(self.counts)}")
+        if sum(self.counts) != 2**self.rounds:
+            raise InputError(
+                f"R+P+S must be 2^{self.rounds} = {abridge(2**self.rounds)}, "
+                f"but it is {abridge(sum(self.counts))}"
+            )
+
+    @property
+    def counts(self) -> Counts:
+        return self.rock, self.paper, self.scissors
+
+
+class ForcedTie(NamedTuple):
+    """Over half of those who enter ``round`` play one move, so two of them must meet."""
+
+    round: int
+    counts: Counts
+    possible: tuple[Counts, ...]  # the three (R, P, S) that do work for this N
+
+    @property
+    def kind(self) -> str:
+        return "forced-tie"
+
+    @property
+    def move(self) -> str:
+        return MOVES[self.counts.index(max(self.counts))]
+
+    @property
+    def message(self) -> str:
+        options = series(("(" + ", ".join(map(abridge, c)) + ")" for c in self.possible), "or")
+        return (
+            f"{abridge(max(self.counts))} of the {abridge(sum(self.counts))} players in round "
+            f"{self.round + 1} play {NAMES[self.move]}, so two of them must meet and tie; "
+            f"(R, P, S) would have to be {options}"
+        )
+
+    def facts(self) -> dict[str, Any]:
+        return {
+            "round": self.round + 1,
+            "move": self.move,
+            "counts": self.counts,
+            "possible": self.possible,
+        }
+
+
+@dataclass(frozen=True)
+class Result:
+    """The first line-up with no tie, or the reason that there is none.
+
+    ``lineup`` can be indexed at any N, and ``answer`` spells it out, for N <= 32. ``rounds`` has
+    the counts that enter each round, and last the champion's; it stops at a forced tie.
+    """
+
+    case: Tournament
+    lineup: str | Lineup | None
+    rounds: tuple[Counts, ...]
+    reason: ForcedTie | None = None
+
+    @property
+    def answer(self) -> str | None:
+        return None if self.lineup is None else str(self.lineup)
+
+    @property
+    def champion(self) -> str | None:
+        return None if self.reason else MOVES[self.rounds[-1].index(1)]
+
+
+class Tie(NamedTuple):
+    """A match between equal moves. ``players`` are positions in the first line-up."""
+
+    round: int
+    players: tuple[int, int]
+
+
+class Playout(NamedTuple):
+    """The line-up that enters each round, up to the champion or the first tie."""
+
+    rounds: tuple[str, ...]
+    tie: Tie | None
+
+    @property
+    def champion(self) -> str | None:
+        return None if self.tie else self.rounds[-1]
+
+
+def play(lineup: str) -> Playout:
+    """Play out any line-up whose length is a power of two. O(2^N) time and memory.
+
+    >>> play("PSRS")
+    Playout(rounds=('PSRS', 'SR', 'R'), tie=None)
+    >>> play("PRRP").tie
+    Tie(round=1, players=(0, 3))
+    """
+    if len(lineup).bit_count() != 1:
+        raise InputError(f"a line-up's length must be a power of two, not {len(lineup)}")
+    if strangers := lineup.lstrip(MOVES):
+        raise InputError(f"a line-up holds only R, P and S, not {quote(strangers[0])}")
+    rounds = [lineup]
+    while len(rounds[-1]) > 1:
+        winners = _winners(rounds[-1])
+        if (match := winners.find("=")) >= 0:
+            players = (_origin(rounds, 2 * match), _origin(rounds, 2 * match + 1))
+            return Playout(tuple(rounds), Tie(len(rounds) - 1, players))
+        rounds.append(winners)
+    return Playout(tuple(rounds), None)
+
+
+# The bitwise OR of two players' codes tells their match apart from every other kind.
+_CODES = bytes.maketrans(b"RPS", bytes([1, 2, 4]))
+_OUTCOMES = bytes.maketrans(bytes([1 | 2, 2 | 4, 4 | 1, 1, 2, 4]), b"PSR===")
+
+
+def _winners(lineup: str) -> str:
+    """The winner of every match at once, with "=" for a tie."""
+    codes = lineup.encode().translate(_CODES)
+    matches = int.from_bytes(codes[0::2]) | int.from_bytes(codes[1::2])
+    return matches.to_bytes(len(codes) // 2).translate(_OUTCOMES).decode()
+
+
+def _origin(rounds: list[str], position: int) -> int:
+    """Where the player at a position of the last round stood in the first."""
+    move = rounds[-1][position]
+    for lineup in reversed(rounds[:-1]):
+        position = lineup.index(move, 2 * position)
+    return position
+
+
+def count_moves(lineup: str) -> Counts:
+    return lineup.count("R"), lineup.count("P"), lineup.count("S")
+
+
+def abridge(count: int) -> str:
+    """A count short enough for a sentence. Counts that matter differ in their last digits."""
+    digits = str(count)
+    return digits if len(digits) <= 24 else f"{digits[:6]}...{digits[-6:]}"

@@ -1,0 +1,35 @@
+"""The contest format: ``N R P S`` in, ``Case #x: line-up`` or ``IMPOSSIBLE`` out."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
+from upsolve.errors import LimitError
+from upsolve.reader import Reader
+from upsolve.showdown.lineup import Lineup
+from upsolve.showdown.model import Result, Tournament
+
+HEADER = ("N", "R", "P", "S")
+MAX_JSON_ROUNDS = 26
+
+
+def read_case(reader: Reader, rounds: int, rock: int, paper: int, scissors: int) -> Tournament:
+    return Tournament(rounds, rock, paper, scissors)
+
+
+def write_case(case: Tournament) -> str:
+    return f"{case.rounds} {case.rock} {case.paper} {case.scissors}\n"
+
+
+def write_result(number: int, result: Result) -> Iterable[bytes]:
+    if isinstance(result.lineup, Lineup):
+        return chain([b"Case #%d: " % number], result.lineup.chunks(), [b"\n"])
+    return [f"Case #{number}: {result.lineup or 'IMPOSSIBLE'}\n".encode()]
+
+
+def write_json(result: Result) -> tuple[object, dict[str, Any]]:
+    if result.case.rounds > MAX_JSON_ROUNDS:
+        raise LimitError(
+            f"N is {result.case.rounds}, and the limit for a line-up in JSON is {MAX_JSON_ROUNDS}"
+        )
+    return result.answer, {"champion": result.champion, "rounds": result.rounds}

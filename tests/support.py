@@ -1,0 +1,49 @@
+"""What many test modules share."""
+
+import json
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from upsolve.records import result_record
+from upsolve.registry import PUZZLES, load_puzzle
+
+ROOT = Path(__file__).parent.parent
+UPSOLVE = [sys.executable, "-m", "upsolve"]
+
+every_puzzle = pytest.mark.parametrize("name", PUZZLES)
+
+
+def shared(relative):
+    """A path in the optional data folder beside the checkout. Skips the test if it is absent."""
+    path = ROOT.parent / "shared" / relative
+    if not path.exists():
+        pytest.skip(f"../shared/{relative} is absent: it is not part of the repository")
+    return path
+
+
+def oracle(name):
+    """A puzzle's small cases and its independent verifier."""
+    return import_module(f"tests.{name}.oracle")
+
+
+def record(name, result):
+    """A result as `solve --json` prints it."""
+    return json.loads(result_record(load_puzzle(name), 1, result))
+
+
+def upsolve(*arguments, stdin="", **options):
+    """Run the command as a user would."""
+    done = subprocess.run(
+        [*UPSOLVE, *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        timeout=300,
+        **options,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr or arguments[0] in ("judge", "stress"), done.stderr
+    return done
