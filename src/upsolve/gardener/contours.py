@@ -1,0 +1,87 @@
+r"""The closed form: a maze whose paths are the contour lines of the courtiers' nesting depths.
+
+Each cell faces four courtiers, one on each side of the garden. A courtier bids its depth less
+the number of cells in between, and the cell takes the hedge of the highest bidder: "\" when
+bid + row + column is odd, which comes to the same for every cell that one courtier faces.
+docs/gardener.md proves that this joins every pair.
+
+Along a row, the left courtier's bid falls by 1 a cell and the right one's rises by 1, while the
+bids from the top and the bottom change by at most 1. So the left courtier wins a prefix of the
+row, the right one a suffix, and bisection finds both. Down a column, the lead passes from the top
+to the bottom once, so what lies between is a slice of one row that is kept up to date.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from operator import add, sub
+
+_HEDGE = b"/\\"  # by parity
+_RUN = (b"/", b"\\")
+_FLIP = _HEDGE[0] ^ _HEDGE[1]
+_CHUNK_BYTES = 1 << 16
+_THIN = 32  # columns: up to this many, a tall maze is made column by column
+
+
+@dataclass(frozen=True)
+class StreamedMaze:
+    r"""A maze that makes its rows on demand, in O(R+C) memory and interpreted steps.
+
+    It holds the courtiers' depths: by column for ``top`` and ``bottom``, by row for the others.
+
+    >>> print(*StreamedMaze(top=(1, 2), bottom=(1, 1), left=(1,), right=(2,)))
+    \\
+    """
+
+    top: tuple[int, ...]
+    bottom: tuple[int, ...]
+    left: tuple[int, ...]
+    right: tuple[int, ...]
+
+    def __iter__(self) -> Iterator[str]:
+        for chunk in self.chunks():
+            yield from chunk.decode().splitlines()
+
+    def chunks(self) -> Iterator[bytes]:
+        """The maze as ASCII text, a whole number of lines at a time."""
+        rows, columns = len(self.left), len(self.top)
+        if columns <= _THIN and columns < rows:
+            # The rule is symmetric in rows and columns, and transposing changes neither hedge.
+            text = bytearray(b"\n") * (rows * (columns + 1))
+            for column, hedges in enumerate(_rows(self.left, self.right, self.top, self.bottom)):
+                text[column :: columns + 1] = hedges
+            yield bytes(text)
+        else:
+            lines = _rows(self.top, self.bottom, self.left, self.right)
+            while batch := list(islice(lines, _CHUNK_BYTES // columns + 1)):
+                yield b"\n".join([*batch, b""])
+
+
+def _rows(
+    top: Sequence[int], bottom: Sequence[int], left: Sequence[int], right: Sequence[int]
+) -> Iterator[bytes]:
+    last_row, columns = len(left) - 1, len(top)
+    # Each of these four never decreases.
+    top_plus = list(map(add, top, range(columns)))
+    bottom_plus = list(map(add, bottom, range(columns)))
+    top_minus = list(map(sub, range(columns), top))
+    bottom_minus = list(map(sub, range(columns), bottom))
+
+    middle = bytearray([_HEDGE[bid & 1] for bid in top_plus])
+    flips: dict[int, list[int]] = {}  # row -> the columns whose hedge changes there
+    for column, lead in enumerate(map(sub, top, bottom)):
+        if (lead + last_row) & 1:
+            flips.setdefault(max(0, (lead + last_row + 1) // 2), []).append(column)
+
+    for above, (west, east) in enumerate(zip(left, right, strict=True)):
+        below = last_row - above
+        for column in flips.get(above, ()):
+            middle[column] ^= _FLIP
+        east -= columns - 1  # now, like `west`, a bid for column 0
+        start = min(bisect_right(top_plus, west + above), bisect_right(bottom_plus, west + below))
+        end = max(bisect_left(top_minus, -east - above), bisect_left(bottom_minus, -east - below))
+        if end < start:
+            start = end = min(max((west - east) // 2 + 1, end), start)
+        first, last = _RUN[(west + above) & 1], _RUN[(east + above) & 1]
+        yield b"".join((first * start, middle[start:end], last * (columns - end)))
