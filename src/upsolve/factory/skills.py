@@ -1,0 +1,151 @@
+"""Two ways to store who knows what, with the few operations that depend on the choice.
+
+Up to the limit for a matrix, a worker's row is one big integer, so that a dense factory costs no
+Python step per skill. Past it, such rows would take N^2 bits, and a row is a sorted tuple. N alone
+decides, so equal factories are stored alike.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+MAX_MATRIX = 10**4
+
+# For each worker and for each machine, the machine that stands for its component.
+# A worker with no skill has None.
+Leaders = tuple[list[int | None], list[int]]
+
+
+class BitRows(NamedTuple):
+    """Bit m of a worker's row says whether they know machine m."""
+
+    rows: tuple[int, ...]
+
+    def total(self) -> int:
+        return sum(map(int.bit_count, self.rows))
+
+    def degree(self, worker: int) -> int:
+        return self.rows[worker].bit_count()
+
+    def knows(self, worker: int, machine: int) -> bool:
+        return bool(self.rows[worker] >> machine & 1)
+
+    def known(self, worker: int) -> Iterable[int]:
+        return _ones(self.rows[worker])
+
+    def missing(self, workers: Iterable[int], machines: Sequence[int]) -> Iterator[tuple[int, int]]:
+        wanted = _mask(machines)
+        return ((w, m) for w in workers for m in _ones(wanted & ~self.rows[w]))
+
+    def first_choices(self) -> list[int | None]:
+        """What each worker gets, if they arrive in order and take their first free machine."""
+        free = (1 << len(self.rows)) - 1
+        choices: list[int | None] = []
+        for row in self.rows:
+            options = row & free
+            first = options & -options
+            free ^= first
+            choices.append(first.bit_length() - 1 if first else None)
+        return choices
+
+    def leaders(self) -> Leaders:
+        """Union-find that strikes a whole component off a row at once.
+
+        Every pass of the inner loop but a row's first joins two components, so there are under
+        2N passes in all, however many skills there are.
+        """
+        parent = list(range(len(self.rows)))
+        masks: dict[int, int] = {}  # a leader -> its component's machines
+        for row in self.rows:
+            if row:
+                leader = _find(parent, row.bit_length() - 1)
+                joined = masks.get(leader) or 1 << leader
+                while row := row & ~joined:
+                    other = _find(parent, row.bit_length() - 1)
+                    parent[other] = leader
+                    joined |= masks.pop(other, 0) or 1 << other
+                masks[leader] = joined
+        _flatten(parent)
+        return [parent[row.bit_length() - 1] if row else None for row in self.rows], parent
+
+
+class SparseRows(NamedTuple):
+    """A worker's row lists the machines that they know, in order."""
+
+    rows: tuple[tuple[int, ...], ...]
+
+    def total(self) -> int:
+        return sum(map(len, self.rows))
+
+    def degree(self, worker: int) -> int:
+        return len(self.rows[worker])
+
+    def knows(self, worker: int, machine: int) -> bool:
+        row = self.rows[worker]
+        place = bisect_left(row, machine)
+        return place < len(row) and row[place] == machine
+
+    def known(self, worker: int) -> Iterable[int]:
+        return self.rows[worker]
+
+    def missing(self, workers: Iterable[int], machines: Sequence[int]) -> Iterator[tuple[int, int]]:
+        for worker in workers:
+            known = set(self.rows[worker])
+            yield from ((worker, machine) for machine in machines if machine not in known)
+
+    def first_choices(self) -> list[int | None]:
+        """What each worker gets, if they arrive in order and take their first free machine."""
+        taken: set[int | None] = set()
+        choices = []
+        for row in self.rows:
+            choices.append(next((machine for machine in row if machine not in taken), None))
+            taken.add(choices[-1])
+        return choices
+
+    def leaders(self) -> Leaders:
+        """Union-find, with one step for each skill."""
+        parent = list(range(len(self.rows)))
+        for row in self.rows:
+            if len(row) > 1:
+                leader = _find(parent, row[0])
+                for machine in row[1:]:
+                    parent[_find(parent, machine)] = leader
+        _flatten(parent)
+        return [parent[row[0]] if row else None for row in self.rows], parent
+
+
+Skills = BitRows | SparseRows
+
+
+def store(known: Sequence[Iterable[int]]) -> Skills:
+    """Skills from each worker's machines, in any order and with any repeats."""
+    if len(known) <= MAX_MATRIX:
+        return BitRows(tuple(map(_mask, known)))
+    return SparseRows(tuple(tuple(sorted(set(machines))) for machines in known))
+
+
+def _find(parent: list[int], machine: int) -> int:
+    while (above := parent[machine]) != machine:
+        parent[machine] = parent[above]  # path splitting
+        machine = above
+    return machine
+
+
+def _flatten(parent: list[int]) -> None:
+    for machine, above in enumerate(parent):
+        if parent[above] != above:
+            parent[machine] = _find(parent, above)
+
+
+def _mask(machines: Iterable[int]) -> int:
+    mask = 0
+    for machine in machines:
+        mask |= 1 << machine
+    return mask
+
+
+def _ones(mask: int) -> Iterator[int]:
+    digits = bin(mask)[::-1]
+    place = -1
+    while (place := digits.find("1", place + 1)) >= 0:
+        yield place

@@ -1,0 +1,60 @@
+"""The contest format: ``N`` and N rows of 0s and 1s in, ``Case #x: lessons`` out."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from upsolve.errors import InputError, LimitError
+from upsolve.factory.model import Factory, Result, check_size, row_bits
+from upsolve.factory.skills import MAX_MATRIX, BitRows
+from upsolve.reader import Reader
+
+_NO_COUNT = "the count line may be missing: a file starts with its number of cases"
+
+# The reader quotes this when N's line holds several numbers, as a row with spaces does.
+HEADER = ("N; if this is a row, the count line may be missing",)
+MAX_JSON_LESSONS = 10**6
+
+
+def read_case(reader: Reader, size: int) -> Factory:
+    rows: list[int] = []
+    try:
+        for worker in range(check_size(size, MAX_MATRIX)):
+            rows.append(row_bits(reader.line(f"row {worker + 1} of {size}"), worker, size))
+    except InputError as error:
+        if _may_lack_count(reader, size, len(rows)):
+            raise type(error)(f"{error.cause}; {_NO_COUNT}") from None
+        raise
+    return Factory._from_skills(BitRows(tuple(rows)))
+
+
+def _may_lack_count(reader: Reader, size: int, good_rows: int) -> bool:
+    """Whether the count could really be an N, and this N a row.
+
+    Such a file never parses. The next line is a row of ``count`` digits, so it is refused unless
+    the row before it spells ``count``, as 0000000010 does; and then the case is one row short.
+    """
+    digits = str(size)
+    like_a_row = not digits.strip("01") and len(digits) <= reader.case_count
+    return reader.case_number == 1 and like_a_row and (not good_rows or size == reader.case_count)
+
+
+def write_case(case: Factory) -> str:
+    return "\n".join((str(case.size), *case.rows, ""))
+
+
+def write_result(number: int, result: Result) -> Iterable[bytes]:
+    return [b"Case #%d: %d\n" % (number, result.answer)]
+
+
+def write_json(result: Result) -> tuple[object, dict[str, Any]]:
+    if result.answer > MAX_JSON_LESSONS:
+        raise LimitError(
+            f"the plan has {result.answer} lessons, and the limit for listing them in JSON is "
+            f"{MAX_JSON_LESSONS}; the library gives them one at a time"
+        )
+    groups = [
+        {"workers": [w + 1 for w in workers], "machines": [m + 1 for m in machines]}
+        for workers, machines in result.groups
+    ]
+    lessons = [(worker + 1, machine + 1) for worker, machine in result.lessons()]
+    return result.answer, {"groups": groups, "lessons": lessons}
