@@ -1,0 +1,137 @@
+"""The kit in NumPy, for large departments: see ``kit``. Also packs chances in bulk."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from upsolve.committee import decimals
+from upsolve.committee.chances import MAX_MEMBERS, Chances, Packer, too_many_members
+from upsolve.committee.scaled import Scaled
+from upsolve.errors import InputError
+
+Floats = NDArray[np.float64]
+
+_CHUNK = 1 << 13  # members: their temporaries stay in the processor's cache
+_SAFE_PRODUCT = 1000  # so many fractions of at least 1/2 cannot underflow
+
+
+def pack(values: Any, packer: Packer) -> None:
+    """Check the chances in an array, and put them in an empty packer."""
+    values = np.asanyarray(values)
+    if values.ndim != 1:
+        raise InputError(f"the chances must be a flat array, not one of shape {values.shape}")
+    if len(values) > MAX_MEMBERS:
+        raise too_many_members(len(values))
+    if type(values) is not np.ndarray or not np.can_cast(values.dtype, np.float64):
+        for value in values:  # strings, objects, masked values and the like
+            packer.append(value)
+        return
+    yes = values.astype(np.float64) + 0.0  # -0.0 becomes 0.0
+    packer.extend(array("d", yes.tobytes()))
+    for member in np.flatnonzero(~((yes >= decimals.SMALLEST) & (yes <= 1) | (yes == 0))):
+        packer.reread(int(member), str(yes[member]))
+
+
+def complements(chances: "array[float]") -> "array[float]":
+    """``decimals.complement`` of every chance."""
+    result = array("d")
+    for yes in _chunks(np.frombuffer(chances)):
+        units = np.rint(yes * decimals.SHORT_SCALE)
+        short = (units / decimals.SHORT_SCALE == yes) & (yes > 0.5)
+        no = np.where(short, (decimals.SHORT_SCALE - units) / decimals.SHORT_SCALE, 1 - yes)
+        long = ~short & (yes > decimals.NEAR_ONE)
+        no[long] = list(map(decimals.complement, yes[long].tolist()))
+        result.frombytes(no.tobytes())
+    return result
+
+
+def _odds(chances: Chances) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.asarray(chances.yes, np.float64) / np.asarray(chances.no, np.float64)
+
+
+def sorted_odds(chances: Chances) -> Floats:
+    odds = _odds(chances)
+    odds.sort()
+    return odds
+
+
+def members(chances: Chances, start: int, stop: int) -> list[int]:
+    chosen = np.ones(len(chances), bool)
+    chosen[np.argsort(_odds(chances), kind="stable")[start:stop]] = False
+    positions: list[int] = np.flatnonzero(chosen).tolist()
+    return positions
+
+
+def without(odds: Floats, start: int, stop: int) -> Floats:
+    return np.concatenate([odds[:start], odds[stop:]])
+
+
+def running_means(odds: Floats) -> Floats:
+    means = np.zeros(len(odds) + 1)
+    np.cumsum(_chances(odds), out=means[1:])
+    return means
+
+
+def bloc(odds: Floats) -> "ArrayBloc":
+    return ArrayBloc(odds)
+
+
+class ArrayBloc:
+    def __init__(self, odds: Floats) -> None:
+        self._odds = odds
+
+    def moments(self) -> tuple[float, float]:
+        mean = variance = 0.0
+        for yes in map(_chances, _chunks(self._odds)):
+            mean += float(yes.sum())
+            variance += float((yes * (1 - yes)).sum())
+        return mean, variance
+
+    def spectrum(self, steps: Sequence[complex]) -> list[complex]:
+        column = np.array(steps, complex)[:, None]
+        values = np.ones(len(steps), complex)
+        for yes in map(_chances, _chunks(self._odds)):
+            factors = column * yes.astype(complex)
+            factors += 1
+            values *= factors.prod(axis=1)
+        return list(map(complex, values))
+
+    def weight(self) -> Scaled:
+        fractions, exponents = np.frexp(1 + self._odds)
+        products = np.multiply.reduceat(fractions, range(0, len(fractions), _SAFE_PRODUCT))
+        return Scaled.product(products.tolist()).times(Scaled.of(1, int(exponents.sum(dtype=int))))
+
+    def tilted(self, factor: float) -> "ArrayBloc":
+        return ArrayBloc(self._odds * factor)
+
+    def opposite(self) -> "ArrayBloc":
+        return ArrayBloc(1 / self._odds)
+
+
+def _chances(odds: Floats) -> Floats:
+    return 1 - 1 / (1 + odds)
+
+
+def _chunks(values: Floats) -> Iterator[Floats]:
+    return (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))
+
+
+def yes_counts(chances: Chances) -> list[float]:
+    """The whole distribution of the count. Underflow keeps each table to O(sqrt K) entries."""
+    yes, no = chances.yes, chances.no
+
+    def table(start: int, stop: int) -> tuple[int, Floats]:
+        if stop - start == 1:
+            return 0, np.array([no[start], yes[start]])
+        middle = (start + stop) // 2
+        (left_zeros, left), (right_zeros, right) = table(start, middle), table(middle, stop)
+        both = np.convolve(left, right)
+        kept = both.nonzero()[0]
+        return left_zeros + right_zeros + int(kept[0]), both[kept[0] : kept[-1] + 1]
+
+    zeros, counts = table(0, len(chances))
+    return [0.0] * zeros + list(map(float, counts)) + [0.0] * (len(yes) + 1 - zeros - len(counts))

@@ -1,0 +1,87 @@
+"""The rules of Red Tape Committee.
+
+member     one of the N people in a department; each votes yes or no, independently
+chance     a probability; a member's chance is that of voting yes
+odds       a member's chance of a yes over that of a no: from 0 to infinity
+committee  K members, one for each seat; K is even
+tie        a vote in which exactly half of the committee says yes
+split      M, which names the committee of the M lowest chances and the K-M highest
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from upsolve.committee.chances import MAX_MEMBERS, Chances, Values, too_many_members
+from upsolve.committee.kit import kit_for
+from upsolve.committee.scaled import Scaled
+from upsolve.errors import InputError
+from upsolve.numerals import as_integer
+
+
+@dataclass(frozen=True, init=False)
+class Department:
+    """Up to 10^7 members' chances of voting yes, and an even number of seats to fill. O(N).
+
+    The chances are any iterable or a NumPy array. A float stands for the decimal that it prints
+    as; a string, Decimal or Fraction can come closer to 1 than a float does. A chance is 0, 1, or
+    at least 1e-300 from both.
+
+    >>> Department([0.1, 0.2, 0.5, 1], seats=2)
+    Department(chances=[0.1, 0.2, 0.5, 1.0], seats=2)
+    >>> Department([0.1, 0.2, 0.5, 1], seats=3)
+    Traceback (most recent call last):
+    upsolve.errors.InputError: K must be even, not 3
+    """
+
+    chances: Chances
+    seats: int
+
+    def __init__(self, chances: Values, seats: int) -> None:
+        object.__setattr__(self, "chances", Chances.of(chances))
+        object.__setattr__(self, "seats", as_integer(seats, "seats"))
+        check_sizes(len(self.chances), self.seats)
+
+
+def check_sizes(members: int, seats: int) -> None:
+    if members > MAX_MEMBERS:
+        raise too_many_members(members)
+    if members < 2:
+        raise InputError(f"N must be at least 2, not {members}")
+    if not 2 <= seats <= members:
+        raise InputError(f"K must be from 2 to N = {members}, not {seats}")
+    if seats % 2:
+        raise InputError(f"K must be even, not {seats}")
+
+
+@dataclass(frozen=True)
+class Result:
+    """A best committee, named by its ``split``, and its chance of a tie.
+
+    ``answer`` is a float, so it fades to 0.0 below about 1e-308. ``log10`` and ``str(chance)`` do
+    not: they say 0 only when no tie is possible.
+    """
+
+    case: Department
+    split: int
+    chance: Scaled
+
+    @property
+    def answer(self) -> float:
+        return float(self.chance)
+
+    @property
+    def log10(self) -> float:
+        """The logarithm of the answer; minus infinity for 0."""
+        return self.chance.log10
+
+    @property
+    def reason(self) -> None:
+        """Every case has an answer, even if that is 0."""
+        return None
+
+    @cached_property
+    def members(self) -> tuple[int, ...]:
+        """The committee, as increasing positions in ``case.chances``. O(N log N), once."""
+        chances = self.case.chances
+        left_out = len(chances) - self.case.seats
+        return tuple(kit_for(chances).members(chances, self.split, self.split + left_out))
