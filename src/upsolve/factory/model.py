@@ -193,7 +193,7 @@ def _union(parts: list[Group]) -> Group:
 
 def check_size(size: int, limit: int) -> int:
     if size < 1:
-        raise InputError(f"N must be at least 1, not {quote(str(size))[1:-1]}")
+        raise InputError(f"N must be at least 1, not {_abridge(size)}")
     if size > limit:
         raise _too_large(size, limit)
     return size
@@ -201,7 +201,12 @@ def check_size(size: int, limit: int) -> int:
 
 def _too_large(size: int, limit: int) -> LimitError:
     form = "a matrix" if limit == MAX_MATRIX else "skill pairs"
-    return LimitError(f"N is {quote(str(size))[1:-1]}, past the limit of {limit} for {form}")
+    return LimitError(f"N is {_abridge(size)}, past the limit of {limit} for {form}")
+
+
+def _abridge(size: int) -> str:
+    """A row that is misread as N can have thousands of digits."""
+    return str(size) if abs(size) < 10**30 else "over 30 digits long"
 
 
 def row_bits(row: str, worker: int, size: int) -> int:

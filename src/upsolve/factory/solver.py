@@ -6,6 +6,8 @@ components, so a plan is a grouping, and a group of r workers ends with r^2 skil
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from functools import cache
+from math import inf
 from time import monotonic
 
 from upsolve.errors import Unproven
@@ -14,9 +16,20 @@ from upsolve.factory.model import Factory, Result, Shape, component_shapes
 
 Technique = Callable[[Mapping[Shape, int], float], Grouping]
 
+_TINY_SIZE = 7  # so few sets of shapes are this small that a long file keeps repeating them
+
 
 def solve(case: Factory, seconds: float) -> Result:
+    if case.size <= _TINY_SIZE:
+        cost, groups = _tiny_grouping(tuple(component_shapes(case)))
+        return Result(case, cost - case.skill_count, groups)
     return _solve_with(best_grouping, case, seconds)
+
+
+@cache
+def _tiny_grouping(shapes: tuple[Shape, ...]) -> tuple[int, tuple[tuple[Shape, ...], ...]]:
+    groups, cost, _ = best_grouping(Counter(shapes), inf)
+    return cost, tuple(groups)
 
 
 def search(case: Factory, seconds: float) -> Result:

@@ -1,0 +1,25 @@
+"""Factory's side of the judging contract."""
+
+from upsolve.contest import Contest
+from upsolve.factory import checker, families, limits, shrinking
+from upsolve.factory.model import Factory
+from upsolve.factory.puzzle import PUZZLE
+from upsolve.factory.skills import MAX_MATRIX
+
+CONTEST = Contest(
+    puzzle=PUZZLE,
+    sets=limits.SETS,
+    validate_case=limits.validate_case,
+    sample=(
+        Factory(["01", "10"]),
+        Factory(["110", "000", "010"]),
+        Factory(["0110", "0000", "1000", "1000"]),
+    ),
+    size_means="N",
+    sizes=range(1, MAX_MATRIX + 1),
+    families=families.FAMILIES,
+    check=checker.check,
+    tiny=shrinking.tiny,
+    smaller=shrinking.smaller,
+    weight=shrinking.weight,
+)
