@@ -12,14 +12,17 @@ to the bottom once, so what lies between is a slice of one row that is kept up t
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from operator import add, sub
 
-_HEDGE = b"/\\"  # by parity
-_RUN = (b"/", b"\\")
-_FLIP = _HEDGE[0] ^ _HEDGE[1]
+Depths = tuple[int, ...]
+
+_HEDGES = b"/\\"  # by parity
+_RUNS = (b"/", b"\\")
+_FLIP = _HEDGES[0] ^ _HEDGES[1]
 _CHUNK_BYTES = 1 << 16
 _THIN = 32  # columns: up to this many, a tall maze is made column by column
 
@@ -34,10 +37,10 @@ class StreamedMaze:
     \\
     """
 
-    top: tuple[int, ...]
-    bottom: tuple[int, ...]
-    left: tuple[int, ...]
-    right: tuple[int, ...]
+    top: Depths
+    bottom: Depths
+    left: Depths
+    right: Depths
 
     def __iter__(self) -> Iterator[str]:
         for chunk in self.chunks():
@@ -58,30 +61,34 @@ class StreamedMaze:
                 yield b"\n".join([*batch, b""])
 
 
-def _rows(
-    top: Sequence[int], bottom: Sequence[int], left: Sequence[int], right: Sequence[int]
-) -> Iterator[bytes]:
-    last_row, columns = len(left) - 1, len(top)
+def _rows(top: Depths, bottom: Depths, left: Depths, right: Depths) -> Iterator[bytes]:
+    rows, columns = len(left), len(top)
     # Each of these four never decreases.
     top_plus = list(map(add, top, range(columns)))
     bottom_plus = list(map(add, bottom, range(columns)))
     top_minus = list(map(sub, range(columns), top))
     bottom_minus = list(map(sub, range(columns), bottom))
 
-    middle = bytearray([_HEDGE[bid & 1] for bid in top_plus])
-    flips: dict[int, list[int]] = {}  # row -> the columns whose hedge changes there
+    middle = bytearray([_HEDGES[bid & 1] for bid in top_plus])
+    # The bottom takes a column over at row (lead + rows) / 2. If that is not a whole number,
+    # the two bids tie on the way, so the hedge stays as it is.
+    flips: defaultdict[int, list[int]] = defaultdict(list)
     for column, lead in enumerate(map(sub, top, bottom)):
-        if (lead + last_row) & 1:
-            flips.setdefault(max(0, (lead + last_row + 1) // 2), []).append(column)
+        if not (lead + rows) & 1:
+            flips[(lead + rows) // 2].append(column)
 
-    for above, (west, east) in enumerate(zip(left, right, strict=True)):
-        below = last_row - above
-        for column in flips.get(above, ()):
+    for above in range(rows):
+        below = rows - 1 - above
+        for column in flips.pop(above, ()):
             middle[column] ^= _FLIP
-        east -= columns - 1  # now, like `west`, a bid for column 0
-        start = min(bisect_right(top_plus, west + above), bisect_right(bottom_plus, west + below))
-        end = max(bisect_left(top_minus, -east - above), bisect_left(bottom_minus, -east - below))
-        if end < start:
-            start = end = min(max((west - east) // 2 + 1, end), start)
-        first, last = _RUN[(west + above) & 1], _RUN[(east + above) & 1]
+        # The bids for this row's first cell. Further on, `west` falls and `east` rises.
+        west, east = left[above], right[above] - columns + 1
+        start = bisect_right(top_plus, west + above)
+        start = bisect_right(bottom_plus, west + below, 0, start)
+        end = bisect_left(top_minus, -east - above)
+        end = bisect_left(bottom_minus, -east - below, end)
+        if end < start:  # the two runs overlap, and meet where their bids do
+            meet = (west - east) // 2 + 1
+            start = end = end if meet < end else start if meet > start else meet
+        first, last = _RUNS[(west + above) & 1], _RUNS[(east + above) & 1]
         yield b"".join((first * start, middle[start:end], last * (columns - end)))

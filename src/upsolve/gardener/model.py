@@ -58,6 +58,13 @@ class Garden:
         vars(self).update(rows=rows, columns=columns, pairs=plain, partners=_partners(plain))
 
 
+def parsed_garden(rows: int, columns: int, pairs: tuple[Pair, ...]) -> Garden:
+    """A garden from a valid shape and R+C pairs of plain ints, which need no converting."""
+    garden = object.__new__(Garden)
+    vars(garden).update(rows=rows, columns=columns, pairs=pairs, partners=_partners(pairs))
+    return garden
+
+
 def require_shape(rows: int, columns: int) -> None:
     if rows < 1 or columns < 1:
         raise InputError(f"R and C must be at least 1, not {rows} and {columns}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from upsolve.gardener.contours import StreamedMaze
+from upsolve.gardener.contours import Depths, StreamedMaze
 from upsolve.gardener.model import Crossing, Garden, OverfullLine, Pair, Result
 
 
@@ -14,15 +14,15 @@ def solve(case: Garden) -> Result:
         return Result(case, None, line)
     columns, half = case.columns, case.rows + case.columns
     maze = StreamedMaze(
-        top=tuple(depths[:columns]),
-        right=tuple(depths[columns:half]),
-        bottom=tuple(reversed(depths[half : half + columns])),
-        left=tuple(reversed(depths[half + columns :])),
+        top=depths[:columns],
+        right=depths[columns:half],
+        bottom=depths[half : half + columns][::-1],
+        left=depths[half + columns :][::-1],
     )
     return Result(case, maze)
 
 
-def _nesting_depths(partners: Sequence[int]) -> list[int] | Crossing:
+def _nesting_depths(partners: Sequence[int]) -> Depths | Crossing:
     """Read the pairs as brackets. Give each courtier's depth from 1, or two pairs that cross."""
     depths = [0] * len(partners)
     awaited: list[int] = []  # the closing courtier of each open pair
@@ -32,43 +32,46 @@ def _nesting_depths(partners: Sequence[int]) -> list[int] | Crossing:
             depths[courtier] = depths[partner] = len(awaited)
         elif (due := awaited.pop()) != courtier:
             return Crossing(((partner, courtier), (partners[due], due)))
-    return depths
+    return tuple(depths)
 
 
 def _overfull_line(case: Garden) -> OverfullLine | None:
-    """A line that separates more pairs than its length, if there is one."""
-    rows, columns = case.rows, case.columns
-    if found := _sweep(case.partners, columns, length=rows, lines=columns - 1):
-        return OverfullLine("vertical", found[0], rows, found[1])
-    if found := _sweep(case.partners, columns + rows, length=columns, lines=rows - 1):
-        return OverfullLine("horizontal", found[0], columns, found[1])
+    """A grid line that separates more pairs than its length, if there is one."""
+    rows, columns, partners = case.rows, case.columns, case.partners
+    if columns > 1 and (behind := _sweep(partners, columns, length=rows, steps=columns - 1)):
+        return OverfullLine("vertical", behind.start, rows, _separated(partners, behind))
+    if rows > 1 and (behind := _sweep(partners, columns + rows, length=columns, steps=rows - 1)):
+        line = behind.start - columns
+        return OverfullLine("horizontal", line, columns, _separated(partners, behind))
     return None
 
 
-def _sweep(
-    partners: Sequence[int], first: int, length: int, lines: int
-) -> tuple[int, tuple[Pair, ...]] | None:
-    """Move a line in from the side that starts at courtier ``first``, until it is overfull.
+def _sweep(partners: Sequence[int], start: int, length: int, steps: int) -> range | None:
+    """Move a line in from the side that begins at courtier ``start``, until it is overfull.
 
-    The courtiers behind the line are ``first .. last``, and each step adds one at either end.
+    Give the courtiers that are then behind it. Each step adds one at either end, so the line has
+    room as long as there are at least as many pairs wholly behind it as it has taken steps.
     """
-    last = first + length - 1
-    if not lines:
-        return None
-    separated = len([other for other in partners[first : last + 1] if not first <= other <= last])
-    for line in range(lines, 0, -1):
-        first -= 1
-        separated += -1 if first < partners[first] <= last else 1
+    first, last = start, start + length - 1
+    spare = len([one for one in range(first, last) if one < partners[one] <= last])
+    for first in range(start - 1, start - 1 - steps, -1):
         last += 1
-        separated += -1 if first <= partners[last] < last else 1
-        if separated > length:
-            behind = range(first, last + 1)
-            return line, tuple(
-                (one, other)
-                for one, other in enumerate(partners)
-                if one < other and (one in behind) != (other in behind)
-            )
+        if first < partners[first] <= last:
+            spare += 1
+        if first < partners[last] < last:
+            spare += 1
+        if not spare:
+            return range(first, last + 1)
+        spare -= 1
     return None
+
+
+def _separated(partners: Sequence[int], behind: range) -> tuple[Pair, ...]:
+    return tuple(
+        (one, other)
+        for one, other in enumerate(partners)
+        if one < other and (one in behind) != (other in behind)
+    )
 
 
 def impossible(case: Garden) -> Result:

@@ -1,26 +1,42 @@
 """The contest format: ``R C`` and the courtiers in, ``Case #x:`` and the rows out."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from upsolve.errors import InputError, LimitError
 from upsolve.gardener.contours import StreamedMaze
-from upsolve.gardener.model import Garden, Result, numbering_error, require_shape
+from upsolve.gardener.model import Garden, Result, numbering_error, parsed_garden, require_shape
+from upsolve.numerals import parse_integers
 from upsolve.reader import Reader
 
 HEADER = ("R", "C")
 MAX_JSON_CELLS = 10**8
 
+# Looking a word up takes a third of the time of int(), and a contest's courtiers are all here.
+_COMMON = {str(courtier + 1): courtier for courtier in range(256)}
+_SHORT_LINE = 1024  # characters
+
 
 def read_case(reader: Reader, rows: int, columns: int) -> Garden:
     require_shape(rows, columns)
     count = 2 * (rows + columns)
-    numbers = reader.integers(count, f"{count} courtiers")
-    courtiers = iter([number - 1 for number in numbers])
+    lines = reader.numbers(count, f"{count} courtiers", _parse_courtiers)
+    courtiers = chain(*lines)
     try:
-        return Garden(rows, columns, zip(courtiers, courtiers, strict=True))
+        return parsed_garden(rows, columns, tuple(zip(courtiers, courtiers, strict=True)))
     except InputError:
-        raise numbering_error(numbers, first=1) from None
+        raise numbering_error([courtier + 1 for courtier in chain(*lines)], first=1) from None
+
+
+def _parse_courtiers(line: str) -> list[int]:
+    """The courtiers on a line, numbered from 0."""
+    if len(line) < _SHORT_LINE:
+        try:
+            return list(map(_COMMON.__getitem__, line.split()))
+        except KeyError:
+            pass
+    return [number - 1 for number in parse_integers(line)]
 
 
 def write_case(case: Garden) -> str:
