@@ -30,13 +30,18 @@ def trace(maze: Iterable[str], method: str = "auto") -> tuple[int, ...]:
         raise LimitError(
             f"the {method} method needs R*C <= {_SLOW_LIMITS[method]}; use the method tiles"
         )
+    return trace_valid(rows, method)
+
+
+def trace_valid(maze: Maze, method: str = "auto") -> tuple[int, ...]:
+    """``trace`` for a maze that is known to be well formed."""
     if method == "triangles":
-        return tuple(triangles.trace(rows))
-    if method == "beam" or (method == "auto" and cells < _WORTH_TILES):
-        return tuple(beam.trace(rows))
+        return tuple(triangles.trace(maze))
+    if method == "beam" or (method == "auto" and len(maze) * len(maze[0]) < _WORTH_TILES):
+        return tuple(beam.trace(maze))
     from upsolve.gardener import tiles
 
-    return tuple(tiles.trace(rows))
+    return tuple(tiles.trace(maze))
 
 
 def path(maze: Iterable[str], courtier: int) -> tuple[Cell, ...]:

@@ -1,0 +1,38 @@
+"""Mistake: reads R*C <= 100 as R, C <= 10, so a long, thin garden overruns the grid."""
+
+from __future__ import annotations
+
+
+def solve(rows: int, columns: int, order: list[int]) -> list[str]:
+    # Where each courtier stands, and the step down and right that leads in.
+    gates = (
+        [(-1, column, 1, 0) for column in range(columns)]
+        + [(row, columns, 0, -1) for row in range(rows)]
+        + [(rows, column, -1, 0) for column in reversed(range(columns))]
+        + [(row, -1, 0, 1) for row in reversed(range(rows))]
+    )
+    ring = len(gates)
+    pairs = zip(order[::2], order[1::2])
+    arcs = [min(((b - a) % ring, a, b), ((a - b) % ring, b, a)) for a, b in pairs]
+    grid = [[""] * 10 for _ in range(10)]
+    for _, start, goal in sorted(arcs):
+        row, column, down, right = gates[start]
+        row, column = row + down, column + right
+        while 0 <= row < rows and 0 <= column < columns:
+            hedge = grid[row][column] = grid[row][column] or ("\\" if down else "/")
+            down, right = (-right, -down) if hedge == "/" else (right, down)
+            row, column = row + down, column + right
+        if (row, column) != gates[goal][:2]:
+            return ["IMPOSSIBLE"]
+    return ["".join(grid[r][c] or "/" for c in range(columns)) for r in range(rows)]
+
+
+def main() -> None:
+    for case in range(1, int(input()) + 1):
+        rows, columns = map(int, input().split())
+        order = [int(word) - 1 for word in input().split()]
+        print(f"Case #{case}:", *solve(rows, columns, order), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+"""Mistake: keeps the hedges in a global that is never cleared between cases."""
+
+from __future__ import annotations
+
+hedges: dict[tuple[int, int], str] = {}
+
+
+def solve(rows: int, columns: int, order: list[int]) -> list[str]:
+    # Where each courtier stands, and the step down and right that leads in.
+    gates = (
+        [(-1, column, 1, 0) for column in range(columns)]
+        + [(row, columns, 0, -1) for row in range(rows)]
+        + [(rows, column, -1, 0) for column in reversed(range(columns))]
+        + [(row, -1, 0, 1) for row in reversed(range(rows))]
+    )
+    ring = len(gates)
+    pairs = zip(order[::2], order[1::2])
+    arcs = [min(((b - a) % ring, a, b), ((a - b) % ring, b, a)) for a, b in pairs]
+    for _, start, goal in sorted(arcs):
+        row, column, down, right = gates[start]
+        row, column = row + down, column + right
+        while 0 <= row < rows and 0 <= column < columns:
+            hedge = hedges.setdefault((row, column), "\\" if down else "/")
+            down, right = (-right, -down) if hedge == "/" else (right, down)
+            row, column = row + down, column + right
+        if (row, column) != gates[goal][:2]:
+            return ["IMPOSSIBLE"]
+    return ["".join(hedges.get((r, c), "/") for c in range(columns)) for r in range(rows)]
+
+
+def main() -> None:
+    for case in range(1, int(input()) + 1):
+        rows, columns = map(int, input().split())
+        order = [int(word) - 1 for word in input().split()]
+        print(f"Case #{case}:", *solve(rows, columns, order), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
