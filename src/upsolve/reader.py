@@ -6,6 +6,7 @@ missing or extra number into a message instead of a misread of every later case.
 """
 
 import io
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import BinaryIO, TypeVar
 
@@ -27,11 +28,11 @@ class Reader:
     def __init__(
         self, stream: BinaryIO, source: str | None = None, warn: Callable[[str], None] | None = None
     ) -> None:
-        self._stream = stream
+        self._text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
+        self._text._CHUNK_SIZE = _DECODED_AT_ONCE  # type: ignore[attr-defined]
         self._source = source
         self._warn = warn
-        self._lines: Iterator[str] = iter(())
-        self._held: str | None = None  # a line that was looked at and put back
+        self._unread: deque[str] = deque()  # lines that were looked at and put back
         self._case_line: int | None = None
         self.line_number = 0
         self.case_number = 0
@@ -39,21 +40,18 @@ class Reader:
 
     def cases(self, header: Sequence[str], read_case: Callable[..., CaseT]) -> Iterator[CaseT]:
         """Yield ``read_case(self, *values of the header)`` for each case in the file."""
-        text = io.TextIOWrapper(self._stream, encoding="utf-8-sig", errors="replace")
-        text._CHUNK_SIZE = _DECODED_AT_ONCE  # type: ignore[attr-defined]
-        self._lines = self._filled_lines(text)
         names = f"{plural(len(header), 'number')} ({' '.join(header)})"
         try:
             counted = self._read_case_count(len(header))
             while self.case_number < self.case_count:
                 self.case_number += 1
-                self._held = self._held or next(self._lines, None)
-                if self._held is None:
+                if (line := self._next_line()) is None:
                     raise InputError(
                         f"too few cases: the file announces {self.case_count} "
                         f"but ends after {self.case_number - 1}"
                     )
                 self._case_line = self.line_number
+                self._put_back(line)
                 yield read_case(self, *self.integers(len(header), names))
             self._require_end(counted)
         except InputError as error:
@@ -61,16 +59,33 @@ class Reader:
             self.locate(error)
             raise
         finally:
-            if not self._stream.closed:
-                text.detach()  # the stream is the caller's to close
+            if not self._text.closed:
+                self._text.detach()  # the stream is the caller's to close
 
     def line(self, what: str) -> str:
         """The next line that is not blank, stripped."""
-        line = self._held or next(self._lines, None)
-        self._held = None
+        line = self._next_line()
         if line is None:
             raise InputError(f"the file ends where {what} should be")
         return line
+
+    def block(self, height: int, width: int) -> bytes | None:
+        """The next lines run together, if they are a tidy ASCII rectangle; else None.
+
+        This is a bulk ``line``. After None, the lines are still there to be read one by one.
+        """
+        if self._unread:
+            return None
+        text = self._text.read(height * (width + 1))
+        if text[width :: width + 1] == "\n" * height and text.isascii():
+            cells = text.encode().replace(b"\n", b"")
+            if len(cells) == height * width and b" " not in cells and b"\t" not in cells:
+                self.line_number += height
+                return cells
+        if not text.endswith("\n"):
+            text += self._text.readline(_LONGEST_LINE)
+        self._unread.extend(io.StringIO(text))
+        return None
 
     def numbers(self, count: int, what: str, parse: Callable[[str], PartT]) -> list[PartT]:
         """Exactly ``count`` numbers, as one ``parse(line)`` for each line that they take."""
@@ -78,7 +93,7 @@ class Reader:
         found = len(parts[0])
         first_line = last_line = self.line_number
         while found < count:
-            line = next(self._lines, None)
+            line = self._next_line()
             if line is None:
                 raise InputError(f"expected {what}, but the file ends after {found}")
             parts.append(parse(line))
@@ -111,20 +126,27 @@ class Reader:
         error.case = self.case_number or None
         return error
 
-    def _filled_lines(self, text: io.TextIOWrapper) -> Iterator[str]:
-        while line := text.readline(_LONGEST_LINE):
+    def _next_line(self) -> str | None:
+        unread = self._unread
+        while line := unread.popleft() if unread else self._text.readline(_LONGEST_LINE):
             self.line_number += 1
-            if len(line) == _LONGEST_LINE:
-                raise LimitError(f"a line may have at most {_LONGEST_LINE} characters")
+            if len(line) >= _LONGEST_LINE:
+                raise LimitError(f"a line must have fewer than {_LONGEST_LINE} characters")
             if line := line.strip():
-                yield line
+                return line
+        return None
+
+    def _put_back(self, line: str) -> None:
+        self._unread.appendleft(line)
+        self.line_number -= 1
 
     def _read_case_count(self, header_size: int) -> bool:
         """Set ``case_count``. Return False for a lone pasted case, which has no count line."""
         line = self._skip_title()
         numbers = parse_integers(line)
         if len(numbers) == header_size > 1:
-            self._held, self.case_count = line, 1
+            self._put_back(line)
+            self.case_count = 1
             return False
         if len(numbers) > 1:
             raise unexpected(line, "the number of cases alone on its line")
@@ -136,7 +158,7 @@ class Reader:
     def _skip_title(self) -> str:
         """The first line that is not a title such as ``Sample Input 1``."""
         titles: list[tuple[str, int]] = []
-        for line in self._lines:
+        while line := self._next_line():
             if not _is_title(line):
                 return line
             titles.append((line, self.line_number))
@@ -148,7 +170,7 @@ class Reader:
         raise unexpected(line, "the number of cases")
 
     def _require_end(self, counted: bool) -> None:
-        extra = next(self._lines, None)
+        extra = self._next_line()
         if extra is not None:
             expected = (
                 f"announces {self.case_count}" if counted else "has no count line, so holds 1"

@@ -1,6 +1,6 @@
 """A status line for long runs. It shows on a terminal only, and only once the run feels slow."""
 
-import shutil
+import os
 import sys
 import threading
 import time
@@ -56,7 +56,8 @@ class Progress:
             with self._lock:
                 if not self._done.is_set() and (status := self._status()):
                     line = f"{status}, {time.monotonic() - start:.0f} s"
-                    self._draw(line[: shutil.get_terminal_size().columns - 1])
+                    columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+                    self._draw(line[: columns - 1])
 
     def _erase(self) -> None:
         if self._shown:

@@ -52,12 +52,6 @@ def missing_move(rng: Random, size: int) -> Tournament:
     return Tournament(size, *counts)
 
 
-def uniform(rng: Random, size: int) -> Tournament:
-    """Any counts at all, which are nearly always impossible."""
-    low, high = sorted(rng.randint(0, 2**size) for _ in range(2))
-    return Tournament(size, low, high - low, 2**size - high)
-
-
 FAMILIES = tuple(
     Family(make)
     for make in (
@@ -67,6 +61,5 @@ FAMILIES = tuple(
         barely_impossible,
         tie_in_any_round,
         missing_move,
-        uniform,
     )
 )
