@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from math import isqrt
+from math import gcd, isqrt
 from random import Random
 
 from upsolve.contest import Family
@@ -93,6 +93,16 @@ def most_subsets(rng: Random, size: int) -> list[Shape]:
 
 
 @_from_shapes
+def one_large_group(rng: Random, size: int) -> list[Shape]:
+    """Many components that balance only all together: catches a cap on a group's members."""
+    few = rng.randint(1, min(3, isqrt(size)))
+    many = max(1, (size - few) // (few + 1))
+    while gcd(few, many) > 1:
+        many -= 1
+    return _trap(rng, size, [(many + 1, 1)] * few + [(1, few + 1)] * many)
+
+
+@_from_shapes
 def lone_pair_trap(rng: Random, size: int) -> list[Shape]:
     """A lone worker and a lone machine that must not be paired with each other."""
     return _trap(rng, size, [LONE_WORKER, LONE_MACHINE, (2, 1), (2, 3)])
@@ -168,6 +178,7 @@ FAMILIES = tuple(
         sparse,
         unbalanced,
         most_subsets,
+        one_large_group,
         lone_pair_trap,
         mirror_trap,
         padding_trap,

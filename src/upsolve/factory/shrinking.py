@@ -34,6 +34,11 @@ def tiny() -> list[Factory]:
         sides = range(1, size + 1)
         kinds = [(p, q) for p in sides for q in sides if p != q or size == 4]
         cases += map(tidy, _multisets(kinds, size, size))
+    for count in (4, 5, 6):  # the smallest groups of many components, none of them lone
+        cases += [
+            tidy([(count + 1, 1), *[(1, 2)] * count]),
+            tidy([(1, count + 1), *[(2, 1)] * count]),
+        ]
     return sorted(cases, key=weight)
 
 
