@@ -1,5 +1,6 @@
 """The ``upsolve`` command. Each subcommand is a module here, loaded only when it runs."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -14,7 +15,7 @@ from upsolve.wording import printable
 
 __all__ = ["main"]
 
-_COMMANDS = ("list", "solve")
+_COMMANDS = ("list", "solve", "check", "validate", "gen", "judge", "stress")
 
 
 class _Commands(click.Group):
@@ -73,4 +74,5 @@ def main() -> None:
     """Run the command on ``sys.argv``, and exit."""
     # No solver multiplies large matrices, and starting BLAS's threads doubles NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.freeze()  # what is imported by now lives to the end, so spare the collector from tracing it
     _upsolve(prog_name="upsolve")

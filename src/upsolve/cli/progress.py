@@ -17,7 +17,7 @@ _ERASE_LINE = "\r\x1b[K"
 class Progress:
     """Redraws ``status()`` from a thread, so that the clock runs during one long case too."""
 
-    def __init__(self, status: Callable[[], str]) -> None:
+    def __init__(self, status: Callable[[], str] = str) -> None:
         self._status = status
         self._shown = False
         self._lock = threading.Lock()
@@ -33,6 +33,9 @@ class Progress:
         with self._lock:
             self._done.set()
             self._erase()
+
+    def show(self, status: str) -> None:
+        self._status = lambda: status
 
     def write(self, chunks: Iterable[bytes]) -> None:
         """Write results to standard output without tangling them with the status line."""

@@ -19,7 +19,7 @@ from upsolve.registry import load_puzzle
 @click.option(
     "--method", default=DEFAULT_METHOD, metavar="M", help="One of those in `upsolve list`."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print witnesses and reasons too, as JSON.")
+@options.json_flag
 @click.option(
     "--time-limit",
     type=options.seconds,
@@ -29,6 +29,8 @@ from upsolve.registry import load_puzzle
 )
 def command(name: str, file: str, method: str, as_json: bool, time_limit: float) -> None:
     """Answer every case in FILE, or in standard input.
+
+    --json adds each answer's witness, or the reason that it is impossible.
 
     A case whose optimum is not proven in time prints UNPROVEN. Its best value and lower bound go
     to standard error, and the exit status is 3.

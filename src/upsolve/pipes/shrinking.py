@@ -102,11 +102,11 @@ def _without_pairs(board: Board) -> Iterator[Board]:
 def _renamed(board: Board) -> Iterator[Board]:
     letters = "".join(board.ends)
     yield _replace(board, letters, _PLAINEST_FIRST[: len(letters)])
-    spare = next((letter for letter in _PLAINEST_FIRST if letter not in letters), "")
+    spare = next((x for x in ascii_uppercase if x not in letters.upper()), "")
     for letter in letters if spare else "":
         yield _replace(board, letter, spare)
-        if spare.swapcase() not in letters:  # for bugs that confuse a letter's two cases
-            yield _replace(board, letter + letter.swapcase(), spare + spare.swapcase())
+        # Some bugs need a small letter, or both cases of one letter.
+        yield _replace(board, letter.upper() + letter.lower(), spare + spare.lower())
 
 
 def _straightened(board: Board) -> Iterator[Board]:

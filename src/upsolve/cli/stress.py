@@ -1,0 +1,32 @@
+"""``upsolve stress``."""
+
+from typing import Any
+
+import click
+
+from upsolve import judging
+from upsolve.cli import hearing, options
+from upsolve.judging.stress import DEFAULT_SECONDS
+
+
+@click.command("stress", epilog=hearing.EPILOG)
+@click.option(
+    "--seconds",
+    type=options.seconds,
+    default=DEFAULT_SECONDS,
+    metavar="S",
+    help=f"How long to go on starting runs (default {DEFAULT_SECONDS:g}).",
+)
+@click.option("--seed", type=int, metavar="S", help="Repeat an earlier test (default: a new seed).")
+@options.set_option("large", "The set whose limits the cases keep to")
+@hearing.arguments
+def command(set_name: str, **arguments: Any) -> None:
+    """Run PROGRAM on random cases until one fails, and shrink it.
+
+    It uses every core, and prints the seed. The files of --data, if any, are run first.
+
+    \b
+    Example:
+      upsolve stress factory mine.py --seconds 30
+    """
+    hearing.conduct(judging.stress, set=set_name, **arguments)

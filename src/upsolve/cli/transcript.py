@@ -1,0 +1,79 @@
+"""A judgement, laid out for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from upsolve.cli.options import outcome, styled
+from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
+from upsolve.wording import plural, printable
+
+_MOST_LINES = 30
+_MOST_STDERR_LINES = 10
+_MOST_COLUMNS = 400
+
+
+def write(judgement: Judgement) -> str:
+    return "\n".join(_lines(judgement))
+
+
+def _lines(judgement: Judgement) -> Iterator[str]:
+    verdict = judgement.verdict
+    headline = f"{outcome(verdict, verdict == Verdict.AC)}: {verdict.meaning}"
+    if verdict == Verdict.CE:
+        yield from _block(headline, judgement.compiler_errors)
+        return
+    if judgement.seed is not None:
+        yield f"seed {judgement.seed}"
+    yield from _table(judgement.sets)
+    yield ""
+    if judgement.counterexample:
+        failed = next(result for result in judgement.sets if result.reason)
+        yield f"{headline} on {failed.name}, {failed.reason}"
+        yield from _counterexample(judgement.counterexample)
+        return
+    most_points = sum(result.max_points for result in judgement.sets)
+    yield headline + f", {judgement.points} of {most_points} points" * bool(most_points)
+    yield from _stderr(next((result.stderr for result in judgement.sets if result.stderr), ""))
+
+
+def _table(sets: Sequence[SetResult]) -> Iterator[str]:
+    width = max(len("set"), *(len(result.name) for result in sets))
+    yield f"{'set':{width}}  verdict   cases      time    memory  points"
+    for result in sets:
+        points = f"{result.points}/{result.max_points}" if result.max_points else "-"
+        if result.verdict is None:
+            measures = f"{'skipped':35}"
+        else:
+            measures = (
+                f"{outcome(f'{result.verdict:7}', result.verdict == Verdict.AC)} {result.cases:7} "
+                f"{result.seconds:7.2f} s {result.memory_mb:6.0f} MB"
+            )
+        yield f"{result.name:{width}}  {measures}  {points:>6}"
+
+
+def _counterexample(example: Counterexample) -> Iterator[str]:
+    yield example.note
+    yield ""
+    yield from _block("input", example.input)
+    yield from _block("your output", example.output)
+    yield from _block("right output", example.expected)
+    yield from _stderr(example.stderr)
+    yield from _block("why", example.reason)
+
+
+def _stderr(text: str) -> Iterator[str]:
+    if lines := text.strip().splitlines():
+        cut = ["..."] * (len(lines) > _MOST_STDERR_LINES)
+        yield from _block("standard error", "\n".join(cut + lines[-_MOST_STDERR_LINES:]))
+
+
+def _block(title: str, text: str) -> Iterator[str]:
+    yield styled(title, bold=True)
+    lines = text.rstrip().replace("\r\n", "\n").split("\n") if text.strip() else ["(nothing)"]
+    for line in lines[:_MOST_LINES]:
+        yield (
+            "  "
+            + printable(line[:_MOST_COLUMNS].expandtabs())
+            + "..." * (len(line) > _MOST_COLUMNS)
+        )
+    if len(lines) > _MOST_LINES:
+        yield f"  ... and {plural(len(lines) - _MOST_LINES, 'more line')}"

@@ -1,0 +1,32 @@
+"""Generate tests, validate inputs, check outputs, and judge programs.
+
+Puzzles go by name here. Files are paths, and contents are ``str`` or ``bytes``.
+
+>>> print(check("showdown", "1\\n2 1 1 2\\n", "Case #1: RSPS\\n"))
+case 1: valid, but PSRS comes earlier
+>>> validate("showdown", generate("showdown", seed=7), set="small") is None
+True
+"""
+
+from upsolve.judging.checking import Checked, Fault, check
+from upsolve.judging.generation import generate
+from upsolve.judging.judge import judge
+from upsolve.judging.stress import stress
+from upsolve.judging.validation import validate
+from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Verdict
+from upsolve.strict import Violation
+
+__all__ = [
+    "Checked",
+    "Counterexample",
+    "Fault",
+    "Judgement",
+    "SetResult",
+    "Verdict",
+    "Violation",
+    "check",
+    "generate",
+    "judge",
+    "stress",
+    "validate",
+]

@@ -1,0 +1,98 @@
+"""What judging a program comes to."""
+
+import hashlib
+import os
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from upsolve.files import write_whole
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RTE = "RTE"
+    CE = "CE"
+
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self]
+
+
+_MEANINGS = {
+    Verdict.AC: "accepted",
+    Verdict.WA: "wrong answer",
+    Verdict.TLE: "time limit exceeded",
+    Verdict.MLE: "memory limit exceeded",
+    Verdict.OLE: "output limit exceeded",
+    Verdict.RTE: "run-time error",
+    Verdict.CE: "compile error",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetResult:
+    """How a program did on one set. Time and memory are those of its worst file."""
+
+    name: str
+    verdict: Verdict | None  # None if the set was skipped, after a failure on an earlier one
+    cases: int = 0
+    seconds: float = 0.0
+    memory_mb: float = 0.0
+    points: int = 0
+    max_points: int = 0
+    reason: str = ""
+    stderr: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    """The smallest failing input that was found, and what the program did with it."""
+
+    input: str
+    output: str
+    expected: str
+    reason: str
+    stderr: str
+    case: int | None  # the first with a wrong answer, from 0; None for other failures
+    repeats: bool  # False if the program did not fail in the same way when run again
+    note: str  # how the shrinking went, in words
+    runs: int  # that the shrinking took
+
+    def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
+        """Write the ``.in`` and ``.ans`` files. They are named by content, so no other is lost."""
+        name = "case-" + hashlib.sha256(self.input.encode()).hexdigest()[:8]
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        paths = Path(folder, f"{name}.in"), Path(folder, f"{name}.ans")
+        for path, text in zip(paths, (self.input, self.expected), strict=True):
+            write_whole(path, text)
+        return paths
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judgement:
+    """The verdict on a program: that of its first failure, or AC."""
+
+    puzzle: str
+    program: str
+    verdict: Verdict
+    sets: tuple[SetResult, ...] = ()
+    counterexample: Counterexample | None = None
+    compiler_errors: str = ""
+    seed: int | None = None  # of a stress test
+
+    @property
+    def points(self) -> int:
+        return sum(result.points for result in self.sets)
+
+    def as_json(self) -> dict[str, Any]:
+        """What ``--json`` prints. Fields that do not apply are left out, and cases count from 1."""
+        fields = {key: value for key, value in asdict(self).items() if value not in (None, "")}
+        if self.counterexample and self.counterexample.case is not None:
+            fields["counterexample"]["case"] += 1
+        return {**fields, "points": self.points}
