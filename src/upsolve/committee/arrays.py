@@ -1,51 +1,17 @@
-"""The kit in NumPy, for large departments: see ``kit``. Also packs chances in bulk."""
+"""The kit in NumPy, for large departments: see ``kit``."""
 
-from array import array
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from upsolve.committee import decimals
-from upsolve.committee.chances import MAX_MEMBERS, Chances, Packer, too_many_members
+from upsolve.committee.chances import Chances
 from upsolve.committee.scaled import Scaled
-from upsolve.errors import InputError
 
 Floats = NDArray[np.float64]
 
 _CHUNK = 1 << 13  # members: their temporaries stay in the processor's cache
 _SAFE_PRODUCT = 1000  # so many fractions of at least 1/2 cannot underflow
-
-
-def pack(values: Any, packer: Packer) -> None:
-    """Check the chances in an array, and put them in an empty packer."""
-    values = np.asanyarray(values)
-    if values.ndim != 1:
-        raise InputError(f"the chances must be a flat array, not one of shape {values.shape}")
-    if len(values) > MAX_MEMBERS:
-        raise too_many_members(len(values))
-    if type(values) is not np.ndarray or not np.can_cast(values.dtype, np.float64):
-        for value in values:  # strings, objects, masked values and the like
-            packer.append(value)
-        return
-    yes = values.astype(np.float64) + 0.0  # -0.0 becomes 0.0
-    packer.extend(array("d", yes.tobytes()))
-    for member in np.flatnonzero(~((yes >= decimals.SMALLEST) & (yes <= 1) | (yes == 0))):
-        packer.reread(int(member), str(yes[member]))
-
-
-def complements(chances: "array[float]") -> "array[float]":
-    """``decimals.complement`` of every chance."""
-    result = array("d")
-    for yes in _chunks(np.frombuffer(chances)):
-        units = np.rint(yes * decimals.SHORT_SCALE)
-        short = (units / decimals.SHORT_SCALE == yes) & (yes > 0.5)
-        no = np.where(short, (decimals.SHORT_SCALE - units) / decimals.SHORT_SCALE, 1 - yes)
-        long = ~short & (yes > decimals.NEAR_ONE)
-        no[long] = list(map(decimals.complement, yes[long].tolist()))
-        result.frombytes(no.tobytes())
-    return result
 
 
 def _odds(chances: Chances) -> Floats:
@@ -86,7 +52,7 @@ class ArrayBloc:
 
     def moments(self) -> tuple[float, float]:
         mean = variance = 0.0
-        for yes in map(_chances, _chunks(self._odds)):
+        for yes in map(_chances, chunks(self._odds)):
             mean += float(yes.sum())
             variance += float((yes * (1 - yes)).sum())
         return mean, variance
@@ -94,7 +60,7 @@ class ArrayBloc:
     def spectrum(self, steps: Sequence[complex]) -> list[complex]:
         column = np.array(steps, complex)[:, None]
         values = np.ones(len(steps), complex)
-        for yes in map(_chances, _chunks(self._odds)):
+        for yes in map(_chances, chunks(self._odds)):
             factors = column * yes.astype(complex)
             factors += 1
             values *= factors.prod(axis=1)
@@ -116,7 +82,7 @@ def _chances(odds: Floats) -> Floats:
     return 1 - 1 / (1 + odds)
 
 
-def _chunks(values: Floats) -> Iterator[Floats]:
+def chunks(values: Floats) -> Iterator[Floats]:
     return (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))
 
 

@@ -36,9 +36,9 @@ class Chances(Sequence[float]):
             raise _not_a_list(values)
         packer = Packer()
         if hasattr(values, "__array__"):
-            from upsolve.committee import arrays
+            from upsolve.committee import bulk
 
-            arrays.pack(values, packer)
+            bulk.pack_array(values, packer)
         else:
             for value in values:
                 packer.append(value)
@@ -95,7 +95,8 @@ class Packer:
 
     def __init__(self) -> None:
         self._yes = array("d")
-        self._fine: list[tuple[int, float]] = []  # (member, no) where the float says too little
+        # The members whose float does not tell their chance of a no, and those chances.
+        self._fine_members, self._fine_no = array("i"), array("d")
 
     def __len__(self) -> int:
         return len(self._yes)
@@ -105,8 +106,8 @@ class Packer:
         self._yes += values
 
     def append(self, value: SupportsFloat | str) -> None:
-        if type(value) is float and decimals.SMALLEST <= value <= 1:
-            self._yes.append(value)
+        if isinstance(value, (float, int)) and (decimals.SMALLEST <= value <= 1 or value == 0):
+            self._yes.append(abs(value))  # -0.0 becomes 0.0
         else:
             self._yes.append(0)
             self.reread(len(self) - 1, _as_word(value))
@@ -118,17 +119,18 @@ class Packer:
         yes, no = decimals.parse(word)
         self._yes[member] = yes
         if no != decimals.complement(yes):
-            self._fine.append((member, no))
+            self._fine_members.append(member)
+            self._fine_no.append(no)
 
     def chances(self) -> Chances:
         if len(self._yes) < MANY:
             complement = decimals.complement
             no = array("d", [1 - p if p <= 0.5 else complement(p) for p in self._yes])
         else:
-            from upsolve.committee import arrays
+            from upsolve.committee import bulk
 
-            no = arrays.complements(self._yes)
-        for member, chance in self._fine:
+            no = bulk.complements(self._yes)
+        for member, chance in zip(self._fine_members, self._fine_no, strict=True):
             no[member] = chance
         return Chances(self._yes, no)
 

@@ -6,24 +6,25 @@ from typing import NamedTuple
 
 _DIGITS = 12
 _LOWEST_NORMAL_EXPONENT = -1021
+_EXPONENT_OF_ZERO = -(2**62)
 _ONE = 10**30
 _LOG10_OF_2 = 301029995663981195213738894724  # times _ONE: exponents have ten digits of their own
 
 
 class Scaled(NamedTuple):
-    """``fraction * 2 ** exponent``, with the fraction as ``math.frexp`` gives it.
+    """``fraction * 2 ** exponent``, never negative, with the fraction as ``math.frexp`` gives it.
 
     >>> print(Scaled.of(0.49), Scaled.of(1, -5000), Scaled.of(0))
     0.49 7.07981126105e-1506 0.0
     """
 
+    exponent: int  # first, so that tuples compare as the numbers do
     fraction: float
-    exponent: int
 
     @staticmethod
     def of(value: float, exponent: int = 0) -> "Scaled":
         fraction, more = math.frexp(value)
-        return Scaled(fraction, exponent + more if fraction else 0)
+        return Scaled(exponent + more if fraction else _EXPONENT_OF_ZERO, fraction)
 
     @staticmethod
     def product(factors: Iterable[float]) -> "Scaled":
@@ -47,7 +48,7 @@ class Scaled(NamedTuple):
 
     @property
     def _is_float(self) -> bool:
-        return self.exponent >= _LOWEST_NORMAL_EXPONENT
+        return self.exponent >= _LOWEST_NORMAL_EXPONENT or not self.fraction
 
     def __float__(self) -> float:
         return math.ldexp(self.fraction, self.exponent)

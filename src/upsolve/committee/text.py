@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from upsolve.committee import decimals
-from upsolve.committee.chances import Packer
+from upsolve.committee.chances import MANY, Packer
 from upsolve.committee.model import Department, Result, check_sizes
 from upsolve.puzzle import JsonNumber
 from upsolve.reader import Reader
@@ -15,6 +15,7 @@ from upsolve.reader import Reader
 HEADER = ("N", "K")
 
 _PIECE = 1 << 16  # characters split at once: as strings, 10^7 words would take 600 MB
+_FEW_CHARACTERS = 2000  # too few to repay a call to NumPy
 _SHORT_WORD = 16  # characters: a float keeps every digit of such a word
 # What a float might misread shows in the shape of the text. "?" is a byte of no number.
 _SHAPES = dict.fromkeys(b"0123456789.", "0") | dict.fromkeys(b"eE+-", "e") | {9: " ", 32: " "}
@@ -24,15 +25,17 @@ _SHAPE = "".join(_SHAPES.get(byte, "?") for byte in range(256)).encode()
 def read_case(reader: Reader, members: int, seats: int) -> Department:
     check_sizes(members, seats)
     packer = Packer()
-    reader.numbers(members, f"{members} probabilities", partial(_read_line, packer))
+    read_line = partial(_read_line, packer, members >= MANY)
+    reader.numbers(members, f"{members} probabilities", read_line)
     return Department(packer.chances(), seats)
 
 
-def _read_line(packer: Packer, line: str) -> str:
+def _read_line(packer: Packer, many: bool, line: str) -> str:
     """Pack a line's chances. The reader needs only their number, so it gets tally marks."""
     before = len(packer)
     for piece in _pieces(line) if len(line) > _PIECE else [line]:
-        _read_piece(packer, piece)
+        if not (many and len(piece) > _FEW_CHARACTERS and _read_aligned(packer, piece)):
+            _read_piece(packer, piece)
     return "|" * (len(packer) - before)
 
 
@@ -43,6 +46,12 @@ def _pieces(line: str) -> Iterator[str]:
         stop = gap.start() if gap else len(line)
         yield line[start:stop]
         start = stop
+
+
+def _read_aligned(packer: Packer, piece: str) -> bool:
+    from upsolve.committee import bulk
+
+    return bulk.pack_aligned(piece, packer)
 
 
 def _read_piece(packer: Packer, piece: str) -> None:

@@ -1,0 +1,23 @@
+"""Picks the most undecided members, although sure voters who cancel out tie more often."""
+
+
+def tie_chance(committee: list[float]) -> float:
+    table = [1.0]  # table[y] is the chance of y yes votes
+    for p in committee:
+        table = [a * (1 - p) + b * p for a, b in zip([*table, 0], [0, *table])]
+    return table[len(committee) // 2]
+
+
+def best_chance(chances: list[float], seats: int) -> float:
+    return tie_chance(sorted(chances, key=lambda p: abs(p - 0.5))[:seats])
+
+
+def main() -> None:
+    for case in range(1, int(input()) + 1):
+        _, seats = map(int, input().split())
+        chances = [float(word) for word in input().split()]
+        print(f"Case #{case}: {best_chance(chances, seats)}")
+
+
+if __name__ == "__main__":
+    main()
