@@ -5,7 +5,7 @@ from random import Random
 
 from upsolve.contest import Family
 from upsolve.gardener import solver
-from upsolve.gardener.model import Garden, Pair
+from upsolve.gardener.model import Crossing, Garden, Pair
 from upsolve.gardener.symmetry import SYMMETRIES, transformed
 
 _LONGEST_SIDE = 10  # times the size: enough for the contest's 1x100
@@ -62,11 +62,14 @@ def one_crossing(rng: Random, size: int) -> Garden:
     """A possible garden with two nearby courtiers swapped: catches a test of parity alone."""
     case = _possible(rng, *_shape(rng, size), eagerness=0.6)
     ring = len(case.partners)
-    one = rng.randrange(ring)
-    other = (one + rng.choice((1, 2, 2))) % ring
-    swap = {one: other, other: one}
-    pairs = [(swap.get(a, a), swap.get(b, b)) for a, b in case.pairs]
-    return _disguised(rng, Garden(case.rows, case.columns, pairs))
+    while True:
+        one = rng.randrange(ring)
+        other = (one + rng.choice((1, 2, 2))) % ring
+        swap = {one: other, other: one}
+        pairs = [(swap.get(a, a), swap.get(b, b)) for a, b in case.pairs]
+        swapped = Garden(case.rows, case.columns, pairs)
+        if isinstance(solver.solve(swapped).reason, Crossing):
+            return _disguised(rng, swapped)
 
 
 def uncrossed(rng: Random, size: int) -> Garden:
