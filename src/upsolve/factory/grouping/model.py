@@ -49,6 +49,13 @@ def sides_of(shapes: Iterable[Shape]) -> tuple[list[Shape], list[Shape]]:
     return surplus, deficit
 
 
+def members_of(plan: Plan) -> Counter[Shape]:
+    members: Counter[Shape] = Counter()
+    for group, times in plan.items():
+        members.update({shape: count * times for shape, count in Counter(group).items()})
+    return members
+
+
 def one_group(counts: Counts) -> Plan:
     """The plan that puts everything together: valid, and as dear as can be."""
     members: list[Shape] = []
