@@ -9,7 +9,7 @@ from upsolve.gardener.model import HEDGES, Garden, Maze
 from upsolve.gardener.tracing import require_rows, trace_valid
 from upsolve.wording import plural, quote
 
-_SHOWN_CELLS = 100
+_SHOWN_CELLS = 36
 
 
 def check(case: Garden, lines: Sequence[str]) -> None:

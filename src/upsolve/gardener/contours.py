@@ -13,15 +13,13 @@ to the bottom once, so what lies between is a slice of one row that is kept up t
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from operator import add, sub
 
 Depths = tuple[int, ...]
 
 _HEDGES = b"/\\"  # by parity
-_RUNS = (b"/", b"\\")
 _FLIP = _HEDGES[0] ^ _HEDGES[1]
 _CHUNK_BYTES = 1 << 16
 _THIN = 32  # columns: up to this many, a tall maze is made column by column
@@ -46,22 +44,20 @@ class StreamedMaze:
         for chunk in self.chunks():
             yield from chunk.decode().splitlines()
 
-    def chunks(self) -> Iterator[bytes]:
+    def chunks(self) -> Iterable[bytes]:
         """The maze as ASCII text, a whole number of lines at a time."""
         rows, columns = len(self.left), len(self.top)
-        if columns <= _THIN and columns < rows:
-            # The rule is symmetric in rows and columns, and transposing changes neither hedge.
-            text = bytearray(b"\n") * (rows * (columns + 1))
-            for column, hedges in enumerate(_rows(self.left, self.right, self.top, self.bottom)):
-                text[column :: columns + 1] = hedges
-            yield bytes(text)
-        else:
-            lines = _rows(self.top, self.bottom, self.left, self.right)
-            while batch := list(islice(lines, _CHUNK_BYTES // columns + 1)):
-                yield b"\n".join([*batch, b""])
+        if columns > _THIN or columns >= rows:
+            return _text(self.top, self.bottom, self.left, self.right)
+        # The rule is symmetric in rows and columns, and transposing changes neither hedge.
+        transposed = b"".join(_text(self.left, self.right, self.top, self.bottom))
+        text = bytearray(b"\n") * (rows * (columns + 1))
+        for column, hedges in enumerate(transposed.splitlines()):
+            text[column :: columns + 1] = hedges
+        return [bytes(text)]
 
 
-def _rows(top: Depths, bottom: Depths, left: Depths, right: Depths) -> Iterator[bytes]:
+def _text(top: Depths, bottom: Depths, left: Depths, right: Depths) -> Iterator[bytes]:
     rows, columns = len(left), len(top)
     # Each of these four never decreases.
     top_plus = list(map(add, top, range(columns)))
@@ -77,6 +73,9 @@ def _rows(top: Depths, bottom: Depths, left: Depths, right: Depths) -> Iterator[
         if not (lead + rows) & 1:
             flips[(lead + rows) // 2].append(column)
 
+    runs = memoryview(b"/" * columns + b"\n"), memoryview(b"\\" * columns + b"\n")
+    pieces: list[memoryview | bytearray] = []
+    rows_per_chunk = _CHUNK_BYTES // columns + 1
     for above in range(rows):
         below = rows - 1 - above
         for column in flips.pop(above, ()):
@@ -90,5 +89,8 @@ def _rows(top: Depths, bottom: Depths, left: Depths, right: Depths) -> Iterator[
         if end < start:  # the two runs overlap, and meet where their bids do
             meet = (west - east) // 2 + 1
             start = end = end if meet < end else start if meet > start else meet
-        first, last = _RUNS[(west + above) & 1], _RUNS[(east + above) & 1]
-        yield b"".join((first * start, middle[start:end], last * (columns - end)))
+        first, last = runs[(west + above) & 1], runs[(east + above) & 1]
+        pieces += first[:start], middle[start:end], last[end:]
+        if not below % rows_per_chunk:
+            yield b"".join(pieces)
+            pieces.clear()

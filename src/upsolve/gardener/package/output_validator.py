@@ -14,7 +14,6 @@ from itertools import islice
 from pathlib import Path
 
 ACCEPTED, REJECTED = 42, 43
-LABEL = re.compile(r"case\s*#", re.IGNORECASE)
 
 
 class WrongAnswer(Exception):
@@ -26,8 +25,8 @@ def read_answers(output: bytes, count: int) -> list[list[str]]:
     answers: list[list[str]] = []
     for raw in re.split("[\r\n]", output.decode("utf-8-sig", errors="replace")):
         line = raw.strip()
-        if LABEL.match(line) or (line and not answers):
-            if line.lower() != f"case #{len(answers) + 1}:":
+        if line[:4].lower() == "case" or (line and not answers):
+            if line.lower().split() != ["case", f"#{len(answers) + 1}:"]:
                 raise WrongAnswer(f"expected 'Case #{len(answers) + 1}:', found {line[:40]!a}")
             answers.append([])
         elif line:
