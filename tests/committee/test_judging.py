@@ -108,6 +108,7 @@ def test_the_families_reach_the_splits_and_answers_that_they_aim_at(size):
         assert max(tie_curve(case, [1, case.seats - 1])) == pytest.approx(solve(case).answer)
     for case in made("plateau", size):
         assert len(set(tie_curve(case, range(1, case.seats)))) == 1
+    assert all(1e-6 < solve(case).answer < 1e-5 for case in made("just-above-tolerance", size))
     assert {solve(case).answer for case in made("barely-impossible", size)} == {0}
     assert min(solve(case).answer for case in made("barely-possible", size)) > 0.01
 

@@ -9,7 +9,7 @@ from upsolve.errors import InputError, LimitError
 from upsolve.wording import quote
 
 MAX_MEMBERS = 10**7
-MANY = 100_000  # members: from here on, NumPy repays its import
+MANY = 50_000  # members: from here on, NumPy repays its import
 
 Values = Iterable[SupportsFloat | str]
 

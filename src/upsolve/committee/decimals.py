@@ -31,7 +31,9 @@ def complement(yes: float) -> float:
         if (units := round(yes * SHORT_SCALE)) / SHORT_SCALE == yes:
             return (SHORT_SCALE - units) / SHORT_SCALE
         if yes > NEAR_ONE:
-            return float(_one_minus(repr(yes)))
+            digits = repr(yes).removeprefix("0.")
+            scale: int = 10 ** len(digits)
+            return (scale - int(digits)) / scale
     return 1 - yes
 
 

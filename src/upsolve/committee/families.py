@@ -44,7 +44,7 @@ def one_from_an_end(rng: Random, size: int) -> Department:
 def plateau(rng: Random, size: int) -> Department:
     """The curve is flat but for its two ends: catches a plain ternary search."""
     level = 50 + rng.randint(1, min(45, 1 + 80 // isqrt(size)))
-    percents = [rng.randint(20, 50), *[level] * (size - 2), rng.randint(level + 1, 100)]
+    percents = [50, *[level] * (size - 2), rng.randint(level + 1, 100)]
     return _department(rng, percents, _most_seats(size - 1))
 
 
@@ -115,6 +115,13 @@ def tiny_answer(rng: Random, size: int) -> Department:
     return _department(rng, _draw(rng, 1, rng.choice([1, 3, 30]), size), _most_seats(size))
 
 
+def just_above_tolerance(rng: Random, size: int) -> Department:
+    """The answer is a few millionths: catches small chances that are taken for 0."""
+    seats = _seats(rng, size, least=min(size, 6))
+    percents = [rng.randint(91, 98), 99, 99, *[0] * seats][: seats // 2]
+    return _department(rng, percents + [100] * (size - len(percents)), seats)
+
+
 def inexact_floats(rng: Random, size: int) -> Department:
     """Chances such as 0.29 and 0.57, for which int(100 * p) is one too low."""
     percents = [29, *rng.choices([29, 57, 58], k=size - 1)]
@@ -173,6 +180,7 @@ FAMILIES = tuple(
         nearly_equal,
         nearly_certain,
         tiny_answer,
+        just_above_tolerance,
         inexact_floats,
     )
 )

@@ -50,8 +50,9 @@ class Kit(Protocol):
     def bloc(self, odds: Odds) -> Bloc: ...
 
 
-def kit_for(chances: Chances) -> Kit:
-    if len(chances) < MANY:
+def kit_for(members: int) -> Kit:
+    """The quicker kit for work on so many members, counting the time to import it."""
+    if members < MANY:
         return lists
     from upsolve.committee import arrays
 

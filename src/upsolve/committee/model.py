@@ -83,5 +83,5 @@ class Result:
     def members(self) -> tuple[int, ...]:
         """The committee, as increasing positions in ``case.chances``. O(N log N), once."""
         chances = self.case.chances
-        left_out = len(chances) - self.case.seats
-        return tuple(kit_for(chances).members(chances, self.split, self.split + left_out))
+        kit, left_out = kit_for(len(chances)), len(chances) - self.case.seats
+        return tuple(kit.members(chances, self.split, self.split + left_out))

@@ -7,7 +7,7 @@ from itertools import chain, combinations, combinations_with_replacement, produc
 from upsolve.committee import solver
 from upsolve.committee.model import Department
 
-_FEW_MEMBERS = 12  # few enough to try every pair of them
+_FEW_MEMBERS = 12  # few enough to try every K, and every pair of them
 
 # Each turns a chance into one that is easier to multiply by, the boldest first.
 _ROUNDINGS: tuple[Callable[[float], float], ...] = (
@@ -70,7 +70,7 @@ def smaller(case: Department) -> Iterator[Department]:
 def _samples(case: Department) -> Iterator[Department]:
     """Miniatures: evenly spaced ranks, or both ends, with about the same share of seats."""
     ranking, size = _ranking(case), len(case.chances)
-    for count in range(2, min(size, 9)):
+    for count in range(2, min(size, _FEW_MEMBERS + 1)):
         spaced = [ranking[i * (size - 1) // (count - 1)] for i in range(count)]
         ends = ranking[: count // 2] + ranking[size - (count + 1) // 2 :]
         for members in (spaced, ends, range(count)):

@@ -23,7 +23,7 @@ _DRIFT = 0.05  # covers the rounding in running sums of 10^7 chances
 
 
 def solve(case: Department) -> Result:
-    kit, seats = kit_for(case.chances), case.seats
+    kit, seats = kit_for(len(case.chances)), case.seats
     odds = kit.sorted_odds(case.chances)
     if len(odds) > 2 * seats:
         odds = kit.without(odds, seats, len(odds) - seats)  # no split reaches the middle

@@ -68,8 +68,8 @@ def _read_piece(packer: Packer, piece: str) -> None:
     packer.extend(array("d", values))
     if b"e" in shape or b"0" * (_SHORT_WORD + 1) in shape or max(values) > 1:
         for member, (word, yes) in enumerate(zip(words, values, strict=True), start):
-            long_near_one = yes >= decimals.NEAR_ONE and len(word) > _SHORT_WORD
-            if long_near_one or not decimals.SMALLEST <= yes <= 1:
+            rounded = yes >= decimals.NEAR_ONE and len(word) > _SHORT_WORD and word != repr(yes)
+            if rounded or not decimals.SMALLEST <= yes <= 1:
                 packer.reread(member, word)
 
 

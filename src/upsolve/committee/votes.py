@@ -39,7 +39,7 @@ def log10_tie_chance(chances: Values) -> float:
 def _tie_chance(chances: Chances) -> Scaled:
     if len(chances) % 2:
         return Scaled.of(0)
-    kit = kit_for(chances)
+    kit = kit_for(len(chances))
     return solver.tie_chance(kit, kit.sorted_odds(chances))
 
 
@@ -61,10 +61,11 @@ def tie_curve(
                 "name the splits that you want"
             )
         splits = range(case.seats + 1)
-    kit = kit_for(case.chances)
+    wanted = [as_integer(split, "a split") for split in splits]
+    kit = kit_for(max(len(case.chances), case.seats * len(wanted)))
     odds, left_out = kit.sorted_odds(case.chances), len(case.chances) - case.seats
     curve = []
-    for split in (as_integer(split, "a split") for split in splits):
+    for split in wanted:
         if not 0 <= split <= case.seats:
             raise InputError(f"a split must be from 0 to K = {case.seats}, not {split}")
         chance = solver.tie_chance(kit, kit.without(odds, split, split + left_out))
