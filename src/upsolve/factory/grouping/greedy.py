@@ -4,7 +4,15 @@ from collections import Counter
 from contextlib import suppress
 
 from upsolve.factory.grouping.bracket import Bracket, GiveUp
-from upsolve.factory.grouping.model import Group, Plan, Shape, imbalance, one_group, sides_of
+from upsolve.factory.grouping.model import (
+    Group,
+    Plan,
+    Shape,
+    imbalance,
+    members_of,
+    one_group,
+    sides_of,
+)
 
 
 def greedy(bracket: Bracket) -> None:
@@ -15,21 +23,23 @@ def greedy(bracket: Bracket) -> None:
     with suppress(GiveUp):
         for shape in sorted(left, key=max, reverse=True):
             while left[shape]:
-                bracket.check_time()
-                group = _take_group(shape, left, sides)
+                group = _take_group(bracket, shape, left, sides)
                 members = Counter(group)
                 repeats = min(left[member] // count for member, count in members.items())
                 left.subtract({member: count * repeats for member, count in members.items()})
                 plan[group] += 1 + repeats
-    bracket.offer(plan + one_group(left))
+    bracket.offer(plan + one_group(Counter(bracket.counts) - members_of(plan)))
 
 
-def _take_group(first: Shape, left: Counter[Shape], sides: tuple[list[Shape], ...]) -> Group:
+def _take_group(
+    bracket: Bracket, first: Shape, left: Counter[Shape], sides: tuple[list[Shape], ...]
+) -> Group:
     """Remove from `left` a group that holds `first`. Each side lists its best value first."""
     members = [first]
     left[first] -= 1
     excess = first[0] - first[1]
     while excess:
+        bracket.check_time()
         gap = abs(excess)
         choices = [shape for shape in sides[excess > 0] if left[shape]]
         fitting = [(s, min(left[s], gap // imbalance(s))) for s in choices if imbalance(s) <= gap]

@@ -70,11 +70,14 @@ class Pricing:
         self.slack, self.tick = slack, tick
         sides = sides_of(sorted(counts, key=max))
         self.knapsacks = []
+        words = reach // 64 + 1  # of memory, for one group
         for side, opposite in (sides, sides[::-1]):
             members = max(map(imbalance, opposite))
             copies = {s: min(counts[s], members, reach // imbalance(s)) for s in side}
             items = [Item(s, n, prices.of_shape[s]) for s, n in copies.items() if n]
             self.knapsacks.append(Knapsack(items, reach, prices.scale, slack, tick))
+            words += min(members, sum(copies.values()))
+        self.capacity = max(1, MAX_ENTRIES // words)
         surplus, deficit = (knapsack.front for knapsack in self.knapsacks)
         left, right = _equal_pairs(surplus.imbalances, deficit.imbalances)
         sizes = (surplus.lengths - surplus.imbalances)[left] + deficit.lengths[right]
@@ -94,7 +97,7 @@ class Pricing:
         wanted = np.zeros(len(order), bool)
         for entries in self.entries:
             firsts = np.unique(entries[order], return_index=True)[1]
-            wanted[np.sort(firsts)[:most]] = True
+            wanted[np.sort(firsts)[: min(most, self.capacity)]] = True
         lefts, rights = (
             knapsack.best_halves(entries[order[wanted]])
             for knapsack, entries in zip(self.knapsacks, self.entries, strict=True)
@@ -103,6 +106,7 @@ class Pricing:
 
     def minimal_groups(self, most: int) -> list[Group]:
         """Every minimal group within the slack, provided that no reduced cost is negative."""
+        most = min(most, self.capacity)
         rooms = self.slack - self.reduced
         lefts, rights = (self._halves(side, rooms, 4 * most) for side in (0, 1))
         groups: list[Group] = []
@@ -132,9 +136,9 @@ class Pricing:
         return [halves[i] for i in index.tolist()]
 
     def _subset_sums(self, half: Group) -> int:
-        self.tick()
         sums = 1
         for workers, machines in half:
+            self.tick()
             sums |= sums << abs(workers - machines)
         return sums
 

@@ -26,6 +26,7 @@ from upsolve.factory.grouping.model import (
 from upsolve.factory.grouping.pricing import Prices
 
 PRIMAL_SIMPLEX, DUAL_SIMPLEX = 4, 1
+MAX_COLUMNS, MAX_MEMBERS = 200_000, 15_000_000  # in the linear program, to bound its memory
 ROUNDING = 1e-5  # amounts this close are equal
 MIP_OPTIONS: dict[str, Option] = {
     "mip_rel_gap": 0.0,
@@ -57,6 +58,7 @@ class LinearProgram:
         self.model = new_model(presolve="off")
         self.rows = _add_rows(self.model, bracket.counts, range(1))
         self.columns: dict[Group, None] = {}
+        self.members = 0
         # Two columns can mend the number of groups, at a cost, so that there is always a solution.
         penalty = float(bracket.cost - bracket.bound)
         last_row = np.array([len(self.rows)], np.int32)
@@ -67,6 +69,9 @@ class LinearProgram:
         """Add the groups that are new, and say if there were any."""
         new = [group for group in dict.fromkeys(groups) if group not in self.columns]
         self.columns.update(dict.fromkeys(new))
+        self.members += sum(map(len, new))
+        if self.members > MAX_MEMBERS or len(self.columns) > MAX_COLUMNS:
+            raise GiveUp
         _add_columns(self.model, self.rows, new, [size_of(group) ** 2 for group in new])
         self.model.setOptionValue("simplex_strategy", PRIMAL_SIMPLEX)
         return bool(new)

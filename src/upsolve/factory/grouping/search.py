@@ -14,11 +14,14 @@ from upsolve.factory.grouping.model import Group, Shape, imbalance, sides_of
 Half = tuple[int, int, int, int]
 
 MAX_STORED = 600_000  # halves, groups or states; keeps the memory to about 200 MB
+MAX_SHAPES = 1000
 STEPS_PER_CHECK = 2000
 
 
 def search(bracket: Bracket, budget: float) -> None:
     """Close the bracket, or give up after `budget` steps of roughly 0.1 microseconds."""
+    if len(bracket.counts) > MAX_SHAPES:
+        raise GiveUp
     _Search(bracket, budget).run()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from math import inf
 
 from upsolve.factory.grouping.bracket import Bracket, GiveUp
+from upsolve.factory.grouping.giants import take_giants
 from upsolve.factory.grouping.greedy import greedy
 from upsolve.factory.grouping.model import Counts, Group, Grouping, Plan, cost_of
 from upsolve.factory.grouping.padding import take_padded
@@ -49,6 +50,7 @@ def _solve(counts: Counts, deadline: float, *phases: Callable[[Bracket], None]) 
     settled: Plan = Counter({(s,): count for s, count in counts.items() if s[0] == s[1]})
     rest = {s: count for s, count in sorted(counts.items()) if count and s[0] != s[1]}
     settled.update(take_padded(rest))
+    settled.update(take_giants(rest))
     bracket = Bracket(rest, deadline)
     for phase in phases:
         if bracket.closed:
