@@ -1,6 +1,8 @@
 """What many test modules share."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from importlib import import_module
@@ -23,6 +25,23 @@ def shared(relative):
     if not path.exists():
         pytest.skip(f"../shared/{relative} is absent: it is not part of the repository")
     return path
+
+
+def tool(name):
+    """The path of a program that the test needs. Skips without it, except where CI insists."""
+    if path := shutil.which(name):
+        return path
+    assert not os.environ.get("UPSOLVE_REQUIRE_TOOLS"), f"{name} is not on the PATH"
+    return pytest.skip(f"{name} is not on the PATH")
+
+
+def example(name):
+    return ROOT / "examples" / f"{name}.in"
+
+
+def solutions(name, verdict="*"):
+    """The programs that ship with a puzzle. A program's folder declares its verdict."""
+    return sorted((ROOT / "src" / "upsolve" / name / "solutions").glob(f"{verdict}/*.py"))
 
 
 def oracle(name):

@@ -51,6 +51,10 @@ class Contest(Generic[CaseT]):
     labelled: bool = True
     check: Callable[[CaseT, Sequence[str]], None]  # raises WrongAnswer
 
+    # For exported packages, which cannot call `check`.
+    answer_pattern: str = ".+"  # matches what `solve` prints after a label, less the last newline
+    tolerance: float | None = None
+
     tiny: Callable[[], Iterable[CaseT]]  # cases to work by hand, the simplest first
     smaller: Callable[[CaseT], Iterable[CaseT]]  # lighter variants, the boldest cuts first
     weight: Callable[[CaseT], tuple[int, ...]]  # how hard a case is to work by hand

@@ -19,6 +19,7 @@ CONTEST = Contest(
     sizes=range(1, MAX_MATRIX + 1),
     families=families.FAMILIES,
     check=checker.check,
+    answer_pattern=" (0|[1-9][0-9]*)",
     tiny=shrinking.tiny,
     smaller=shrinking.smaller,
     weight=shrinking.weight,

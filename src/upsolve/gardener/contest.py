@@ -21,6 +21,7 @@ CONTEST = Contest(
     sizes=range(1, isqrt(MAX_CELLS) + 1),
     families=families.FAMILIES,
     check=checker.check,
+    answer_pattern=r"\nIMPOSSIBLE|(\n[/\\]+)+",
     tiny=shrinking.tiny,
     smaller=shrinking.smaller,
     weight=shrinking.weight,

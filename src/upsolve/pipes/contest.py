@@ -21,6 +21,7 @@ CONTEST = Contest(
     families=families.FAMILIES,
     labelled=False,
     check=checker.check,
+    answer_pattern="F|0|[1-9][0-9]*",
     tiny=shrinking.tiny,
     smaller=shrinking.smaller,
     weight=shrinking.weight,

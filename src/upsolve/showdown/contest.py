@@ -14,6 +14,7 @@ CONTEST = Contest(
     sizes=range(1, MAX_ROUNDS + 1),
     families=families.FAMILIES,
     check=checker.check,
+    answer_pattern=" (IMPOSSIBLE|[PRS]+)",
     tiny=shrinking.tiny,
     smaller=shrinking.smaller,
     weight=shrinking.weight,

@@ -1,0 +1,56 @@
+"""The files of a package. Each comes from what the judge itself uses."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+
+import jinja2
+
+from upsolve.contest import Contest
+from upsolve.export import validators
+from upsolve.export.formats import Layout
+from upsolve.judging.sets import built_in_sets, right_output
+
+
+def package_files(contest: Contest[Any], layout: Layout) -> Iterator[tuple[str, str]]:
+    """Each file's path within the package, and its text."""
+    home = files(f"upsolve.{contest.puzzle.name}")
+    output_validator = home / "package" / "output_validator.py"
+    yield from layout.settings_files(contest, output_validator.is_file())
+    yield layout.statement, _statement(contest, home)
+    yield layout.input_validator, validators.input_validator(contest)
+    if layout.answer_validator:
+        yield layout.answer_validator, validators.answer_validator(contest)
+    if output_validator.is_file():
+        yield layout.output_validator, output_validator.read_text("utf-8")
+    yield from _data(contest)
+    for verdict in filter(lambda entry: entry.is_dir(), (home / "solutions").iterdir()):
+        for solution in verdict.iterdir():
+            if solution.name.endswith(".py"):
+                yield f"submissions/{verdict.name}/{solution.name}", solution.read_text("utf-8")
+
+
+def _statement(contest: Contest[Any], home: Traversable) -> str:
+    # Jinja's own braces would clash with LaTeX's.
+    template = jinja2.Template(
+        (home / "package" / "statement.tex").read_text("utf-8"),
+        variable_start_string="<<",
+        variable_end_string=">>",
+        undefined=jinja2.StrictUndefined,
+    )
+    return (
+        f"\\problemname{{{contest.puzzle.title}}}\n\n"
+        f"{template.render(contest.sets[-1]._asdict())}\n\n"
+        f"\\emph{{This puzzle is from {contest.puzzle.source}. "
+        "The wording and the tests are those of upsolve.}\n"
+    )
+
+
+def _data(contest: Contest[Any]) -> Iterator[tuple[str, str]]:
+    for order, judged in enumerate(built_in_sets(contest)):
+        for number, file in enumerate(judged.files, 1):
+            # Tools run files in the order of their names, and small ones should come first.
+            stem = f"secret/{order}-{judged.name}-{number}" if order else f"sample/{number}"
+            yield f"data/{stem}.in", file.text.decode()
+            yield f"data/{stem}.ans", b"".join(right_output(contest, file.cases)).decode()
