@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support import ROOT, every_puzzle, oracle, record
+from tests.support import every_puzzle, example, oracle, record
 from upsolve import InputError
 from upsolve.registry import load_puzzle
 
@@ -68,8 +68,7 @@ def damaged(draw, clean):
 @given(data=st.data())
 def test_arbitrary_bytes_are_solved_or_refused_with_a_place(name, data):
     puzzle = load_puzzle(name)
-    example = (ROOT / "examples" / f"{name}.in").read_bytes()
-    text = data.draw(st.binary(max_size=40) | damaged(example))
+    text = data.draw(st.binary(max_size=40) | damaged(example(name).read_bytes()))
     try:
         cases = puzzle.read(text)
     except InputError as error:
