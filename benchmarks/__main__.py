@@ -1,0 +1,67 @@
+"""The benchmarks' command line. Each prints Markdown, ready for docs/performance.md."""
+
+import shlex
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks import judging, measure, mutants, scaling, speed
+from upsolve import PUZZLES
+
+_only = click.option("--only", default="", metavar="TEXT", help="Run the rows that contain this.")
+_repeats = click.option("--repeats", type=click.IntRange(1), default=5, help="Runs of each side.")
+
+
+@click.group()
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Measure upsolve as whole processes. Inputs are seeded, and answers are compared."""
+    context.obj = Path(context.with_resource(tempfile.TemporaryDirectory(prefix="upsolve-bench-")))
+    measure.prepare()
+
+
+@main.command("speed")
+@_only
+@_repeats
+@click.option(
+    "--peer",
+    "peers",
+    type=(click.Choice(PUZZLES), str),
+    multiple=True,
+    metavar="PUZZLE COMMAND",
+    help="Race this command, which reads standard input, in place of the C++ baseline.",
+)
+@click.pass_obj
+def _speed(folder: Path, only: str, repeats: int, peers: list[tuple[str, str]]) -> None:
+    """CPU time and peak memory, against C++ and against the targets."""
+    speed.report(folder, only, repeats, {name: shlex.split(command) for name, command in peers})
+
+
+@main.command("scaling")
+@_only
+@_repeats
+@click.option("--plot", type=click.Path(path_type=Path), help="Write time against size as SVG.")
+@click.pass_obj
+def _scaling(folder: Path, only: str, repeats: int, plot: Path | None) -> None:
+    """What ten times the size costs."""
+    scaling.report(folder, only, repeats, plot)
+
+
+@main.command("judging")
+@_only
+def _judging(only: str) -> None:
+    """The time from command to shrunk case, and the judge's own cost for each run."""
+    judging.report(only)
+
+
+@main.command("mutants")
+@_only
+@click.pass_obj
+def _mutants(folder: Path, only: str) -> None:
+    """The share of mechanically broken solutions that the built-in sets catch."""
+    mutants.report(folder, only)
+
+
+if __name__ == "__main__":
+    main()

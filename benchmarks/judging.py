@@ -1,0 +1,77 @@
+"""How quickly the judge hands back a shrunk case, and what each run costs it."""
+
+import json
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import upsolve
+from benchmarks.measure import UPSOLVE, print_header, print_row
+from upsolve.judging.runner import MB, Limits, Runner
+from upsolve.judging.sets import input_file
+from upsolve.judging.trials import Contestant
+from upsolve.registry import load_contest
+
+_RUNS = 200
+
+
+def solutions(puzzle: str, *verdicts: str) -> list[Path]:
+    home = Path(upsolve.__file__).parent / puzzle / "solutions"
+    return sorted(path for verdict in verdicts for path in (home / verdict).glob("*.py"))
+
+
+def report(only: str) -> None:
+    print_header(
+        "puzzle",
+        "wrong programs",
+        "median to shrunk case",
+        "slowest",
+        "longest shrunk input",
+        "own CPU a run: 1 case",
+        "a full small file",
+    )
+    all_waits = []
+    for puzzle in (name for name in upsolve.PUZZLES if only in name):
+        wrong = solutions(puzzle, "wrong_answer", "run_time_error")
+        waits, lengths = zip(*(_judge(puzzle, path) for path in wrong), strict=True)
+        all_waits += waits
+        print_row(
+            puzzle,
+            len(waits),
+            f"{median(waits):.1f} s",
+            f"{max(waits):.1f} s",
+            f"{max(lengths)} bytes",
+            *(f"{1000 * _own_cpu(puzzle, full):.1f} ms" for full in (False, True)),
+        )
+    print_row(
+        "all", len(all_waits), f"{median(all_waits):.1f} s", f"{max(all_waits):.1f} s", *[""] * 3
+    )
+
+
+def _judge(puzzle: str, program: Path) -> tuple[float, int]:
+    start = time.monotonic()
+    done = subprocess.run([*UPSOLVE, "judge", puzzle, program, "--json"], capture_output=True)
+    return time.monotonic() - start, len(json.loads(done.stdout)["counterexample"]["input"])
+
+
+def _own_cpu(puzzle: str, full: bool) -> float:
+    """Writing the input, starting and watching the program, and checking what it printed."""
+    contest = load_contest(puzzle)
+    tiny = list(contest.tiny())
+    count = contest.sets[0].cases if full else 1
+    command = [sys.executable, str(solutions(puzzle, "accepted")[0])]
+    before, theirs = _cpu_with_children(), 0.0
+    with Runner() as runner:
+        contestant = Contestant(contest, command, runner)
+        for first in range(0, _RUNS * count, count):
+            file = input_file(contest, [tiny[i % len(tiny)] for i in range(first, first + count)])
+            theirs += contestant.attempt(file, Limits(10, 1024 * MB)).run.seconds
+    return (_cpu_with_children() - before - theirs) / _RUNS
+
+
+def _cpu_with_children() -> float:
+    uses = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(use.ru_utime + use.ru_stime for use in uses)
