@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CONTEST_TOOLS := .venv/contest
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench pictures contest-tools
 
 # Install into .venv, then solve an example of each puzzle.
 demo: $(BIN)/upsolve
@@ -11,19 +12,32 @@ demo: $(BIN)/upsolve
 	  $(BIN)/upsolve solve $$puzzle $$example || exit; \
 	done
 
-test: .venv/test-tools
-	$(BIN)/python -m pytest -n auto --dist worksteal
+test: .venv/test.installed
+	PATH="$$PATH:$(CURDIR)/$(CONTEST_TOOLS)/bin" $(BIN)/python -m pytest -n auto --dist worksteal
 
-lint: .venv/dev-tools
+lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(BIN)/upsolve
+	$(BIN)/python -m benchmarks speed
+
+pictures: $(BIN)/upsolve
+	$(BIN)/python docs/pictures/regenerate.py
+
+# verifyproblem and bt, which the tests run on exported packages once they are there.
+contest-tools: $(BIN)/upsolve
+	$(PYTHON) -m venv $(CONTEST_TOOLS)
+	$(CONTEST_TOOLS)/bin/python -m pip install --quiet problemtools==1.20260907 bapctools==2026.10.0
 
 $(BIN)/upsolve: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q src
 	@touch $@
 
-.venv/%-tools: $(BIN)/upsolve
+.venv/%.installed: $(BIN)/upsolve
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	@touch $(BIN)/upsolve $@
