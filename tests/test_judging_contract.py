@@ -16,7 +16,13 @@ from upsolve.judging.sets import built_in_sets, right_output
 from upsolve.registry import load_contest
 
 # A change to a family changes what programs are judged on, so it must change these on purpose.
-SET_HASHES = {}
+SET_HASHES = {
+    "pipes": "6bf0c042a553e0ba",
+    "showdown": "1dabebe2fd913607",
+    "committee": "0980af24ba5b52ab",
+    "gardener": "b5340680f47f149b",
+    "factory": "064876540207a727",
+}
 VERDICTS = {
     "accepted": "AC",
     "wrong_answer": "WA",

@@ -40,11 +40,11 @@ class Contest(Generic[CaseT]):
     puzzle: Puzzle[CaseT, Any]
     sets: tuple[ContestSet, ...]  # from the smallest limits to the largest
     validate_case: Callable[[StrictFile, int], None]  # takes a set's size
-    sample: tuple[CaseT, ...]
 
     size_means: str  # such as "N"
     sizes: range  # those that every family can make
     families: tuple[Family[CaseT], ...]
+    sample_plan: tuple[tuple[str, int], ...]  # a family and a size for each case of the sample
 
     # A labelled answer is what follows "Case #x:" (perhaps nothing), then the lines below it.
     # Without labels an answer is one line. Lines are stripped, and blank ones are gone.
@@ -58,6 +58,11 @@ class Contest(Generic[CaseT]):
     tiny: Callable[[], Iterable[CaseT]]  # cases to work by hand, the simplest first
     smaller: Callable[[CaseT], Iterable[CaseT]]  # lighter variants, the boldest cuts first
     weight: Callable[[CaseT], tuple[int, ...]]  # how hard a case is to work by hand
+
+    @property
+    def sample(self) -> list[CaseT]:
+        rng = Random(0)
+        return [self.family(name).make(rng, size) for name, size in self.sample_plan]
 
     def set(self, name: str) -> ContestSet:
         for limits in self.sets:

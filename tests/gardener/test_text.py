@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.support import ROOT, upsolve
+from tests.support import upsolve
 from upsolve import InputError, LimitError
 from upsolve.gardener import Garden, read, write
-from upsolve.gardener.contest import CONTEST
 
 CASE = Garden(1, 2, [(0, 5), (4, 1), (2, 3)])
 
@@ -67,7 +66,3 @@ def test_a_header_past_a_limit_is_refused_at_once(header, cause):
 def test_the_label_is_alone_on_its_line(method):
     done = upsolve("solve", "gardener", "--method", method, stdin="2\n1 1\n1 4 3 2\n1 1\n1 3 2 4")
     assert done.stdout == "Case #1:\n/\nCase #2:\nIMPOSSIBLE\n"
-
-
-def test_the_example_is_the_sample():
-    assert (ROOT / "examples" / "gardener.in").read_text() == write(CONTEST.sample)

@@ -2,7 +2,6 @@
 
 from upsolve.contest import Contest
 from upsolve.factory import checker, families, limits, shrinking
-from upsolve.factory.model import Factory
 from upsolve.factory.puzzle import PUZZLE
 from upsolve.factory.skills import MAX_MATRIX
 
@@ -10,14 +9,10 @@ CONTEST = Contest(
     puzzle=PUZZLE,
     sets=limits.SETS,
     validate_case=limits.validate_case,
-    sample=(
-        Factory(["01", "10"]),
-        Factory(["110", "000", "010"]),
-        Factory(["0110", "0000", "1000", "1000"]),
-    ),
     size_means="N",
     sizes=range(1, MAX_MATRIX + 1),
     families=families.FAMILIES,
+    sample_plan=(("safe", 2), ("barely-unsafe", 3), ("unbalanced", 4)),
     check=checker.check,
     answer_pattern=" (0|[1-9][0-9]*)",
     tiny=shrinking.tiny,
