@@ -17,6 +17,8 @@ from upsolve.wording import plural, quote
 CaseT = TypeVar("CaseT")
 PartT = TypeVar("PartT", bound=Sized)
 
+NO_COUNT = "the count line may be missing: a file starts with its number of cases"
+
 _LONGEST_LINE = 400_000_000  # characters: room for the largest case of any puzzle on one line
 _MOST_TITLE_LINES = 3
 _DECODED_AT_ONCE = 1 << 16
@@ -52,7 +54,7 @@ class Reader:
                     )
                 self._case_line = self.line_number
                 self._put_back(line)
-                yield read_case(self, *self.integers(len(header), names))
+                yield read_case(self, *self._read_header(len(header), names))
             self._require_end(counted)
         except InputError as error:
             error.line = error.line or max(self.line_number, 1)
@@ -139,6 +141,14 @@ class Reader:
     def _put_back(self, line: str) -> None:
         self._unread.appendleft(line)
         self.line_number -= 1
+
+    def _read_header(self, size: int, names: str) -> list[int]:
+        try:
+            return self.integers(size, names)
+        except InputError as error:
+            if size == self.case_number == 1:  # a lone header of one number passes for the count
+                error.cause += f"; {NO_COUNT}"
+            raise
 
     def _read_case_count(self, header_size: int) -> bool:
         """Set ``case_count``. Return False for a lone pasted case, which has no count line."""

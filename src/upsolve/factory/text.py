@@ -6,12 +6,9 @@ from typing import Any
 from upsolve.errors import InputError, LimitError
 from upsolve.factory.model import Factory, Result, check_size, row_bits
 from upsolve.factory.skills import MAX_MATRIX, BitRows
-from upsolve.reader import Reader
+from upsolve.reader import NO_COUNT, Reader
 
-_NO_COUNT = "the count line may be missing: a file starts with its number of cases"
-
-# The reader quotes this when N's line holds several numbers, as a row with spaces does.
-HEADER = ("N; if this is a row, the count line may be missing",)
+HEADER = ("N",)
 MAX_JSON_LESSONS = 10**6
 
 
@@ -22,7 +19,7 @@ def read_case(reader: Reader, size: int) -> Factory:
             rows.append(row_bits(reader.line(f"row {worker + 1} of {size}"), worker, size))
     except InputError as error:
         if _may_lack_count(reader, size, len(rows)):
-            raise type(error)(f"{error.cause}; {_NO_COUNT}") from None
+            raise type(error)(f"{error.cause}; {NO_COUNT}") from None
         raise
     return Factory._from_skills(BitRows(tuple(rows)))
 
