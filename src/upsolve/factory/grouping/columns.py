@@ -17,8 +17,8 @@ from upsolve.factory.grouping.model import Counts, Group, Shape, imbalance, side
 from upsolve.factory.grouping.programs import ROUNDING, LinearProgram, best_plan
 from upsolve.factory.grouping.relaxation import Relaxation, relax
 
-FIRST_POOL = 2000  # groups; each dive that falls short doubles it
-MAX_POOL = 100_000
+FIRST_POOL = 800  # groups; each dive that falls short doubles it
+MAX_POOL = 16_000  # HiGHS seldom finishes with more, and needs hundreds of megabytes to try
 MAX_DIVES = 30  # in a branch
 NEAR_RANKS = 10
 

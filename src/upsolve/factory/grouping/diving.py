@@ -14,7 +14,7 @@ from upsolve.factory.grouping.model import Group, Plan, Shape, cost_of, members_
 from upsolve.factory.grouping.programs import ROUNDING, LinearProgram, best_plan
 from upsolve.factory.grouping.relaxation import Relaxation, generate, relax
 
-MAX_REPAIR_POOL = 2000
+MAX_REPAIR_POOL = 800
 JITTER = 0.2  # added at random to each amount, so that one dive differs from the next
 
 

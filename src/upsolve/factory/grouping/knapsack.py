@@ -5,7 +5,7 @@ is dropped when one with the same imbalance is no longer and beats its profit by
 whatever completes the two, the dropped one ends more than `slack` behind.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -52,32 +52,50 @@ class Front(NamedTuple):
         return self.keys & (1 << LENGTH_BITS) - 1
 
 
+def bundles(count: int) -> Iterator[int]:
+    """1, 2, 4, ... and the rest: their subsets add up to every number from 0 to `count`."""
+    bundle = 1
+    while count:
+        yield bundle
+        count -= bundle
+        bundle = min(2 * bundle, count)
+
+
 class Knapsack:
     """Keeps the front after each item, so that halves can be traced back from the last one."""
 
     def __init__(
-        self, items: Sequence[Item], reach: int, scale: int, slack: int, tick: Callable[[], object]
+        self,
+        items: Sequence[Item],
+        reach: int,
+        members: int,
+        scale: int,
+        slack: int,
+        tick: Callable[[], object],
     ) -> None:
-        """Halves have an imbalance of at most `reach`. A squared length of 1 is worth `scale`."""
+        """Covers at least the halves within this imbalance and this number of members.
+
+        A squared length of 1 is worth `scale`. `tick` is called often, and may raise.
+        """
         self.items, self.scale, self.slack, self.tick = items, scale, slack, tick
         self.front = Front(np.zeros(1, np.int64), np.zeros(1, np.int64))
         self.earlier: list[Front] = []
         stored = 0
         for item in items:
             self.earlier.append(self.front)
-            left, copies = item.copies, 1
-            while left:  # 1, 2, 4, ... and the rest add up to any number of copies
+            for copies in bundles(item.copies):
                 tick()
-                self._add(copies * item.key, copies * item.value, reach)
-                left -= copies
-                copies = min(2 * copies, left)
+                # A half of one member can only grow from the empty half.
+                room = reach - copies * imbalance(item.shape) if members > 1 else 0
+                self._add(copies * item.key, copies * item.value, room)
             stored += len(self.front.keys)
             if stored > MAX_STORED:
                 raise TooMany
 
-    def _add(self, key: int, value: int, reach: int) -> None:
+    def _add(self, key: int, value: int, room: int) -> None:
+        """Offer some copies of an item to each half with an imbalance of at most `room`."""
         keys, values = self.front
-        fit = keys.searchsorted((reach + 1 << LENGTH_BITS) - key)
+        fit = keys.searchsorted((room + 1) << LENGTH_BITS)
         keys = np.concatenate((keys, keys[:fit] + key))
         values = np.concatenate((values, values[:fit] + value))
         order = keys.argsort(kind="stable")

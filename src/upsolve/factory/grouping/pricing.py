@@ -3,17 +3,19 @@
 Everything here is a whole number of units of 1 / scale, so no rounding can hide a group.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from math import floor
 from typing import NamedTuple
 
 import numpy as np
 
-from upsolve.factory.grouping.knapsack import MAX_ENTRIES, Ints, Item, Knapsack, TooMany
+from upsolve.factory.grouping.knapsack import MAX_ENTRIES, Ints, Item, Knapsack, TooMany, bundles
 from upsolve.factory.grouping.model import Counts, Group, Shape, imbalance, sides_of
 
 EXACT_BITS = 52
 FINEST_BITS = 28
+NUDGE = 0.001  # so that 2.9999999 rounds down to 3
 
 
 class Prices(NamedTuple):
@@ -32,8 +34,8 @@ class Prices(NamedTuple):
         if bits < 0:
             raise TooMany
         scale = 1 << bits
-        of_shape = {shape: floor(duals[shape] * scale) for shape in counts}
-        return cls(of_shape, floor(per_group * scale), scale)
+        of_shape = {shape: floor(duals[shape] * scale + NUDGE) for shape in counts}
+        return cls(of_shape, floor(per_group * scale + NUDGE), scale)
 
     def total(self, counts: Counts, numbers: range) -> int:
         """The least price of a plan with a number of groups in this range."""
@@ -75,7 +77,7 @@ class Pricing:
             members = max(map(imbalance, opposite))
             copies = {s: min(counts[s], members, reach // imbalance(s)) for s in side}
             items = [Item(s, n, prices.of_shape[s]) for s, n in copies.items() if n]
-            self.knapsacks.append(Knapsack(items, reach, prices.scale, slack, tick))
+            self.knapsacks.append(Knapsack(items, reach, members, prices.scale, slack, tick))
             words += min(members, sum(copies.values()))
         self.capacity = max(1, MAX_ENTRIES // words)
         surplus, deficit = (knapsack.front for knapsack in self.knapsacks)
@@ -137,9 +139,10 @@ class Pricing:
 
     def _subset_sums(self, half: Group) -> int:
         sums = 1
-        for workers, machines in half:
+        for shape, count in Counter(half).items():
             self.tick()
-            sums |= sums << abs(workers - machines)
+            for copies in bundles(count):
+                sums |= sums << copies * imbalance(shape)
         return sums
 
 

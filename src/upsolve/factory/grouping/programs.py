@@ -27,6 +27,7 @@ from upsolve.factory.grouping.pricing import Prices
 
 PRIMAL_SIMPLEX, DUAL_SIMPLEX = 4, 1
 MAX_COLUMNS, MAX_MEMBERS = 200_000, 15_000_000  # in the linear program, to bound its memory
+COST_BITS = 26
 ROUNDING = 1e-5  # amounts this close are equal
 MIP_OPTIONS: dict[str, Option] = {
     "mip_rel_gap": 0.0,
@@ -59,8 +60,10 @@ class LinearProgram:
         self.rows = _add_rows(self.model, bracket.counts, range(1))
         self.columns: dict[Group, None] = {}
         self.members = 0
+        # The simplex method fails on costs near 10 ** 12, so it counts them in larger units.
+        self.unit = 1 << max(0, (bracket.size**2).bit_length() - COST_BITS)
         # Two columns can mend the number of groups, at a cost, so that there is always a solution.
-        penalty = float(bracket.cost - bracket.bound)
+        penalty = (bracket.cost - bracket.bound) / self.unit
         last_row = np.array([len(self.rows)], np.int32)
         for sign in (1.0, -1.0):
             self.model.addCol(penalty, 0, inf, 1, last_row, np.array([sign]))
@@ -72,7 +75,7 @@ class LinearProgram:
         self.members += sum(map(len, new))
         if self.members > MAX_MEMBERS or len(self.columns) > MAX_COLUMNS:
             raise GiveUp
-        _add_columns(self.model, self.rows, new, [size_of(group) ** 2 for group in new])
+        _add_columns(self.model, self.rows, new, [size_of(g) ** 2 / self.unit for g in new])
         self.model.setOptionValue("simplex_strategy", PRIMAL_SIMPLEX)
         return bool(new)
 
@@ -90,10 +93,10 @@ class LinearProgram:
             raise GiveUp
         solution = self.model.getSolution()
         amounts = zip(self.columns, solution.col_value[2:], strict=True)
-        *duals, per_group = solution.row_dual
+        *duals, per_group = (dual * self.unit for dual in solution.row_dual)
         return Mixture(
             {group: amount for group, amount in amounts if amount > ROUNDING},
-            self.model.getObjectiveValue(),
+            self.model.getObjectiveValue() * self.unit,
             Prices.near(dict(zip(self.rows, duals, strict=True)), per_group, self.counts),
         )
 
@@ -141,7 +144,7 @@ def _add_rows(model: Highs, counts: Counts, numbers: range) -> dict[Shape, int]:
 
 
 def _add_columns(
-    model: Highs, rows: dict[Shape, int], groups: Sequence[Group], costs: Sequence[int]
+    model: Highs, rows: dict[Shape, int], groups: Sequence[Group], costs: Sequence[float]
 ) -> None:
     starts: list[int] = []
     indices: list[int] = []

@@ -1,0 +1,208 @@
+"""The parts of column generation, and each of its later phases, forced on small cases."""
+
+import signal
+import threading
+from collections import Counter
+from itertools import product
+from math import inf
+from random import Random
+
+import pytest
+from highspy import HighsModelStatus
+
+from tests.factory.test_grouping import (
+    brute,
+    proven,
+    small_counts,
+    stop_at_each_stage,
+    verify,
+)
+from upsolve.factory import shape_families
+from upsolve.factory.grouping import (
+    best_grouping,
+    by_columns,
+    by_search,
+    columns,
+    diving,
+    highs,
+    knapsack,
+    programs,
+)
+from upsolve.factory.grouping.bracket import Bracket, GiveUp
+from upsolve.factory.grouping.pricing import Prices, Pricing, reach_of
+from upsolve.factory.grouping.relaxation import relax
+
+
+def unbalanced_counts(seed, cases):
+    rng = Random(seed)
+    for _ in range(cases):
+        if counts := {s: n for s, n in small_counts(rng).items() if s[0] != s[1]}:
+            yield counts
+
+
+@pytest.fixture(scope="module")
+def gap_cases():
+    """Small (counts, optimum) where fractions of groups beat whole ones: about one in ten."""
+    rng = Random(2)
+    cases = []
+    for _ in range(350):
+        gaps = [rng.randint(1, 12) * rng.choice([1, -1]) for _ in range(14)]
+        bases = [(rng.randint(1, 12), gap) for gap in [*gaps, -sum(gaps)] if gap]
+        counts = Counter((base + max(gap, 0), base + max(-gap, 0)) for base, gap in bases)
+        bracket = Bracket(counts, inf)
+        root = relax(programs.LinearProgram(bracket), counts, range(1, 15))
+        bound, optimum = bracket.round_up(root.floor, root.prices.scale), proven(by_search, counts)
+        assert bound <= optimum, counts
+        if bound < optimum:
+            cases.append((counts, optimum))
+    assert len(cases) > 15
+    return cases
+
+
+def minimal_groups(counts):
+    shapes = sorted(counts)
+    groups = [
+        Counter(dict(zip(shapes, taken, strict=True)))
+        for taken in product(*(range(counts[shape] + 1) for shape in shapes))
+        if any(taken) and not sum(n * (p - q) for n, (p, q) in zip(taken, shapes, strict=True))
+    ]
+    return [tuple(g.elements()) for g in groups if not any(other < g for other in groups)]
+
+
+def spy(monkeypatch, module, name):
+    """Record the arguments of each call."""
+    calls, function = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *args: calls.append(args) or function(*args))
+    return calls
+
+
+def test_pricing_misses_no_group_at_any_prices():
+    rng = Random(1)
+    listed = 0
+    for counts in unbalanced_counts(1, 200):
+        of_shape = {shape: rng.randint(-20, 30 * sum(shape)) for shape in counts}
+        reduced = {
+            group: 4 * sum(p for p, _ in group) ** 2 - sum(of_shape[shape] for shape in group)
+            for group in minimal_groups(counts)
+        }
+        reach = reach_of(counts, 1)
+        pricing = Pricing(counts, Prices(of_shape, 0, 4), reach, 0, int)
+        assert pricing.least <= min(reduced.values())
+        for group in pricing.bargains(0, 5):
+            assert Counter(group) <= Counter(counts)
+            assert sum(p - q for p, q in group) == 0
+            assert 4 * sum(p for p, _ in group) ** 2 < sum(of_shape[shape] for shape in group)
+
+        slack = rng.randrange(300)
+        fair = Prices(of_shape, pricing.least, 4)
+        pool = Pricing(counts, fair, reach, slack, int).minimal_groups(10_000)
+        assert sorted(pool) == sorted(g for g in reduced if reduced[g] - pricing.least <= slack)
+        listed += len(pool)
+    assert listed > 200
+
+
+def test_gaps_between_the_linear_program_and_the_optimum_are_closed(gap_cases):
+    for counts, optimum in gap_cases:
+        assert proven(by_columns, counts) == optimum, counts
+    for counts, optimum in gap_cases[:8]:
+        assert brute(counts) == optimum, counts
+
+
+def test_splits_dives_and_repairs_keep_the_optimum(gap_cases, monkeypatch):
+    monkeypatch.setattr(columns, "FIRST_POOL", 1)
+    splits = spy(monkeypatch, columns, "_split")
+    dives = spy(monkeypatch, columns, "dive")
+    repairs = spy(monkeypatch, diving, "best_plan")
+    proofs = spy(monkeypatch, columns, "best_plan")
+    for counts, optimum in gap_cases:
+        assert proven(by_columns, counts) == optimum, counts
+    assert {len(cuts) for _, *cuts in splits} == {1, 2}
+    assert min(len(dives), len(repairs), len(proofs)) > 5
+
+
+def test_rising_targets_alone_find_the_optimum(gap_cases, monkeypatch):
+    monkeypatch.setattr(columns, "FIRST_POOL", columns.MAX_POOL)
+    monkeypatch.setattr(columns, "ROUNDING", 1)  # no number of groups looks fractional
+    splits = spy(monkeypatch, columns, "_split")
+    for counts, optimum in gap_cases:
+        assert proven(by_columns, counts) == optimum, counts
+    assert not splits
+
+
+def test_a_deadline_in_a_later_phase_leaves_a_valid_plan_and_a_true_bound(gap_cases, monkeypatch):
+    monkeypatch.setattr(columns, "FIRST_POOL", 8)
+    for counts, _ in gap_cases[:3]:
+        assert len(stop_at_each_stage(by_columns, counts, monkeypatch)) > 3
+
+
+def test_a_large_factory_is_solved_in_silence(capfd):
+    proven(best_grouping, Counter(shape_families.no_opposite_differences(Random(0), 400)))
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "value"),
+    [
+        (knapsack, "MAX_FRONT", 3),
+        (knapsack, "MAX_STORED", 10),
+        (programs, "MAX_COLUMNS", 10),
+        (columns, "MAX_POOL", 0),
+        (programs, "run", lambda *_: HighsModelStatus.kUnknown),
+    ],
+)
+def test_when_columns_give_up_the_bound_is_true_and_the_search_takes_over(
+    module, name, value, gap_cases, monkeypatch
+):
+    counts, optimum = gap_cases[0]
+    monkeypatch.setattr(module, name, value)
+    monkeypatch.setattr("upsolve.factory.grouping.solver.SEARCH_BUDGET", 0)
+    grouping = by_columns(counts, inf)
+    verify(counts, grouping)
+    assert grouping.lower_bound <= optimum <= grouping.cost != grouping.lower_bound
+    assert proven(best_grouping, counts) == optimum
+
+
+def endless_model():
+    """A market split problem, which branch and bound takes hours over."""
+    rng = Random(0)
+    model = highs.new_model()
+    choices = [model.addBinary() for _ in range(60)]
+    for _ in range(7):
+        weights = [rng.randrange(100) for _ in choices]
+        total = sum(weight * choice for weight, choice in zip(weights, choices, strict=True))
+        model.addConstr(total == sum(weights) // 2)
+    return model
+
+
+def assert_highs_stops():
+    for thread in threading.enumerate():
+        if thread.name == "HiGHS":
+            thread.join(60)
+            assert not thread.is_alive()
+
+
+def test_ctrl_c_stops_highs():
+    model = endless_model()
+    pressed = []
+
+    def press_once(_):
+        if not pressed:
+            pressed.append(True)
+            signal.raise_signal(signal.SIGINT)
+
+    model.cbMipInterrupt.subscribe(press_once)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            highs.run(model, 600)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert_highs_stops()
+    assert model.getModelStatus() == HighsModelStatus.kInterrupt
+
+
+def test_the_deadline_stops_highs_even_if_its_own_clock_does_not(monkeypatch):
+    monkeypatch.setattr(highs, "monotonic", iter([0, 600]).__next__)
+    with pytest.raises(GiveUp):
+        highs.run(endless_model(), 600)
+    assert_highs_stops()
