@@ -37,6 +37,15 @@ class Result(Protocol):
     def reason(self) -> Reason | None: ...
 
 
+class Drawable:
+    """Makes a result show as its picture in Jupyter. The drawing code loads only then."""
+
+    def _repr_svg_(self: Any) -> str:
+        from upsolve.exhibit import Explanation
+
+        return Explanation.of(self).svg()
+
+
 CaseT = TypeVar("CaseT")
 ResultT = TypeVar("ResultT", bound=Result)
 

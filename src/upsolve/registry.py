@@ -9,6 +9,7 @@ from upsolve.errors import unknown_name
 
 if TYPE_CHECKING:
     from upsolve.contest import Contest
+    from upsolve.exhibit import Exhibit
     from upsolve.puzzle import Puzzle
 
 PUZZLES = ("pipes", "showdown", "committee", "gardener", "factory")
@@ -29,3 +30,8 @@ def load_puzzle(name: str) -> Puzzle[Any, Any]:
 def load_contest(name: str) -> Contest[Any]:
     """What it takes to generate, validate, check and shrink its cases."""
     return cast("Contest[Any]", load_part(name, "contest", "CONTEST"))
+
+
+def load_exhibit(name: str) -> Exhibit[Any]:
+    """What it takes to explain and draw its results."""
+    return cast("Exhibit[Any]", load_part(name, "exhibit", "EXHIBIT"))

@@ -15,7 +15,7 @@ from upsolve.wording import printable
 
 __all__ = ["main"]
 
-_COMMANDS = ("list", "solve", "check", "validate", "gen", "judge", "stress", "export")
+_COMMANDS = ("list", "solve", "check", "validate", "gen", "judge", "stress", "explain", "export")
 
 
 class _Commands(click.Group):

@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from upsolve.cli import options, transcript
+from upsolve.cli.destinations import require_destination
 from upsolve.cli.progress import Progress
 from upsolve.contest import MEMORY_LIMIT_MB
+from upsolve.files import write_whole
 from upsolve.judging import Judgement, Verdict
 from upsolve.judging.counterexamples import DEFAULT_SHRINK_SECONDS
 from upsolve.wording import printable
@@ -50,6 +52,12 @@ _ARGUMENTS = (
         metavar="DIR",
         help="Write the failing case here, as .in and .ans.",
     ),
+    click.option(
+        "--report",
+        type=click.Path(dir_okay=False, path_type=Path),
+        metavar="FILE.html",
+        help="Write a page that draws the failure.",
+    ),
     options.json_flag,
 )
 
@@ -65,14 +73,22 @@ def conduct(
     name: str,
     program: tuple[str, ...],
     save: Path | None,
+    report: Path | None,
     as_json: bool,
     **terms: Any,
 ) -> None:
+    if report:
+        require_destination(report, (".html", ".htm"), sources=program)
     with Progress() as progress:
         judgement = examine(name, program, progress=progress.show, **terms)
     click.echo(json.dumps(judgement.as_json()) if as_json else transcript.write(judgement))
     if save and judgement.counterexample:
         paths = judgement.counterexample.save(save)
         options.complain("saved " + " and ".join(printable(str(path)) for path in paths))
+    if report:
+        from upsolve.report import judgement_html  # drawing loads only when it is asked for
+
+        write_whole(report, judgement_html(judgement))
+        options.complain(f"wrote {printable(str(report))}")
     if judgement.verdict != Verdict.AC:
         raise click.exceptions.Exit(options.Exit.REJECTED)

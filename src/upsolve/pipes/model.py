@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from upsolve.pipes.board import Board, Cell, place
+from upsolve.puzzle import Drawable
 
 
 class Route(NamedTuple):
@@ -134,7 +135,7 @@ Obstacle = Misaligned | Blocked | Crossing
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Drawable):
     """The fewest clicks, or the reason that no clicks will do."""
 
     case: Board

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from upsolve.errors import InputError, LimitError
 from upsolve.numerals import as_integer
+from upsolve.puzzle import Drawable
 from upsolve.showdown.lineup import Lineup
 from upsolve.wording import quote, series
 
@@ -92,7 +93,7 @@ class ForcedTie(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Drawable):
     """The first line-up with no tie, or the reason that there is none.
 
     ``lineup`` can be indexed at any N, and ``answer`` spells it out, for N <= 32. ``rounds`` has

@@ -1,0 +1,86 @@
+"""Panels as SVG: together on a sheet that stands alone, or one at a time inside a page.
+
+Nothing has an id, and every rule of the style is under one class, so pictures can share a page.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from textwrap import wrap
+
+import drawsvg
+
+from upsolve.canvas.panel import FULL, GUTTER, HALF, Panel
+
+_MARGIN = 28
+_ADVANCE = 0.58  # over the size: more than the mean of a wide sans-serif's characters
+
+
+@cache
+def style() -> str:
+    return files(__package__).joinpath("picture.css").read_text(encoding="utf-8")
+
+
+def inline(panel: Panel) -> str:
+    """One panel with no title, note or style: those are the page's to give."""
+    drawing = _drawing(panel.width, panel.height, aria_label=panel.title)
+    drawing.append(panel.group)
+    return str(drawing.as_svg(header=""))
+
+
+def sheet(kicker: str, heading: str, description: str, panels: Sequence[Panel]) -> str:
+    """A whole picture, with its panels in rows below a heading."""
+    rows = list(_rows(panels))
+    width = max(HALF, *map(_width, rows))
+    body = drawsvg.Group(transform=f"translate({_MARGIN} {_MARGIN - 6})")
+    y = _prose(body, kicker, 0, 0, width, 12, "muted")
+    y = _prose(body, heading, 0, y + 2, width * 0.85, 19, "strong")
+    for row in rows:
+        x, top, height = 0, y + 14, max(panel.height for panel in row)
+        body.append(drawsvg.Line(0, top, width, top, class_="rule"))
+        for panel in row:
+            below = _prose(body, panel.title, x, top + 10, panel.width, 13, "strong") + 10
+            place = f"translate({x} {below})"
+            body.append(drawsvg.Group([panel.group], transform=place, class_="panel"))
+            y = max(y, _prose(body, panel.note, x, below + height + 4, panel.width, 11, "muted"))
+            x += panel.width + GUTTER
+    size = width + 2 * _MARGIN, y + 2 * _MARGIN - 10
+    drawing = _drawing(*size)
+    drawing.append(drawsvg.Title(f"{kicker}. {heading}"))
+    drawing.append(_Description(description))
+    drawing.append_css(style())
+    drawing.append(drawsvg.Rectangle(0.5, 0.5, size[0] - 1, size[1] - 1, rx=12, class_="sheet"))
+    drawing.append(body)
+    return f"{drawing.as_svg(header='')}\n"
+
+
+class _Description(drawsvg.Title):  # type: ignore[misc]
+    TAG_NAME = "desc"
+
+
+def _drawing(width: int, height: int, **attributes: str) -> drawsvg.Drawing:
+    return drawsvg.Drawing(width, height, class_="upsolve", role="group", **attributes)
+
+
+def _rows(panels: Sequence[Panel]) -> Iterator[list[Panel]]:
+    row: list[Panel] = []
+    for panel in panels:
+        if _width([*row, panel]) > FULL:
+            yield row
+            row = []
+        row.append(panel)
+    yield row
+
+
+def _width(row: Sequence[Panel]) -> int:
+    return sum(panel.width + GUTTER for panel in row) - GUTTER
+
+
+def _prose(
+    group: drawsvg.Group, words: str, x: int, y: int, width: float, size: int, ink: str
+) -> int:
+    """Write wrapped lines from y down, and give the y below them."""
+    for line in wrap(words, int(width / size / _ADVANCE)):
+        y += round(1.4 * size)
+        group.append(drawsvg.Text(line, size, x, y - size // 3, class_=f"prose start {ink}"))
+    return y

@@ -1,0 +1,21 @@
+"""Checks on a file that is to be written, made before the work that fills it."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from upsolve.errors import InputError
+from upsolve.wording import printable, series
+
+
+def require_destination(path: Path, endings: Sequence[str], sources: Iterable[str]) -> None:
+    """The file must have a known ending and a folder, and must not be one of the ``sources``."""
+    name = printable(str(path))
+    if path.suffix.lower() not in endings:
+        raise InputError(f"cannot write {name}: its name must end in {series(endings, 'or')}")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {name}: its folder does not exist")
+    for source in sources:
+        with suppress(OSError):  # a file that is not there cannot be lost
+            if path.samefile(source):
+                raise InputError(f"cannot write {name}: that would overwrite the input")

@@ -1,0 +1,23 @@
+"""Results in words and pictures, and a judge's verdict as a page.
+
+Each function takes what a puzzle's ``solve`` returns, or the ``Unproven`` that it raises, and gives
+a string. A case of any size gives a small one: what is cropped or summarised has a note.
+
+>>> from upsolve import showdown
+>>> print(text(showdown.solve(showdown.Tournament(rounds=1, rock=0, paper=2, scissors=0))))
+1 round; 0 rock, 2 paper and 0 scissors: impossible
+<BLANKLINE>
+2 of the 2 players in round 1 play paper, so two of them must meet and tie.
+(R, P, S) would have to be (1, 1, 0), (0, 1, 1) or (1, 0, 1).
+<BLANKLINE>
+              rock  paper  scissors
+     round 1     0      2         0  <- over half play one move
+  would work     1      1         0
+  would work     0      1         1
+  would work     1      0         1
+"""
+
+from upsolve.report.cases import html, svg, text
+from upsolve.report.failures import judgement_html
+
+__all__ = ["html", "judgement_html", "svg", "text"]

@@ -1,0 +1,99 @@
+"""One case as text or SVG, and many as a transcript or a page."""
+
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
+
+from upsolve.canvas.sketch import WIDTH
+from upsolve.errors import InputError
+from upsolve.exhibit import Explanation, Outcome
+from upsolve.registry import load_puzzle
+from upsolve.report.pages import Entry, render
+
+MOST_DRAWN = 500  # cases: as many as any contest's file has
+MOST_LISTED = 5000
+MOST_PICTURE_BYTES = 10_000_000
+
+_ONE_CASE = "--case K explains any one in full."
+
+
+def text(result: Outcome) -> str:
+    """A heading, a few sentences and a drawing, all in ASCII. It costs about as much as solving.
+
+    >>> from upsolve import pipes
+    >>> text(pipes.solve(pipes.Board(["A|A"]))).splitlines()[0]
+    '1 x 3 board, 1 pair: 1 click'
+    """
+    explanation = Explanation.of(result)
+    words = wrap(explanation.words, WIDTH, break_on_hyphens=False)
+    drawing = [line and f"  {line}" for line in explanation.sketch()]
+    return "\n".join([_heading(explanation), "", *words, "", *drawing])
+
+
+def svg(result: Outcome) -> str:
+    """A picture that stands alone, in light and dark. It costs about as much as solving.
+
+    >>> from upsolve import pipes
+    >>> "1 pair. 1 click</title>" in svg(pipes.solve(pipes.Board(["A|A"])))
+    True
+    """
+    return Explanation.of(result).svg()
+
+
+def html(results: Iterable[Outcome], *, source: str = "", first: int = 0) -> str:
+    """One self-contained page. The results start at case ``first`` of the file named ``source``.
+
+    The first 500 are drawn, while their pictures come to under 10 MB. The first 5000 are listed,
+    and the rest are counted. Only one result is held at a time.
+
+    >>> from upsolve import showdown
+    >>> "Case 2" in html(map(showdown.solve, showdown.read("2\\n1 1 1 0\\n1 2 0 0")))
+    True
+    """
+    entries: list[Entry] = []
+    titles: dict[str, None] = {}
+    count = size = 0
+    for count, result in enumerate(results, 1):
+        if count > MOST_LISTED:
+            continue
+        explanation = Explanation.of(result)
+        titles[load_puzzle(explanation.puzzle).title] = None
+        has_room = count <= MOST_DRAWN and size < MOST_PICTURE_BYTES
+        entries.append(
+            Entry.of(first + count, explanation, explanation.panels() if has_room else [])
+        )
+        size += sum(len(figure.svg) for figure in entries[-1].figures)
+    if not entries:
+        raise InputError("there is no case to explain")
+    drawn = sum(bool(entry.figures) for entry in entries)
+    return render(
+        "cases.html",
+        title=", ".join(titles),
+        source=source,
+        count=count,
+        entries=entries,
+        note=_shortened(drawn, len(entries), count),
+    )
+
+
+def transcript(results: Iterable[Outcome], first: int = 0) -> Iterator[tuple[str, str]]:
+    """The heading and the rest of each case's text, within the same bounds as a page."""
+    count = 0
+    for count, result in enumerate(results, 1):
+        if count <= MOST_DRAWN:
+            heading, _, rest = text(result).partition("\n")
+            yield f"Case #{first + count}: {heading}", f"\n{rest}\n"
+        elif count <= MOST_LISTED:
+            yield f"Case #{first + count}: {_heading(Explanation.of(result))}", ""
+    if count > MOST_DRAWN:
+        yield "", _shortened(MOST_DRAWN, min(count, MOST_LISTED), count)
+
+
+def _heading(explanation: Explanation) -> str:
+    return f"{explanation.subject}: {explanation.answer}"
+
+
+def _shortened(drawn: int, listed: int, count: int) -> str:
+    if drawn == count:
+        return ""
+    rest = f", and the first {listed} are listed" * (listed < count)
+    return f"Summarised: only the first {drawn} of {count} cases are drawn{rest}. {_ONE_CASE}"

@@ -1,0 +1,64 @@
+"""The page for a judgement: its verdict, its sets, and the failing case with the fault marked."""
+
+import io
+from itertools import islice
+from typing import Any
+
+from upsolve.contest import WrongAnswer
+from upsolve.errors import Unproven
+from upsolve.exhibit import Explanation
+from upsolve.judging import Judgement, outputs
+from upsolve.puzzle import Puzzle
+from upsolve.registry import load_contest, load_puzzle
+from upsolve.report.pages import Entry, render
+
+_MOST_DRAWN = 3  # cases, when none is known to be the one at fault
+_SOLVING_SECONDS = 10
+
+
+def judgement_html(judgement: Judgement) -> str:
+    """One self-contained page for what ``judging.judge`` or ``judging.stress`` returns.
+
+    It solves the failing case again. Listings are cut to 60 lines of 400 characters.
+
+    >>> from upsolve.judging import Judgement, Verdict
+    >>> "accepted" in judgement_html(Judgement(puzzle="pipes", program="a.py", verdict=Verdict.AC))
+    True
+    """
+    puzzle, example = load_puzzle(judgement.puzzle), judgement.counterexample
+    cases = puzzle.read(example.input) if example else []
+    if example and example.case is not None:
+        index, labelled = example.case, load_contest(puzzle.name).labelled
+        theirs, ours = (
+            _answer(text, index, labelled) for text in (example.output, example.expected)
+        )
+        claim = _unlabelled(theirs, index) if labelled else theirs
+        drawn = [_draw(puzzle, cases[index], index, claim)]
+        alone = puzzle.write_case(cases[index]), "\n".join(theirs), "\n".join(ours)
+    else:
+        drawn = [_draw(puzzle, case, index, []) for index, case in enumerate(cases[:_MOST_DRAWN])]
+        alone = None
+    values = {"judgement": judgement, "count": len(cases), "drawn": drawn, "alone": alone}
+    return render("judgement.html", title=puzzle.title, **values)
+
+
+def _draw(puzzle: Puzzle[Any, Any], case: Any, index: int, claim: list[str]) -> Entry:
+    try:
+        explanation = Explanation.of(puzzle.solve(case, time_limit=_SOLVING_SECONDS))
+    except Unproven as unproven:
+        explanation = Explanation.of(unproven)
+    panels = list(explanation.exhibit.compare(explanation.result, claim)) if claim else []
+    return Entry.of(index + 1, explanation, panels or explanation.panels())
+
+
+def _answer(output: str, index: int, labelled: bool) -> list[str]:
+    """One case's lines of an output, cut as the checker cut them."""
+    answers = outputs.answers(io.BytesIO(output.encode(errors="replace")), labelled)
+    return next(islice(answers, index, None), [])
+
+
+def _unlabelled(answer: list[str], index: int) -> list[str]:
+    try:
+        return answer and outputs.without_label(answer, index + 1)
+    except WrongAnswer:
+        return []

@@ -1,0 +1,14 @@
+"""Showdown's side of the explaining contract."""
+
+from upsolve.exhibit import Exhibit
+from upsolve.showdown import draw, explain
+from upsolve.showdown.model import Result
+
+EXHIBIT: Exhibit[Result] = Exhibit(
+    subject=explain.subject,
+    answer=explain.answer,
+    sentences=explain.sentences,
+    sketch=explain.sketch,
+    draw=draw.panels,
+    compare=draw.compare,
+)
