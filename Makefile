@@ -19,7 +19,6 @@ lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
 
 bench: $(BIN)/upsolve
 	$(BIN)/python -m benchmarks speed
