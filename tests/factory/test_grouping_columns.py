@@ -26,6 +26,7 @@ from upsolve.factory.grouping import (
     diving,
     highs,
     knapsack,
+    outline,
     programs,
 )
 from upsolve.factory.grouping.bracket import Bracket, GiveUp
@@ -133,6 +134,32 @@ def test_a_deadline_in_a_later_phase_leaves_a_valid_plan_and_a_true_bound(gap_ca
     monkeypatch.setattr(columns, "FIRST_POOL", 8)
     for counts, _ in gap_cases[:3]:
         assert len(stop_at_each_stage(by_columns, counts, monkeypatch)) > 3
+
+
+def test_outlines_rule_out_only_numbers_of_groups_that_no_plan_has():
+    def numbers_of_groups(left, groups):
+        if not left:
+            return {0}
+        fitting = [group for group in groups if min(left) in group and group <= left]
+        return {1 + number for g in fitting for number in numbers_of_groups(left - g, groups)}
+
+    verdicts = Counter()
+    for counts in unbalanced_counts(5, 60):
+        possible = numbers_of_groups(Counter(counts), list(map(Counter, minimal_groups(counts))))
+        for number in range(1, 5):
+            ruled_out = outline.rules_out(Bracket(counts, inf), range(number, number + 1))
+            assert ruled_out == (number not in possible), (counts, number)
+            verdicts[ruled_out] += 1
+    assert min(verdicts[True], verdicts[False]) > 50
+
+
+def test_a_number_of_groups_that_only_fractions_reach_is_ruled_out(monkeypatch):
+    counts = Counter(shape_families.weighted_three_partition(Random(339), 857))
+    proven(by_columns, counts)
+    monkeypatch.setattr(outline, "MAX_OUTLINE_POOL", 0)
+    monkeypatch.setattr(columns, "MAX_DIVES", 1)
+    grouping = by_columns(counts, inf)
+    assert grouping.lower_bound < grouping.cost
 
 
 def test_a_large_factory_is_solved_in_silence(capfd):

@@ -14,6 +14,7 @@ from upsolve.factory.grouping.bracket import Bracket
 from upsolve.factory.grouping.diving import dive
 from upsolve.factory.grouping.knapsack import TooMany
 from upsolve.factory.grouping.model import Counts, Group, Shape, imbalance, sides_of
+from upsolve.factory.grouping.outline import rules_out
 from upsolve.factory.grouping.programs import ROUNDING, LinearProgram, best_plan
 from upsolve.factory.grouping.relaxation import Relaxation, relax
 
@@ -58,11 +59,17 @@ def _advance(branch: Branch, program: LinearProgram) -> list[Branch]:
         return _split(branch, floor(number) + 1)
 
     target = min(bound + step, bracket.cost - 2)
+    # Once the bound has been missed, a dive is less likely to end the work, and a proof more.
+    most = min(FIRST_POOL << dives + (2 if step else 0), MAX_POOL)
     try:
-        pool = relaxation.pool(bracket, target, min(FIRST_POOL << dives, MAX_POOL))
+        pool = relaxation.pool(bracket, target, most)
     except TooMany:
         if len(numbers) > 1 and (step or dives):
             return _split(branch, round(number), round(number) + 1)
+        if len(numbers) == 1 and not dives and rules_out(bracket, numbers):
+            return [branch._replace(bound=bracket.cost)]
+        if most == MAX_POOL and step:
+            return [branch._replace(step=step // 4 * 2)]  # aim lower, by an even amount
         if dives == MAX_DIVES:
             raise
         dive(program, relaxation, target, Random(dives))
@@ -71,7 +78,7 @@ def _advance(branch: Branch, program: LinearProgram) -> list[Branch]:
     if plan := best_plan(bracket, bracket.counts, numbers, pool, relaxation.prices, target):
         bracket.offer(plan)
     # Any plan of this branch that beats the best so far must now miss the target.
-    return [branch._replace(bound=target + 2, step=2 * step + 2)]
+    return [branch._replace(bound=target + 2, step=2 * step + 4)]
 
 
 def _split(branch: Branch, *cuts: int) -> list[Branch]:

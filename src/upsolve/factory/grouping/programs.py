@@ -30,7 +30,6 @@ MAX_COLUMNS, MAX_MEMBERS = 200_000, 15_000_000  # in the linear program, to boun
 COST_BITS = 26
 ROUNDING = 1e-5  # amounts this close are equal
 MIP_OPTIONS: dict[str, Option] = {
-    "mip_rel_gap": 0.0,
     # On a large pool, these steps run for long without a look at the clock or at Ctrl-C.
     "presolve": "off",
     "mip_detect_symmetry": False,
@@ -108,8 +107,12 @@ def best_plan(
     pool: Sequence[Group],
     prices: Prices,
     target: int,
+    gap: float = 0.0,
 ) -> Plan | None:
-    """The cheapest plan made from the pool. May be None or dearer if that costs over `target`."""
+    """The cheapest plan made from the pool, to within a relative gap.
+
+    If that costs more than `target`, the result is None or any plan.
+    """
     if len({shape for group in pool for shape in group}) < len(counts):
         return None
     # Every plan pays the same for its members, so taking that off keeps the numbers small. An
@@ -117,7 +120,7 @@ def best_plan(
     paid = {s: prices.of_shape[s] // prices.scale // 2 * 2 + s[0] % 2 for s in counts}
     costs = [(size_of(group) ** 2 - sum([paid[s] for s in group])) // 2 for group in pool]
     offset = sum(paid[shape] * count for shape, count in counts.items())
-    model = new_model(objective_bound=(target - offset) // 2 + 0.5, **MIP_OPTIONS)
+    model = new_model(mip_rel_gap=gap, objective_bound=(target - offset) // 2 + 0.5, **MIP_OPTIONS)
     _add_columns(model, _add_rows(model, counts, numbers), pool, costs)
     model.changeColsIntegrality(
         len(pool), np.arange(len(pool), dtype=np.int32), np.ones(len(pool), np.uint8)
