@@ -96,6 +96,8 @@ def test_a_crop_keeps_the_fault_in_view():
     crossing = report.text(gallery.extremes("pipes")[-1])
     assert re.search(r"^ +1701 [ .]*A[ -]+#[ -]+A", crossing, re.MULTILINE)
     assert parts(gallery.extremes("gardener")[-3]) == ["pair 15001-27001", "pair 15002-27002"]
+    one_lesson = factory.solve(factory.Factory(["1" * 300] * 299 + ["1" * 299 + "0"]))
+    assert "block of 25 workers with 1 lesson in view" in parts(one_lesson)
 
 
 @pytest.mark.parametrize("rounds", range(1, 12))

@@ -41,13 +41,17 @@ def test_a_large_maze_is_cropped_to_its_stray_path():
     output = "\n".join(["Case #1:", *rows, last[:-1] + "\\"])
     page = words(failure("gardener", gardener.write([garden]), output))
     assert re.search(
-        "Your maze .* path 119-121 .* takes 119 to 121, not to 122. Cropped to 25 of 60", page
+        "Your maze .* path 119-120 .* takes 119 to 120, not to 122. Cropped to 25 of 60", page
     )
 
 
 @pytest.mark.parametrize(
     ("claim", "note"),
-    [("PSPS", "Players 2 and 4 tie"), ("RSPS", "first differs at player 1"), ("PRRS", "player 2")],
+    [
+        ("PSPS", "Players 2 and 4 tie"),
+        ("RSPS", "Player 1 is the first that differs"),
+        ("PRRS", "Player 2 is the first that differs"),
+    ],
 )
 def test_their_bracket_has_its_fault_beside_the_right_one(claim, note):
     page = words(failure("showdown", "1\n2 1 1 2\n", f"Case #1: {claim}\n"))

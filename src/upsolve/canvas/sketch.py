@@ -37,7 +37,8 @@ def table(
         return [line("", row) for row in rows if "".join(map(str, row)).strip()]
 
     body = [line(*row) for row in zip_longest(left, cells, right, fillvalue="")]
-    return heading(top) + body + heading(bottom)
+    hint = ["(the columns' numbers read downwards)"] * (stacked and digits > 1)
+    return heading(top) + body + heading(bottom) + hint
 
 
 def beside(first: Sequence[str], second: Sequence[str]) -> list[str]:

@@ -35,6 +35,7 @@ def _blocks(result: Result) -> Panel:
         cells = list(product(*block))
         lessons = [cell for cell in cells if not result.case.knows(*cell)]
         name = f"{plural(len(block.workers), 'worker')} with {plural(len(lessons), 'lesson')}"
+        name += " in view" * (len(workers) < result.case.size)
         pen, side = panel.part(f"block of {name}", hue(number)), len(block.workers) * grid.side
         pen.box(grid.at(cells[0], -0.5, -0.5), side, side, "tint")
         pen.box(grid.at(cells[0], -0.5, -0.5), side, side, "outline")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from upsolve.canvas.excerpts import cropped, some
+from upsolve.canvas.excerpts import cropped, excerpt, some
 from upsolve.canvas.sketch import table
 from upsolve.factory.model import Factory, Group, Result
 from upsolve.factory.safety import BadDay, bad_day
@@ -73,10 +73,18 @@ def group_sizes(result: Result) -> list[tuple[int, int]]:
 
 
 def shown_blocks(result: Result) -> list[Group]:
-    """The largest groups, for as long as there is room. The last may be cut short."""
+    """The groups that fit: first those with a lesson, and first the largest."""
+    first_lesson = {g: next(result.case.skills.missing(*g), None) for g in result.groups}
     blocks, room = [], MOST_SHOWN
-    for workers, machines in sorted(result.groups, key=lambda group: -len(group.workers)):
-        blocks.append(Group(workers[:room], machines[:room]))
-        if (room := room - len(workers)) <= 0:
+    for group in sorted(result.groups, key=lambda g: (not first_lesson[g], -len(g.workers))):
+        if len(group.workers) > room:  # cut it short, round its lesson
+            worker, machine = first_lesson[group] or (group.workers[0], group.machines[0])
+            group = Group(_near(group.workers, worker, room), _near(group.machines, machine, room))
+        blocks.append(group)
+        if not (room := room - len(group.workers)):
             break
     return blocks
+
+
+def _near(members: tuple[int, ...], member: int, most: int) -> tuple[int, ...]:
+    return tuple(members[place] for place in excerpt(len(members), [members.index(member)], most))

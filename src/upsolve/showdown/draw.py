@@ -52,7 +52,7 @@ def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
         note = f"Players {one} and {other} tie in round {tie.round + 1}."
     elif right and lineup != right.rounds[0]:
         position = indexOf(map(ne, lineup, right.rounds[0]), True)
-        wrong, note = position % SHOWN_PLAYERS, f"It first differs at player {position + 1}."
+        wrong, note = position % SHOWN_PLAYERS, f"Player {position + 1} is the first that differs."
     else:
         note = "It has no tie."
     theirs = brackets.around(playout, first, position)
