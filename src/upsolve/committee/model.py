@@ -16,6 +16,7 @@ from upsolve.committee.kit import kit_for
 from upsolve.committee.scaled import Scaled
 from upsolve.errors import InputError
 from upsolve.numerals import as_integer
+from upsolve.puzzle import Drawable
 
 
 @dataclass(frozen=True, init=False)
@@ -54,7 +55,7 @@ def check_sizes(members: int, seats: int) -> None:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Drawable):
     """A best committee, named by its ``split``, and its chance of a tie.
 
     ``answer`` is a float, so it fades to 0.0 below about 1e-308. ``log10`` and ``str(chance)`` do

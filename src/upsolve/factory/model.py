@@ -18,6 +18,7 @@ from typing import NamedTuple, Self
 from upsolve.errors import InputError, LimitError
 from upsolve.factory.skills import MAX_MATRIX, BitRows, Skills, store
 from upsolve.numerals import as_integer, unexpected
+from upsolve.puzzle import Drawable
 from upsolve.wording import plural, quote
 
 MAX_SPARSE = 10**6
@@ -116,7 +117,7 @@ class Group(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Drawable):
     """A plan that makes the factory safe with ``answer`` lessons.
 
     ``grouping`` has the shapes that go together. ``groups`` names their workers and machines.

@@ -17,6 +17,7 @@ from typing import Any, Literal, NamedTuple
 from upsolve.errors import InputError, LimitError
 from upsolve.gardener.contours import StreamedMaze
 from upsolve.numerals import as_integer
+from upsolve.puzzle import Drawable
 from upsolve.wording import series
 
 MAX_CELLS = 10**9
@@ -171,7 +172,7 @@ def _listed(pairs: Sequence[Pair]) -> str:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Drawable):
     """A maze that joins every pair, or the reason that there is none.
 
     Iterating over ``maze`` gives the rows; the fast method makes them as they are needed, in
