@@ -35,7 +35,7 @@ class LimitError(InputError):
 
 
 class Unproven(UpsolveError):
-    """Time ran out before an optimum was proven.
+    """The search ran out of time, or of room, before it had proven an optimum.
 
     ``best`` is the best result found. The true answer lies in ``lower_bound .. best.answer``.
     """
@@ -47,7 +47,7 @@ class Unproven(UpsolveError):
 
     def __str__(self) -> str:
         return (
-            f"unproven: time ran out; the best found is {self.best.answer} "
+            f"unproven: the search reached its limit; the best found is {self.best.answer} "
             f"and the lower bound is {self.lower_bound}"
         )
 

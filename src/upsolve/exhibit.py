@@ -8,10 +8,8 @@ from upsolve.canvas.excerpts import capitalised
 from upsolve.canvas.panel import Panel
 from upsolve.canvas.svg import sheet
 from upsolve.errors import InputError, Unproven
-from upsolve.puzzle import Result, ResultT
+from upsolve.puzzle import Outcome, ResultT
 from upsolve.registry import PUZZLES, load_exhibit, load_puzzle
-
-Outcome = Result | Unproven
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -71,7 +69,7 @@ class Explanation(NamedTuple):
     def words(self) -> str:
         if self.status == "unproven":
             return (
-                f"Time ran out before the optimum was proven. It is at least {self.lower_bound} "
+                f"The search stopped with the optimum unproven. It is at least {self.lower_bound} "
                 f"and at most {self.result.answer}. What follows is the best that was found, "
                 "which may not be the answer."
             )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO, Generic, NamedTuple, Protocol, TypeVar
 
-from upsolve.errors import InputError, LimitError, unknown_name
+from upsolve.errors import InputError, LimitError, Unproven, unknown_name
 from upsolve.reader import Reader
 from upsolve.wording import series
 
@@ -45,6 +45,8 @@ class Drawable:
 
         return Explanation.of(self).svg()
 
+
+Outcome = Result | Unproven
 
 CaseT = TypeVar("CaseT")
 ResultT = TypeVar("ResultT", bound=Result)

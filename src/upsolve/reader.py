@@ -32,7 +32,7 @@ class Reader:
     ) -> None:
         self._text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
         self._text._CHUNK_SIZE = _DECODED_AT_ONCE  # type: ignore[attr-defined]
-        self._source = source
+        self.source = source
         self._warn = warn
         self._unread: deque[str] = deque()  # lines that were looked at and put back
         self._case_line: int | None = None
@@ -123,7 +123,7 @@ class Reader:
 
     def locate(self, error: InputError) -> InputError:
         """Give an error the current case's place, and return it."""
-        error.source = self._source
+        error.source = self.source
         error.line = error.line or self._case_line
         error.case = self.case_number or None
         return error

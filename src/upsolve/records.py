@@ -17,7 +17,7 @@ def result_record(puzzle: Puzzle[Any, Any], number: int, result: Result) -> str:
 
 
 def unproven_record(puzzle: Puzzle[Any, Any], number: int, unproven: Unproven) -> str:
-    """One line for a case that ran out of time. The best found is kept out of ``answer``."""
+    """One line for a case with no proven optimum. The best found is kept out of ``answer``."""
     best, witness = puzzle.write_json(unproven.best)
     return _line(
         case=number,

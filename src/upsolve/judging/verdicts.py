@@ -11,6 +11,8 @@ from upsolve.files import write_whole
 
 
 class Verdict(StrEnum):
+    """A contest judge's word for how a program did."""
+
     AC = "AC"
     WA = "WA"
     TLE = "TLE"

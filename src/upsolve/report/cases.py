@@ -5,7 +5,8 @@ from textwrap import wrap
 
 from upsolve.canvas.sketch import WIDTH
 from upsolve.errors import InputError
-from upsolve.exhibit import Explanation, Outcome
+from upsolve.exhibit import Explanation
+from upsolve.puzzle import Outcome
 from upsolve.registry import load_puzzle
 from upsolve.report.pages import Entry, render
 

@@ -1,0 +1,69 @@
+"""A file's cases, solved one at a time: what ``solve`` and ``explain`` share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from upsolve.cli import options
+from upsolve.cli.progress import Progress
+from upsolve.errors import InputError, Unproven, UpsolveError
+from upsolve.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT, Outcome, Puzzle
+from upsolve.reader import Reader
+from upsolve.wording import plural
+
+time_limit_option = click.option(
+    "--time-limit",
+    type=options.seconds,
+    default=DEFAULT_TIME_LIMIT,
+    metavar="S",
+    help=f"Seconds for each case that needs a search (default {DEFAULT_TIME_LIMIT:g}).",
+)
+
+
+class Outcomes:
+    """Reads and solves on demand, and reports what is unproven."""
+
+    def __init__(self, puzzle: Puzzle[Any, Any], reader: Reader, progress: Progress) -> None:
+        self._puzzle = puzzle
+        self.reader = reader
+        self.progress = progress
+        self.all_proven = True
+
+    def solve(
+        self, seconds: float, method: str = DEFAULT_METHOD, only: int | None = None
+    ) -> Iterator[Outcome]:
+        """Each case's outcome, or ``only`` one's. Either way, the whole file is read."""
+        puzzle, reader = self._puzzle, self.reader
+        for case in reader.cases(puzzle.header, puzzle.read_case):
+            if only is not None and not 1 <= only <= reader.case_count:
+                count = plural(reader.case_count, "case")
+                raise UpsolveError(f"there is no case {only}: the input has {count}")
+            if only is None or only == reader.case_number:
+                try:
+                    yield puzzle.solve(case, method, seconds)
+                except Unproven as unproven:
+                    self.progress.complain(str(reader.locate(InputError(str(unproven)))))
+                    self.all_proven = False
+                    yield unproven
+            del case  # or two large cases would be in memory at once
+
+
+@contextmanager
+def outcomes_of(puzzle: Puzzle[Any, Any], file: str) -> Iterator[Outcomes]:
+    """Show progress meanwhile, give errors the current case's place, and exit 3 if need be."""
+
+    def status() -> str:
+        typing = stream.isatty()
+        return "" if typing else f"solving case {reader.case_number} of {reader.case_count}"
+
+    with options.open_input(file) as (stream, source), Progress(status) as progress:
+        reader = Reader(stream, source, lambda warning: progress.complain(f"warning: {warning}"))
+        outcomes = Outcomes(puzzle, reader, progress)
+        try:
+            yield outcomes
+        except InputError as error:
+            raise reader.locate(error) from None
+    if not outcomes.all_proven:
+        raise click.exceptions.Exit(options.Exit.UNPROVEN)
