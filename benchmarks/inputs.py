@@ -36,15 +36,13 @@ def department(
 
 
 def thin_garden(rows: int, columns: int) -> Maker:
-    """Paths straight across the short way, one for each two courtiers who face each other."""
+    """The pairs that a random maze joins, so that the garden is possible."""
 
     def make() -> str:
-        ring = 2 * (rows + columns)
-        axis = (2 * columns + rows - 1) if rows < columns else columns - 1
-        pairs = [(k, (axis - k) % ring) for k in range(ring) if k < (axis - k) % ring]
-        garden = gardener.Garden(rows, columns, pairs)
-        if gardener.solve(garden).reason:
-            raise AssertionError("an impossible garden would make the benchmark too easy")
-        return gardener.write([garden])
+        rng = Random(rows)
+        partners = gardener.trace("".join(rng.choices("/\\", k=columns)) for _ in range(rows))
+        pairs = [(one, other) for one, other in enumerate(partners) if one < other]
+        rng.shuffle(pairs)
+        return gardener.write([gardener.Garden(rows, columns, pairs)])
 
     return make

@@ -10,7 +10,8 @@ import sys
 import pytest
 
 from tests.support import UPSOLVE, every_puzzle, example, upsolve
-from upsolve import PUZZLES, __version__, cli, judging
+from upsolve import PUZZLES, __version__, judging
+from upsolve.cli.group import COMMANDS
 from upsolve.registry import load_contest
 
 WITNESS_KEYS = {
@@ -26,7 +27,7 @@ def test_version():
     assert upsolve("--version").stdout == f"upsolve {__version__}\n"
 
 
-@pytest.mark.parametrize("command", ["", *cli._COMMANDS])
+@pytest.mark.parametrize("command", ["", *COMMANDS])
 def test_help_shows_an_example(command):
     done = upsolve(*command.split(), "--help")
     assert done.returncode == 0

@@ -37,8 +37,8 @@ def test_an_installed_command_finds_all_its_files(tmp_path, source):
     def upsolve(*arguments):
         return run(scripts / "upsolve", *arguments, cwd=tmp_path)
 
-    assert upsolve("solve", "showdown", input_file := example("showdown")).startswith("Case #1: PS")
-    upsolve("explain", "showdown", input_file, "-o", "page.html")
+    assert upsolve("solve", "showdown", example("showdown")).startswith("Case #1: PS")
+    upsolve("explain", "showdown", example("showdown"), "-o", "page.html")
     upsolve("export", "gardener", "package")
     (accepted,) = tmp_path.glob("package/submissions/accepted/*.py")
     assert "AC: accepted" in upsolve("stress", "gardener", accepted, "--seconds", "0.1")
