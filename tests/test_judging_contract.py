@@ -18,7 +18,7 @@ from upsolve.registry import load_contest
 # A change to a family changes what programs are judged on, so it must change these on purpose.
 SET_HASHES = {
     "pipes": "6bf0c042a553e0ba",
-    "showdown": "1dabebe2fd913607",
+    "showdown": "704da33c6b19f3f8",
     "committee": "0980af24ba5b52ab",
     "gardener": "b5340680f47f149b",
     "factory": "064876540207a727",

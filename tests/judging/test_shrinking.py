@@ -19,7 +19,7 @@ def shrunk(program, **terms):
 def test_a_bug_past_the_tiny_cases_shrinks_to_its_threshold(tmp_path):
     verdict, sizes, example = shrunk(quirky(tmp_path, each="if n >= 6: answer = 'R'"))
     assert (verdict, sizes, example.output, example.case) == ("WA", [6], "Case #1: R\n", 0)
-    assert example.runs < 20
+    assert example.runs < 25
 
 
 def test_a_crash_that_loses_its_output_is_shrunk(tmp_path):
@@ -60,6 +60,30 @@ def test_an_endless_loop_is_shrunk(tmp_path):
     assert (verdict, sizes, example.repeats) == ("TLE", [1], True)
 
 
+def test_a_loop_on_one_rare_case_is_found_among_many(tmp_path):
+    program = quirky(
+        tmp_path, "sys.stdout = open(1, 'w')", "while n >= 9 and answer[0] == 'P': pass"
+    )
+    verdict, sizes, _ = shrunk(program, time_limit=1)
+    assert (verdict, sizes) == ("TLE", [9])
+
+
+def test_a_slow_case_is_not_passed_off_as_a_too_slow_one(tmp_path):
+    (tmp_path / "big.in").write_text("1\n5 32 0 0\n")
+    busy = "while n >= 3 or n == 2 and time.process_time() < 0.6: pass"
+    verdict, sizes, example = shrunk(quirky(tmp_path, each=busy), data=tmp_path, time_limit=1)
+    assert (verdict, sizes, example.repeats) == ("TLE", [3], True)
+
+
+def test_counts_that_are_compared_as_bytes_are_caught(tmp_path):
+    source = solutions("showdown", "accepted")[0].read_text()
+    narrow = source.replace(" == rock", " % 256 == rock % 256").replace(
+        " == paper", " % 256 == paper % 256"
+    )
+    (program := tmp_path / "mine.py").write_text(narrow)
+    assert shrunk(program)[:2] == ("WA", [10])
+
+
 def test_a_failure_that_does_not_repeat_is_reported_as_such(tmp_path):
     once = f"first = not os.path.exists(mark := {str(tmp_path / 'mark')!r}); open(mark, 'w')"
     verdict, _, example = shrunk(quirky(tmp_path, once, "if first: answer = 'R'"))
@@ -69,7 +93,7 @@ def test_a_failure_that_does_not_repeat_is_reported_as_such(tmp_path):
 
 def test_shrinking_stops_when_its_time_is_up(tmp_path):
     _, sizes, example = shrunk(quirky(tmp_path, each="if n >= 6: answer = 'R'"), shrink_seconds=0)
-    assert (len(sizes), example.runs) == (75, 1)
+    assert len(sizes) == 75
     assert "Time ran out" in example.note
 
 

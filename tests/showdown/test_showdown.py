@@ -68,6 +68,7 @@ def test_play_refuses_what_is_no_lineup(lineup):
         ((2, 1, 1, 2), "PRPS", "the line-up has 2 paper players, not 1"),
         ((2, 1, 1, 2), "PS", "the line-up has 2 players, not 4"),
         ((2, 1, 1, 2), "psrs", "expected IMPOSSIBLE or a line-up"),
+        ((2, 1, 1, 2), "PSRSxx", "found 'xx' after 4 players"),
         ((2, 1, 1, 2), "IMPOSSIBLE", "it is possible: PSRS has no tie"),
     ],
 )

@@ -61,6 +61,8 @@ class Hearing:
         full = full._replace(output=full.output + 2 * judged.output_bytes)
         limits = full
         if self.failure:
+            if self.failure[0].verdict == Verdict.TLE:
+                return skipped
             limits = full._replace(seconds=min(full.seconds, _SECONDS_AFTER_A_FAILURE))
         result = skipped
         for file in judged.files:

@@ -39,6 +39,8 @@ def prepare(words: Sequence[str], runner: Runner, memory_mb: int) -> list[str]:
         return [str(path)]
     if found := shutil.which(words[0]):
         return [os.path.abspath(found), *words[1:]]
+    if path.is_file() and path.suffix in _LANGUAGES:
+        raise InputError(f"a source file must be given alone, not with {printable(words[1])}")
     if path.exists():
         raise InputError(f"{printable(words[0])} is not an executable file")
     hint = "; to give a command, put it after -- with no quotes" if " " in words[0] else ""

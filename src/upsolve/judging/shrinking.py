@@ -16,15 +16,17 @@ from itertools import accumulate, chain, islice
 from typing import Any
 
 from upsolve.judging.generation import seeded, sizes_up_to
-from upsolve.judging.runner import Limits
+from upsolve.judging.probing import Prober
 from upsolve.judging.sets import input_file
-from upsolve.judging.trials import Contestant, Trial
+from upsolve.judging.trials import Trial
+from upsolve.judging.verdicts import Verdict
 from upsolve.strict import ContestSet
 
 Cases = tuple[Any, ...]  # a candidate: the cases of one file
 
 _BATCH_BYTES = 1 << 17
 _FIRST_BATCH = 12  # bold cuts come first and often work, and large ones are slow to run
+_HANGING_BATCH = 8
 _RUNS_FOR_A_BATCH = 16
 _TRUSTED_SUSPECTS = 2
 _FAMILY_CASES = 400
@@ -37,28 +39,34 @@ class _OutOfTime(Exception):
 class Shrinker:
     """Holds the lightest failure so far in ``best``."""
 
-    def __init__(
-        self, contestant: Contestant, failure: Trial, contest_set: ContestSet, limits: Limits
-    ) -> None:
-        self._contestant = contestant
-        self._contest = contestant.contest
+    def __init__(self, prober: Prober, failure: Trial, contest_set: ContestSet) -> None:
+        self._prober = prober
+        self._contest = prober.contestant.contest
         self._set = contest_set
-        self._limits = limits
+        # A run that hangs is dear and names no suspect, while one that passes is cheap.
+        self._hangs = failure.verdict == Verdict.TLE
         self._cleared: set[Cases] = set()  # candidates that are known not to fail
-        self._deadline = 0.0
+        self._deadline = self._last_gain = self._patience = 0.0
         self.best = failure
-        self.runs = 0
 
     def shrink(self, seconds: float) -> bool:
         """Return whether the search ended before its time did."""
         end = time.monotonic() + seconds
-        # Each early step gets only a share of the time, so that none can starve the descent.
-        for step, share in (self._drop_cases, 0.5), (self._try_tiny, 0.4), (self._descend, 1):
+        # Each step gets a share of the time left, so that none can starve the descent. That one
+        # may go on while it shortens the input, but not while it only tidies a large one.
+        for step, share, patience in (
+            (self._drop_cases, 0.5, seconds),
+            (self._try_tiny, 0.4, seconds),
+            (self._descend, 1, seconds / 3),
+        ):
             now = time.monotonic()
             self._deadline = now + share * (end - now)
+            self._last_gain, self._patience = now, patience
+            finished = False
             with suppress(_OutOfTime):
                 step()
-        return time.monotonic() < end
+                finished = True
+        return finished
 
     @property
     def _cases(self) -> Cases:
@@ -69,6 +77,8 @@ class Shrinker:
 
     def _drop_cases(self) -> None:
         cases = self._cases
+        if self._hangs and self._search(((c,) for c in sorted(cases, key=self._contest.weight)), 1):
+            return
         suspects = sorted(self.best.suspects, key=lambda i: self._contest.weight(cases[i]))[:3]
         guesses = [cases[i : i + 1] for i in suspects]
         guesses += [cases[i - 1 : i + 1] for i in suspects[:2] if i]
@@ -99,7 +109,7 @@ class Shrinker:
 
     def _descend(self) -> None:
         while True:
-            while self._search(self._variants(), _FIRST_BATCH):
+            while self._search(self._variants(), 1 if self._hangs else _FIRST_BATCH):
                 pass
             if not self._search(self._family_cases(), self._set.cases):
                 return
@@ -128,8 +138,9 @@ class Shrinker:
         bound = self._weight(self._cases)
         fresh = (c for c in self._in_time(candidates) if c not in self._cleared)
         lighter = (c for c in fresh if self._weight(c) < bound)
-        while batch := self._take(lighter, batch_size):
-            if self._sift(sorted(batch, key=self._weight), self.runs + _RUNS_FOR_A_BATCH):
+        most = _HANGING_BATCH if self._hangs else self._set.cases
+        while batch := self._take(lighter, min(batch_size, most)):
+            if self._sift(sorted(batch, key=self._weight), self._prober.runs + _RUNS_FOR_A_BATCH):
                 return True
             batch_size *= 3
         return False
@@ -147,12 +158,14 @@ class Shrinker:
 
     def _sift(self, batch: Sequence[Cases], last_run: int) -> bool:
         """Adopt a candidate of the batch that fails alone, the lightest if suspicion allows."""
-        if len(batch) <= 1 or self.runs >= last_run:
+        if len(batch) <= 1 or self._prober.runs >= last_run:
             return len(batch) == 1 and self._adopt(batch[0])
         trial = self._run(tuple(chain.from_iterable(batch)))
         if not trial.failed:
             self._cleared.update(batch)
             return False
+        if self._hangs:
+            return any(map(self._adopt, batch))
         if trial.kind == self.best.kind:
             ends = list(accumulate(map(len, batch)))
             for suspect in trial.suspects[:_TRUSTED_SUSPECTS]:
@@ -169,13 +182,14 @@ class Shrinker:
         if trial.kind != self.best.kind:
             self._cleared.add(cases)
             return False
+        if len(trial.file.text) < len(self.best.file.text):
+            self._last_gain = time.monotonic()
         self.best = trial
         return True
 
     def _run(self, cases: Cases) -> Trial:
         self._require_time()
-        self.runs += 1
-        return self._contestant.attempt(input_file(self._contest, cases), self._limits)
+        return self._prober.probe(input_file(self._contest, cases))
 
     def _in_time(self, candidates: Iterable[Cases]) -> Iterator[Cases]:
         for candidate in candidates:
@@ -183,5 +197,5 @@ class Shrinker:
             yield candidate
 
     def _require_time(self) -> None:
-        if time.monotonic() > self._deadline:
+        if time.monotonic() >= min(self._deadline, self._last_gain + self._patience):
             raise _OutOfTime

@@ -29,8 +29,11 @@ def _spells(claim: str, case: Tournament, lineup: str | Lineup | None) -> bool:
 
 
 def _require_valid(claim: str, case: Tournament) -> None:
-    if claim.lstrip(MOVES):
-        raise WrongAnswer(f"expected IMPOSSIBLE or a line-up of R, P and S, found {quote(claim)}")
+    if rest := claim.lstrip(MOVES):
+        after = f" after {plural(len(claim) - len(rest), 'player')}" * (rest != claim)
+        raise WrongAnswer(
+            f"expected IMPOSSIBLE or a line-up of R, P and S, found {quote(rest)}{after}"
+        )
     if len(claim) != 2**case.rounds:
         raise WrongAnswer(
             f"the line-up has {plural(len(claim), 'player')}, not {abridge(2**case.rounds)}"

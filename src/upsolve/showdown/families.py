@@ -23,12 +23,13 @@ def third_lineup(rng: Random, size: int) -> Tournament:
 
 
 def barely_impossible(rng: Random, size: int) -> Tournament:
-    """A possible case with one player's move changed, so that only a late round ties."""
+    """A possible case with one player changed, or a quarter of them: catches narrow integers."""
+    changed = rng.choice([1, max(1, 2**size // 4)])
     while True:
         counts = list(rng.choice(possible_counts(size)))
         loses, gains = rng.sample(range(3), 2)
-        counts[loses] -= 1
-        counts[gains] += 1
+        counts[loses] -= changed
+        counts[gains] += changed
         if min(counts) >= 0 and tuple(counts) not in possible_counts(size):
             return Tournament(size, *counts)
 
