@@ -21,7 +21,6 @@ NO_COUNT = "the count line may be missing: a file starts with its number of case
 
 _LONGEST_LINE = 400_000_000  # characters: room for the largest case of any puzzle on one line
 _MOST_TITLE_LINES = 3
-_DECODED_AT_ONCE = 1 << 16
 
 
 class Reader:
@@ -31,7 +30,6 @@ class Reader:
         self, stream: BinaryIO, source: str | None = None, warn: Callable[[str], None] | None = None
     ) -> None:
         self._text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
-        self._text._CHUNK_SIZE = _DECODED_AT_ONCE  # type: ignore[attr-defined]
         self.source = source
         self._warn = warn
         self._unread: deque[str] = deque()  # lines that were looked at and put back
