@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
-from upsolve.factory.model import Factory, Pair, Shape
+from upsolve.factory.entries import Pair
+from upsolve.factory.model import Factory, Shape
 from upsolve.factory.skills import BitRows
 
 LONE_WORKER = (1, 0)

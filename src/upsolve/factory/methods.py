@@ -6,7 +6,8 @@ from functools import cache
 from itertools import combinations, product
 from math import prod
 
-from upsolve.factory.model import Factory, Group, Pair, Result, Shape, component_shapes, components
+from upsolve.factory.entries import Pair
+from upsolve.factory.model import Factory, Group, Result, Shape, component_shapes, components
 
 MAX_BRUTE_SIZE = 4
 MAX_SUBSETS_SIZE = 100

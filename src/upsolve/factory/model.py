@@ -15,17 +15,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from upsolve.errors import InputError, LimitError
+from upsolve.errors import InputError
+from upsolve.factory.entries import (
+    Pair,
+    Row,
+    check_size,
+    checked_pair,
+    row_bits,
+    row_digits,
+    too_large,
+)
 from upsolve.factory.skills import MAX_MATRIX, BitRows, Skills, store
-from upsolve.numerals import as_integer, unexpected
+from upsolve.numerals import as_integer
 from upsolve.puzzle import Drawable
 from upsolve.wording import plural, quote
 
 MAX_SPARSE = 10**6
 
 Shape = tuple[int, int]
-Pair = tuple[int, int]
-Row = str | Iterable[int]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -47,7 +54,7 @@ class Factory:
             raise InputError(f"a factory takes a list of rows, not {quote(repr(rows))}")
         rows = list(rows)
         size = check_size(len(rows), MAX_MATRIX)
-        bits = (row_bits(_digits(row, worker), worker, size) for worker, row in enumerate(rows))
+        bits = (row_bits(row_digits(row, worker), worker, size) for worker, row in enumerate(rows))
         self.__dict__.update(size=size, skills=BitRows(tuple(bits)))
 
     @classmethod
@@ -62,7 +69,7 @@ class Factory:
             raise InputError(f"expected (worker, machine) pairs, not {quote(repr(pairs))}")
         known: list[list[int]] = [[] for _ in range(size)]
         for pair in pairs:
-            worker, machine = _checked_pair(pair, size)
+            worker, machine = checked_pair(pair, size)
             known[worker].append(machine)
         return cls._from_skills(store(known))
 
@@ -77,7 +84,7 @@ class Factory:
     def rows(self) -> tuple[str, ...]:
         """The matrix, as strings of 0 and 1. N <= 10^4."""
         if not isinstance(self.skills, BitRows):
-            raise _too_large(self.size, MAX_MATRIX)
+            raise too_large(self.size, MAX_MATRIX)
         return tuple(f"{row:0{self.size}b}"[::-1] for row in self.skills.rows)
 
     @property
@@ -89,7 +96,7 @@ class Factory:
         return ((w, m) for w in range(self.size) for m in self.skills.known(w))
 
     def knows(self, worker: int, machine: int) -> bool:
-        return self.skills.knows(*_checked_pair((worker, machine), self.size))
+        return self.skills.knows(*checked_pair((worker, machine), self.size))
 
     def taught(self, lessons: Iterable[Pair]) -> Self:
         """The factory after some lessons. It takes a step for each skill and each lesson.
@@ -190,57 +197,3 @@ def _union(parts: list[Group]) -> Group:
     workers = sorted([worker for part in parts for worker in part.workers])
     machines = sorted([machine for part in parts for machine in part.machines])
     return Group(tuple(workers), tuple(machines))
-
-
-def check_size(size: int, limit: int) -> int:
-    if size < 1:
-        raise InputError(f"N must be at least 1, not {_abridge(size)}")
-    if size > limit:
-        raise _too_large(size, limit)
-    return size
-
-
-def _too_large(size: int, limit: int) -> LimitError:
-    form = "a matrix" if limit == MAX_MATRIX else "skill pairs"
-    return LimitError(f"N is {_abridge(size)}, past the limit of {limit} for {form}")
-
-
-def _abridge(size: int) -> str:
-    """A row that is misread as N can have thousands of digits."""
-    return str(size) if abs(size) < 10**30 else "over 30 digits long"
-
-
-def row_bits(row: str, worker: int, size: int) -> int:
-    """A row of 0s and 1s, perhaps with spaces between them, as a bit for each machine."""
-    if not row.isascii() or row.encode().translate(None, b"01"):
-        row = "".join(row.split())
-        if strangers := row.lstrip("01"):
-            place = f"row {worker + 1}, column {len(row) - len(strangers) + 1}"
-            raise unexpected(strangers[0], f"0 or 1 in {place}")
-    if len(row) != size:
-        raise InputError(f"row {worker + 1} has {plural(len(row), 'digit')}, but N is {size}")
-    return int(row[::-1], 2)
-
-
-def _digits(row: Row, worker: int) -> str:
-    if isinstance(row, str):
-        return row
-    try:
-        # An array's own tolist is far quicker than its iterator.
-        cells = row.tolist() if hasattr(row, "tolist") else row
-        return "".join(map({0: "0", 1: "1"}.__getitem__, cells))
-    except (KeyError, TypeError):
-        cause = f"row {worker + 1} must be a string or a list of 0s and 1s, not {quote(repr(row))}"
-        raise InputError(cause) from None
-
-
-def _checked_pair(pair: Iterable[int], size: int) -> Pair:
-    try:
-        worker, machine = pair
-    except (TypeError, ValueError):
-        raise InputError(f"expected a (worker, machine) pair, not {quote(repr(pair))}") from None
-    if type(worker) is not int or type(machine) is not int:
-        worker, machine = as_integer(worker, "a worker"), as_integer(machine, "a machine")
-    if not (0 <= worker < size and 0 <= machine < size):
-        raise InputError(f"workers and machines go from 0 to {size - 1}, not ({worker}, {machine})")
-    return worker, machine

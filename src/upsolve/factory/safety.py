@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from upsolve.factory.model import Factory, Pair, component_shapes
+from upsolve.factory.entries import Pair
+from upsolve.factory.model import Factory, component_shapes
 from upsolve.factory.skills import Skills
 
 

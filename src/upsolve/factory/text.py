@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from upsolve.errors import InputError, LimitError
-from upsolve.factory.model import Factory, Result, check_size, row_bits
+from upsolve.factory.entries import check_size, row_bits
+from upsolve.factory.model import Factory, Result
 from upsolve.factory.skills import MAX_MATRIX, BitRows
 from upsolve.reader import NO_COUNT, Reader
 
