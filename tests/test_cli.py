@@ -3,6 +3,8 @@
 import json
 import os
 import pty
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -28,13 +30,17 @@ def test_version():
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
-def test_help_shows_an_example(command):
+def test_help_shows_an_example_that_works(command, tmp_path):
     done = upsolve(*command.split(), "--help")
     assert done.returncode == 0
     assert f"upsolve {command}" in done.stdout.partition("Example")[2]
     if command in ("judge", "stress"):
         assert "not a sandbox" in done.stdout
         assert "POSIX" in done.stdout
+    else:
+        script = re.search(r"Examples?:\n(.*?)\n\n", done.stdout, re.S)[1]
+        define = f'upsolve() {{ {shlex.join(UPSOLVE)} "$@"; }}\n'
+        subprocess.run(["bash", "-ec", define + script], cwd=tmp_path, check=True)
 
 
 def test_list_names_every_puzzle_method_and_family():
@@ -110,6 +116,28 @@ def test_an_unproven_number_is_never_printed_as_the_answer(as_json):
         assert record["lower_bound"] < record["best"] == len(record["witness"]["lessons"])
     else:
         assert done.stdout == "Case #1: UNPROVEN\n"
+
+
+def test_an_unproven_plan_that_is_too_long_for_json_still_gives_its_bounds():
+    hard = judging.generate("factory", size=3000, family="few-large-components", cases=2)
+    done = upsolve("solve", "factory", "--time-limit", "1e-9", "--json", stdin=hard)
+    records = list(map(json.loads, done.stdout.splitlines()))
+    assert done.returncode == 3
+    assert [(r["witness"], r["lower_bound"] < r["best"]) for r in records] == [(None, True)] * 2
+
+
+def test_running_out_of_room_is_not_blamed_on_time():
+    hard = judging.generate("factory", size=1500, family="no-opposite-differences")
+    assert "not of time" in upsolve("solve", "factory", "--method", "search", stdin=hard).stderr
+
+
+@pytest.mark.parametrize(
+    ("redirect", "status", "output"), [("<&-", 2, ""), (">&-", 0, ""), ("2>&-", 0, "0\n")]
+)
+def test_a_closed_stream_is_no_crash(redirect, status, output):
+    command = f"{shlex.join(UPSOLVE)} solve pipes {redirect}"
+    done = subprocess.run(["bash", "-c", command], input="1 1\n-", capture_output=True, text=True)
+    assert (done.returncode, done.stdout, "Traceback" in done.stderr) == (status, output, False)
 
 
 def start_a_long_lineup(**streams):

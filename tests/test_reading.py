@@ -82,6 +82,8 @@ def test_other_encodings_are_named(name, encoding, title):
         ("2\n1 1 1 0\n\n1 1 1", "line 4, case 2: .*the file ends after 3"),
         ("2\n1 1 1 0\n\n1 1 1 1\n", "line 4, case 2: R+P+S must be 2^1 = 2, but it is 3"),
         (f"1\n1 {'9' * 5000} 1 0\n", "line 2, case 1: .*too large"),
+        (f"1\n1{f' {10**4299}' * 3}\n", "line 2, case 1: .*too large"),
+        ("1\n1 1\nx\n", "line 3, case 1: .*(or line 2 is short: it ends after 2 of 4)"),
         ("1\n\x1b[2J 1 1 0\n", "found '\\x1b[2J'"),
     ],
 )

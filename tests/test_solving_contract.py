@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import every_puzzle, example, oracle, record
-from upsolve import InputError
+from upsolve import InputError, committee, factory, judging, showdown
 from upsolve.registry import load_puzzle
 
 
@@ -86,3 +86,44 @@ def test_a_mistyped_method_gets_the_valid_names(name):
     puzzle = load_puzzle(name)
     with pytest.raises(InputError, match=r"no \w+ method 'fats'; choose from fast, .*brute"):
         puzzle.solve(next(iter(oracle(name).exhaustive())), "fats")
+
+
+@every_puzzle
+def test_what_is_no_case_is_refused(name):
+    puzzle = load_puzzle(name)
+    cases = puzzle.read(example(name))
+    with pytest.raises(InputError, match=f"expected a {type(cases[0]).__name__}, not list"):
+        puzzle.solve(cases)
+    with pytest.raises(InputError, match="time limit"):
+        puzzle.solve(cases[0], time_limit=None)
+    with example(name).open() as text, example(name).open("rb") as binary:
+        assert puzzle.read(text) == puzzle.read(binary) == puzzle.read(puzzle.write(iter(cases)))
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "family"),
+    [
+        ("pipes", 1000, "solvable"),
+        ("showdown", 4096, "first-lineup"),
+        ("committee", 20000, "uniform"),
+        ("gardener", 200, "single-lane"),
+        ("factory", 3000, "very-sparse"),
+    ],
+)
+def test_a_huge_result_has_a_short_repr(name, size, family):
+    puzzle = load_puzzle(name)
+    (case,) = puzzle.read(judging.generate(name, size=size, family=family))
+    assert len(repr(puzzle.solve(case))) < 5000
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: committee.Department({0: 0.3, 1: 0.6}, 2),
+        lambda: factory.Factory([{0, 1}, {0, 1}]),
+        lambda: showdown.player_at(showdown.Tournament(1, 1, 1, 0), 1.5),
+    ],
+)
+def test_arguments_that_would_be_misread_are_refused(call):
+    with pytest.raises(InputError):
+        call()

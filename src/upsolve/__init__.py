@@ -18,7 +18,7 @@ __all__ = ["PUZZLES", "InputError", "LimitError", "Unproven", "UpsolveError", "_
 
 
 def __getattr__(name: str) -> ModuleType:
-    # Puzzles load on first use, so that solving one does not pay for the others.
-    if name in PUZZLES:
+    # Subpackages load on first use, so that solving one puzzle pays for nothing else.
+    if name in (*PUZZLES, "judging", "report", "export"):
         return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -40,18 +40,20 @@ class Unproven(UpsolveError):
     ``best`` is the best result found. The true answer lies in ``lower_bound .. best.answer``.
     """
 
-    def __init__(self, best: Any, lower_bound: int) -> None:
-        super().__init__(best, lower_bound)
+    def __init__(self, best: Any, lower_bound: int, out_of_time: bool = True) -> None:
+        super().__init__(best, lower_bound, out_of_time)
         self.best = best
         self.lower_bound = lower_bound
+        self.out_of_time = out_of_time
 
     def __str__(self) -> str:
+        cause = "time ran out" if self.out_of_time else "this method ran out of room, not of time"
         return (
-            f"unproven: the search reached its limit; the best found is {self.best.answer} "
+            f"unproven: {cause}; the best found is {self.best.answer} "
             f"and the lower bound is {self.lower_bound}"
         )
 
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
     """The error for a mistyped puzzle, method, family or the like."""
-    return InputError(f"there is no {kind} {quote(name)}; choose from {', '.join(valid)}")
+    return InputError(f"there is no {kind} {quote(str(name))}; choose from {', '.join(valid)}")

@@ -30,23 +30,21 @@ def unexpected(text: str, expected: str) -> InputError:
     return InputError(f"expected {expected}, found {quote(text)}{cause}")
 
 
-def is_plain(text: str) -> bool:
-    """Whether int() and float() will meet none of their extras: underscores and foreign digits."""
-    return text.isascii() and "_" not in text
-
-
 def parse_integers(line: str) -> list[int]:
     """The whole numbers on a line.
 
     >>> parse_integers("3\t 14")
     [3, 14]
     """
-    if is_plain(line):
+    words = line.split()
+    # int() would also take underscores and other scripts' digits.
+    plain = line.isascii() and "_" not in line
+    if plain and (len(line) <= _LONGEST_INTEGER or max(map(len, words)) <= _LONGEST_INTEGER):
         try:
-            return list(map(int, line.split()))
+            return list(map(int, words))
         except ValueError:
             pass  # the slow way finds the word to blame
-    return [_parse_integer(word) for word in line.split()]
+    return list(map(_parse_integer, words))
 
 
 def _parse_integer(word: str) -> int:

@@ -1,10 +1,10 @@
 """The contract for solving: what every puzzle gives the code that knows no puzzle."""
 
-import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, BinaryIO, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from upsolve.contents import Contents, name_of, opened
 from upsolve.errors import InputError, LimitError, Unproven, unknown_name
 from upsolve.reader import Reader
 from upsolve.wording import series
@@ -75,6 +75,7 @@ class Puzzle(Generic[CaseT, ResultT]):
     title: str
     source: str
     limit: str  # the largest case, in words
+    case_type: type[CaseT]
     methods: tuple[Method, ...]
     header: tuple[str, ...]  # the names of the integers that open a case
     read_case: Callable[..., CaseT]  # takes the Reader, then the header's values
@@ -92,21 +93,39 @@ class Puzzle(Generic[CaseT, ResultT]):
         self, case: CaseT, method: str = DEFAULT_METHOD, time_limit: float = DEFAULT_TIME_LIMIT
     ) -> ResultT:
         chosen = self.method(method)
+        self._require_case(case)
         if not chosen.fits(case):
             others = series((m.name for m in self.methods if m.fits(case)), "or")
             raise LimitError(f"the {method} method needs {chosen.limit}; use the method {others}")
-        if not time_limit > 0:
+        if not (isinstance(time_limit, (float, int)) and time_limit > 0):
             raise InputError(f"the time limit must be above 0 seconds, not {time_limit}")
         result: ResultT = chosen.run(case, time_limit) if chosen.timed else chosen.run(case)
         return result
 
-    def read(self, text: str | bytes | BinaryIO) -> list[CaseT]:
-        """The cases in contest text, given as a string, as bytes or as a binary file."""
-        if isinstance(text, str):
-            text = text.encode(errors="replace")
-        reader = Reader(io.BytesIO(text) if isinstance(text, bytes) else text)
-        return list(reader.cases(self.header, self.read_case))
+    def read(self, contents: Contents) -> list[CaseT]:
+        """The cases in a contest input, given as text, bytes, a ``Path`` or an open file.
 
-    def write(self, cases: Sequence[CaseT]) -> str:
-        """The cases as a contest input file."""
-        return f"{len(cases)}\n" + "".join(map(self.write_case, cases))
+        It forgives what ``upsolve solve`` forgives, and raises InputError with the line and the
+        case for the rest. Time and memory are linear.
+
+        >>> from upsolve import showdown
+        >>> showdown.read("1\\n2 1 1 2\\n")
+        [Tournament(rounds=2, rock=1, paper=1, scissors=2)]
+        """
+        with opened(contents) as stream:
+            return list(Reader(stream, name_of(stream)).cases(self.header, self.read_case))
+
+    def write(self, cases: Iterable[CaseT]) -> str:
+        """The cases as a contest input, which ``read`` turns back into them. Linear time.
+
+        >>> from upsolve import showdown
+        >>> showdown.write([showdown.Tournament(2, 1, 1, 2)])
+        '1\\n2 1 1 2\\n'
+        """
+        texts = [self.write_case(self._require_case(case)) for case in cases]
+        return f"{len(texts)}\n" + "".join(texts)
+
+    def _require_case(self, case: CaseT) -> CaseT:
+        if not isinstance(case, self.case_type):
+            raise InputError(f"expected a {self.case_type.__name__}, not {type(case).__name__}")
+        return case

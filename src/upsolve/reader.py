@@ -96,7 +96,11 @@ class Reader:
             line = self._next_line()
             if line is None:
                 raise InputError(f"expected {what}, but the file ends after {found}")
-            parts.append(parse(line))
+            try:
+                parts.append(parse(line))
+            except InputError as error:
+                error.cause += f" (or line {last_line} is short: it ends after {found} of {count})"
+                raise
             if found + len(parts[-1]) > count:
                 raise InputError(
                     f"expected {what}, found {found}, "

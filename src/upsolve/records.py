@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from upsolve.errors import Unproven
+from upsolve.errors import LimitError, Unproven
 from upsolve.puzzle import JsonNumber, Puzzle, Result
 
 
@@ -18,12 +18,15 @@ def result_record(puzzle: Puzzle[Any, Any], number: int, result: Result) -> str:
 
 def unproven_record(puzzle: Puzzle[Any, Any], number: int, unproven: Unproven) -> str:
     """One line for a case with no proven optimum. The best found is kept out of ``answer``."""
-    best, witness = puzzle.write_json(unproven.best)
+    try:
+        _, witness = puzzle.write_json(unproven.best)
+    except LimitError:
+        witness = None  # the bounds are worth having even where the plan is too long to list
     return _line(
         case=number,
         answer=None,
         proven=False,
-        best=best,
+        best=unproven.best.answer,
         lower_bound=unproven.lower_bound,
         witness=witness,
     )

@@ -1,6 +1,9 @@
 """Pieces of messages: counts, lists, and users' text made safe to show."""
 
+import reprlib
 from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any
 
 
 def printable(text: str) -> str:
@@ -40,3 +43,12 @@ def series(items: Iterable[object], last: str = "and") -> str:
     """
     *rest, final = map(str, items)
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def brief_repr(record: Any) -> str:
+    """A dataclass's repr with its long fields cut, since a case may have millions of parts."""
+    brief = reprlib.Repr()
+    brief.maxtuple = brief.maxlist = 20
+    brief.maxstring = brief.maxother = 600
+    shown = (f"{f.name}={brief.repr(getattr(record, f.name))}" for f in fields(record) if f.repr)
+    return f"{type(record).__name__}({', '.join(shown)})"

@@ -25,7 +25,8 @@ def command(name: str, input: str, output: str, answer: str | None, as_json: boo
 
     \b
     Example:
-      ./mine < examples/gardener.in | upsolve check gardener examples/gardener.in -
+      upsolve gen gardener > test.in
+      upsolve solve gardener test.in | upsolve check gardener test.in -
     """
     paths = [path for path in (input, output, answer) if path is not None]
     if paths.count("-") > 1:

@@ -32,8 +32,8 @@ def command(name: str, file: str, case: int | None, output: Path | None, time_li
 
     \b
     Examples:
-      upsolve explain showdown examples/showdown.in
-      upsolve explain gardener examples/gardener.in --case 2 -o maze.svg
+      echo "2 1 1 2" | upsolve explain showdown
+      upsolve gen gardener | upsolve explain gardener --case 2 -o maze.svg
     """
     from upsolve.report import cases  # `upsolve --help` loads this module, and draws nothing
 

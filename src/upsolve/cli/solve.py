@@ -25,12 +25,12 @@ def command(name: str, file: str, method: str, as_json: bool, time_limit: float)
 
     --json adds each answer's witness, or the reason that it is impossible.
 
-    A case whose optimum is not proven in time prints UNPROVEN. Its best value and lower bound go
+    A case whose optimum is not proven prints UNPROVEN. Its best value and lower bound go
     to standard error, and the exit status is 3.
 
     \b
     Example:
-      upsolve solve committee examples/committee.in --json
+      upsolve gen committee --cases 3 | upsolve solve committee --json
     """
     puzzle = load_puzzle(name)
     puzzle.method(method)  # a mistyped method must not wait for standard input

@@ -23,7 +23,7 @@ from upsolve.judging.stress import DEFAULT_SECONDS
 def command(set_name: str, **arguments: Any) -> None:
     """Run PROGRAM on random cases until one fails, and shrink it.
 
-    It uses every core, and prints the seed. The files of --data, if any, are run first.
+    It uses up to 8 cores, and prints the seed. The files of --data, if any, are run first.
 
     \b
     Example:

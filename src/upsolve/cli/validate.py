@@ -19,7 +19,7 @@ def command(name: str, file: str, set_name: str) -> None:
 
     \b
     Example:
-      upsolve validate factory examples/factory.in --set small
+      upsolve gen factory | upsolve validate factory --set small
     """
     with options.open_input(file) as (stream, source):
         violation = judging.validate(name, stream, set=set_name)

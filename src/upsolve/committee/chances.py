@@ -1,7 +1,7 @@
 """Everyone's chances, packed: 16 bytes a member."""
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, SupportsFloat, overload
 
 from upsolve.committee import decimals
@@ -10,6 +10,7 @@ from upsolve.wording import quote
 
 MAX_MEMBERS = 10**7
 MANY = 50_000  # members: from here on, NumPy repays its import
+_SHOWN = 200  # members, in a repr
 
 Values = Iterable[SupportsFloat | str]
 
@@ -32,7 +33,7 @@ class Chances(Sequence[float]):
         """Check and pack numbers, decimal strings or a NumPy array."""
         if isinstance(values, Chances):
             return values
-        if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
             raise _not_a_list(values)
         packer = Packer()
         if hasattr(values, "__array__"):
@@ -86,6 +87,8 @@ class Chances(Sequence[float]):
         return Chances, (self._yes, self._no)
 
     def __repr__(self) -> str:
+        if len(self) > _SHOWN:
+            return f"{repr(self[:_SHOWN])[:-1]}, ...]"
         pairs = zip(self._yes, self._no, strict=True)
         return repr([p if q == decimals.complement(p) else decimals.spell(p, q) for p, q in pairs])
 

@@ -8,7 +8,7 @@ from math import inf
 from upsolve.canvas.charts import Plot, ceiling
 from upsolve.canvas.panel import THIRD, Form, Panel, hue
 from upsolve.committee import plots
-from upsolve.committee.explain import run_name, votes_notes
+from upsolve.committee.explain import rounded, run_name, votes_notes
 from upsolve.committee.model import Result
 from upsolve.numerals import DECIMAL
 
@@ -59,7 +59,7 @@ def _members(result: Result) -> Panel:
             for (x, y), (_, member) in zip(corners, bars, strict=True):
                 pen.box((x + 0.1 * width, y), 0.8 * width, plot.bottom - y, form)
                 if width > 26:
-                    pen.text((x + width / 2, y - 8), f"{member.chance:.2f}", size=10)
+                    pen.text((x + width / 2, y - 8), rounded(member.chance, 2), size=10)
         captions.append((not kind[0], plot.at((bars[0][0] + bars[-1][0] + 1) / 2, 0)[0], name, ink))
     for _, x, name, ink in sorted(captions):  # the chosen get their places first
         plot.write(x, plot.bottom + 14, name, f"strong {ink}")

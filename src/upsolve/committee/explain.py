@@ -35,7 +35,7 @@ def sentences(result: Result) -> Iterator[str]:
     mean, _ = plots.moments(result)
     if result.chance.fraction:
         yield (
-            f"on average {round(mean, 2):.12g} of them say yes, "
+            f"on average {round(mean, 2) or float(f'{mean:.2g}'):.12g} of them say yes, "
             f"and the chance of exactly {seats // 2} is {result.chance}"
         )
     else:
@@ -47,7 +47,7 @@ def sketch(result: Result) -> Iterator[str]:
     count, half = len(result.case.chances), result.case.seats // 2
     shown = plots.members(result, _SKETCHED_MEMBERS)
     yield "members by chance of a yes (# is chosen)"
-    for line, member in zip(columns([[f"{m.chance:.4f}"] for m in shown]), shown, strict=True):
+    for line, member in zip(columns([[rounded(m.chance, 4)] for m in shown]), shown, strict=True):
         mark = "#" if member.chosen else "."
         yield f"{line} {mark * (1 + round(member.chance * _LONGEST_BAR))}"
     if len(shown) < count:
@@ -55,11 +55,23 @@ def sketch(result: Result) -> Iterator[str]:
     yield ""
     votes = plots.votes(result, _SKETCHED_RUNS)
     yield "chance of each count of yes votes"
-    lines = columns([[run_name(run), f"{chance:.4f}"] for run, chance in votes.items()])
+    lines = columns([[run_name(run), rounded(chance, 4)] for run, chance in votes.items()])
     for line, (run, chance) in zip(lines, votes.items(), strict=True):
         bar = "=" * round(chance / max(votes.values()) * _LONGEST_BAR)
         yield f"{line} {bar}{' <- a tie' * (half in run)}"
     yield from votes_notes(result, votes)
+
+
+def rounded(chance: float, places: int) -> str:
+    """A chance that does not pass for 0 or 1 when it is only close.
+
+    >>> rounded(0.25, 2), rounded(1e-9, 2), rounded(0.999, 2), rounded(0, 2)
+    ('0.25', '<.01', '>.99', '0.00')
+    """
+    text = f"{chance:.{places}f}"
+    if chance in (0, 1) or float(text) not in (0, 1):
+        return text
+    return "<." + "1".zfill(places) if chance < 0.5 else ">." + "9" * places
 
 
 def run_name(run: range) -> str:

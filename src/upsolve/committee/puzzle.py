@@ -9,6 +9,7 @@ PUZZLE: Puzzle[Department, Result] = Puzzle(
     title="Red Tape Committee",
     source="Google Code Jam 2016, Round 2, problem B",
     limit="N <= 10^7",
+    case_type=Department,
     methods=(
         Method("fast", "bracket the split by its mean, then invert a spectrum", solver.solve),
         Method(

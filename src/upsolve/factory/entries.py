@@ -1,6 +1,6 @@
 """Checks on what a factory is built from: its size, and its rows or its skill pairs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 
 from upsolve.errors import InputError, LimitError
 from upsolve.factory.skills import MAX_MATRIX
@@ -47,6 +47,8 @@ def row_digits(row: Row, worker: int) -> str:
     try:
         # An array's own tolist is far quicker than its iterator.
         cells = row.tolist() if hasattr(row, "tolist") else row
+        if isinstance(cells, Set | Mapping):  # such as the machines that the worker knows
+            raise TypeError
         return "".join(map({0: "0", 1: "1"}.__getitem__, cells))
     except (KeyError, TypeError):
         cause = f"row {worker + 1} must be a string or a list of 0s and 1s, not {quote(repr(row))}"

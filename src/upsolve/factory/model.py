@@ -28,7 +28,7 @@ from upsolve.factory.entries import (
 from upsolve.factory.skills import MAX_MATRIX, BitRows, Skills, store
 from upsolve.numerals import as_integer
 from upsolve.puzzle import Drawable
-from upsolve.wording import plural, quote
+from upsolve.wording import brief_repr, plural, quote
 
 MAX_SPARSE = 10**6
 
@@ -133,6 +133,8 @@ class Result(Drawable):
     case: Factory
     answer: int
     grouping: tuple[tuple[Shape, ...], ...]
+
+    __repr__ = brief_repr
 
     @property
     def reason(self) -> None:

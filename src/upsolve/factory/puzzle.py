@@ -1,15 +1,15 @@
 """Factory's side of the solving contract."""
 
 from upsolve.factory import methods, solver, text
-from upsolve.factory.model import MAX_SPARSE, Factory, Result
-from upsolve.factory.skills import MAX_MATRIX
+from upsolve.factory.model import Factory, Result
 from upsolve.puzzle import Method, Puzzle
 
 PUZZLE: Puzzle[Factory, Result] = Puzzle(
     name="factory",
     title="Freeform Factory",
     source="Google Code Jam 2016, Round 2, problem D",
-    limit=f"N <= {MAX_MATRIX} as a matrix, N <= {MAX_SPARSE} as skill pairs in the library",
+    limit="N <= 10^4 as a matrix, N <= 10^6 as pairs in the library; 60 s by default",
+    case_type=Factory,
     methods=(
         Method("fast", "search or columns, whichever suits the case", solver.solve, timed=True),
         Method("search", "memoised search over minimal groups", solver.search, timed=True),

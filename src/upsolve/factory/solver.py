@@ -16,6 +16,7 @@ from upsolve.factory.model import Factory, Result, Shape, component_shapes
 
 Technique = Callable[[Mapping[Shape, int], float], Grouping]
 
+_SLACK = 0.05  # seconds: HiGHS keeps its own clock, and may stop just short of ours
 _TINY_SIZE = 7  # so few sets of shapes are this small that a long file keeps repeating them
 
 
@@ -46,5 +47,7 @@ def _solve_with(technique: Technique, case: Factory, seconds: float) -> Result:
     known = case.skill_count
     result = Result(case, cost - known, tuple(groups))
     if lower_bound < cost:
-        raise Unproven(result, max(lower_bound - known, 0))
+        raise Unproven(
+            result, max(lower_bound - known, 0), out_of_time=monotonic() >= deadline - _SLACK
+        )
     return result

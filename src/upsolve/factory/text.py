@@ -48,7 +48,7 @@ def write_json(result: Result) -> tuple[object, dict[str, Any]]:
     if result.answer > MAX_JSON_LESSONS:
         raise LimitError(
             f"the plan has {result.answer} lessons, and the limit for listing them in JSON is "
-            f"{MAX_JSON_LESSONS}; the library gives them one at a time"
+            f"{MAX_JSON_LESSONS}; plain output has the number, and the library the lessons"
         )
     groups = [
         {"workers": [w + 1 for w in workers], "machines": [m + 1 for m in machines]}

@@ -17,6 +17,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import add, sub
 
+from upsolve.wording import brief_repr
+
 Depths = tuple[int, ...]
 
 _HEDGES = b"/\\"  # by parity
@@ -39,6 +41,8 @@ class StreamedMaze:
     bottom: Depths
     left: Depths
     right: Depths
+
+    __repr__ = brief_repr
 
     def __iter__(self) -> Iterator[str]:
         for chunk in self.chunks():

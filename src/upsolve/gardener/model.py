@@ -18,7 +18,7 @@ from upsolve.errors import InputError, LimitError
 from upsolve.gardener.contours import StreamedMaze
 from upsolve.numerals import as_integer
 from upsolve.puzzle import Drawable
-from upsolve.wording import series
+from upsolve.wording import brief_repr, series
 
 MAX_CELLS = 10**9
 MAX_PAIRS = 2 * 10**6  # a garden has R+C pairs
@@ -46,6 +46,8 @@ class Garden:
     columns: int
     pairs: tuple[Pair, ...]
     partners: tuple[int, ...] = field(init=False, repr=False, compare=False)
+
+    __repr__ = brief_repr
 
     def __init__(self, rows: int, columns: int, pairs: Iterable[Iterable[int]]) -> None:
         rows, columns = as_integer(rows, "R"), as_integer(columns, "C")
@@ -182,6 +184,8 @@ class Result(Drawable):
     case: Garden
     maze: tuple[str, ...] | StreamedMaze | None
     reason: Obstacle | None = None
+
+    __repr__ = brief_repr
 
     @cached_property
     def answer(self) -> tuple[str, ...] | None:

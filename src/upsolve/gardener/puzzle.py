@@ -1,21 +1,22 @@
 """The gardener's side of the solving contract."""
 
 from upsolve.gardener import methods, solver, text
-from upsolve.gardener.model import MAX_CELLS, MAX_PAIRS, Garden, Result
+from upsolve.gardener.model import Garden, Result
 from upsolve.puzzle import Method, Puzzle
 
 PUZZLE: Puzzle[Garden, Result] = Puzzle(
     name="gardener",
     title="The Gardener of Seville",
     source="Google Code Jam 2016, Round 2, problem C",
-    limit=f"R*C <= {MAX_CELLS} and R+C <= {MAX_PAIRS}",
+    limit="R*C <= 10^9 and R+C <= 2*10^6",
+    case_type=Garden,
     methods=(
         Method("fast", "a closed form in the nesting depths, row by row", solver.solve),
         Method(
             "walk",
             "join the nearest pairs first, hugging the earlier paths",
             methods.walk,
-            limit="R*C <= 4000000",
+            limit="R*C <= 4*10^6",
             fits=lambda case: case.rows * case.columns <= 4_000_000,
         ),
         Method(

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
+from upsolve.contents import Contents, name_of, opened
 from upsolve.contest import Contest, WrongAnswer
 from upsolve.errors import InputError
 from upsolve.judging import outputs
-from upsolve.judging.contents import Contents, name_of, opened
 from upsolve.reader import Reader
 from upsolve.registry import load_contest
 from upsolve.wording import plural, quote

@@ -1,6 +1,6 @@
 """Whether an input file keeps to the contest's exact format and limits."""
 
-from upsolve.judging.contents import Contents, opened
+from upsolve.contents import Contents, opened
 from upsolve.registry import load_contest
 from upsolve.strict import StrictFile, Violation
 

@@ -37,8 +37,8 @@ class Board:
     _ends: dict[str, tuple[Cell, ...]] = field(compare=False)
 
     def __init__(self, rows: Iterable[str]) -> None:
-        if isinstance(rows, str):
-            raise InputError("a board takes a list of rows, not one string")
+        if isinstance(rows, str) or not isinstance(rows, Iterable):
+            raise InputError(f"a board takes a list of rows, not {type(rows).__name__}")
         rows = list(rows)
         if not all(isinstance(row, str) for row in rows):
             raise InputError("a board's rows must be strings")

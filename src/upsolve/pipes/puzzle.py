@@ -10,6 +10,7 @@ PUZZLE: Puzzle[Board, Result] = Puzzle(
     title="Hey Gamers",
     source="Codeforces Gym 102687, problem A",
     limit="R*C <= 2*10^8",
+    case_type=Board,
     methods=(
         Method("fast", "test routes as segments, and count with slices", solver.solve),
         Method(

@@ -1,13 +1,11 @@
 """Rather Perplexing Showdown: line up a rock-paper-scissors knockout so that no match ties."""
 
 from upsolve.puzzle import DEFAULT_METHOD
-from upsolve.showdown.lineup import Lineup
 from upsolve.showdown.model import ForcedTie, Playout, Result, Tie, Tournament, play
 from upsolve.showdown.puzzle import PUZZLE
 
 __all__ = [
     "ForcedTie",
-    "Lineup",
     "Playout",
     "Result",
     "Tie",

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from upsolve.errors import LimitError
+from upsolve.numerals import as_integer
 
 MAX_SPELLED_ROUNDS = 32
 
@@ -31,11 +32,11 @@ class Lineup:
 
     def __getitem__(self, position: int) -> str:
         """The move at a position, in O(N) steps."""
-        players = 1 << self.rounds
+        position, players = as_integer(position, "a position"), 1 << self.rounds
         if not -players <= position < players:
             raise IndexError(f"this line-up has 2^{self.rounds} players")
         rank = self.rank
-        for side in f"{int(position) % players:0{self.rounds}b}":
+        for side in f"{position % players:0{self.rounds}b}":
             rank = HALVES[rank][side == "1"]
         return PLAYERS[rank]
 

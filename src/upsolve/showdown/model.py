@@ -13,7 +13,7 @@ from upsolve.errors import InputError, LimitError
 from upsolve.numerals import as_integer
 from upsolve.puzzle import Drawable
 from upsolve.showdown.lineup import Lineup
-from upsolve.wording import quote, series
+from upsolve.wording import brief_repr, quote, series
 
 MAX_ROUNDS = 4096
 
@@ -105,6 +105,8 @@ class Result(Drawable):
     rounds: tuple[Counts, ...]
     reason: ForcedTie | None = None
 
+    __repr__ = brief_repr
+
     @property
     def answer(self) -> str | None:
         return None if self.lineup is None else str(self.lineup)
@@ -140,6 +142,8 @@ def play(lineup: str) -> Playout:
     >>> play("PRRP").tie
     Tie(round=1, players=(0, 3))
     """
+    if not isinstance(lineup, str):
+        raise InputError(f"a line-up must be a string, not {type(lineup).__name__}")
     if len(lineup).bit_count() != 1:
         raise InputError(f"a line-up's length must be a power of two, not {len(lineup)}")
     if strangers := lineup.lstrip(MOVES):

@@ -10,6 +10,7 @@ PUZZLE: Puzzle[Tournament, Result] = Puzzle(
     title="Rather Perplexing Showdown",
     source="Google Code Jam 2016, Round 2, problem A",
     limit=f"N <= {MAX_SPELLED_ROUNDS} to print a line-up, N <= {MAX_ROUNDS} to decide it",
+    case_type=Tournament,
     methods=(
         Method("fast", "stream the three blocks that each level has", solver.solve),
         Method(

@@ -4,20 +4,22 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, TextIO, cast
 
-Contents = str | bytes | os.PathLike[str] | BinaryIO  # a string is text, never a file name
+Contents = str | bytes | os.PathLike[str] | BinaryIO | TextIO  # a string is text, never a name
 
 
 @contextmanager
 def opened(contents: Contents) -> Iterator[BinaryIO]:
+    if isinstance(contents, io.TextIOBase):
+        contents = contents.read()
+    if isinstance(contents, str):
+        contents = contents.encode(errors="replace")
     if isinstance(contents, os.PathLike):
         with open(contents, "rb") as stream:
             yield stream
-    elif isinstance(contents, str):
-        yield io.BytesIO(contents.encode(errors="replace"))
     else:
-        yield io.BytesIO(contents) if isinstance(contents, bytes) else contents
+        yield io.BytesIO(contents) if isinstance(contents, bytes) else cast("BinaryIO", contents)
 
 
 def name_of(stream: BinaryIO) -> str | None:
