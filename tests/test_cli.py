@@ -140,9 +140,12 @@ def test_a_closed_stream_is_no_crash(redirect, status, output):
     assert (done.returncode, done.stdout, "Traceback" in done.stderr) == (status, output, False)
 
 
-def start_a_long_lineup(**streams):
+def start_a_long_lineup(*options, **streams):
     process = subprocess.Popen(
-        [*UPSOLVE, "solve", "showdown"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **streams
+        [*UPSOLVE, "solve", "showdown", *options],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        **streams,
     )
     process.stdin.write(judging.generate("showdown", size=30, family="first-lineup").encode())
     process.stdin.close()
@@ -150,14 +153,16 @@ def start_a_long_lineup(**streams):
     return process
 
 
-def test_a_closed_pipe_ends_quietly():
-    with start_a_long_lineup(stderr=subprocess.PIPE) as process:
+@pytest.mark.parametrize("options", [[], ["--method", "fast"]])
+def test_a_closed_pipe_ends_quietly(options):
+    with start_a_long_lineup(*options, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-def test_ctrl_c_ends_quietly():
-    with start_a_long_lineup(stderr=subprocess.PIPE) as process:
+@pytest.mark.parametrize("options", [[], ["--method", "fast"]])
+def test_ctrl_c_ends_quietly(options):
+    with start_a_long_lineup(*options, stderr=subprocess.PIPE) as process:
         process.send_signal(signal.SIGINT)
         process.stdout.read()
         assert (process.stderr.read(), process.wait()) == (b"", 130)
@@ -202,5 +207,5 @@ def test_solving_a_contest_file_loads_nothing_heavy(name):
     modules = {line.split("'")[1] for line in done.stderr.splitlines() if line[:8] == "import '"}
     assert f"upsolve.{name}.solver" in modules
     unwanted = {"numpy", "highspy", "drawsvg", "jinja2", "judging", "report", "export", "contest"}
-    unwanted |= {"draw", "explain", "canvas", "families", *PUZZLES} - {name}
+    unwanted |= {"click", "draw", "explain", "canvas", "families", *PUZZLES} - {name}
     assert [module for module in modules if unwanted & set(module.split("."))] == []

@@ -2,7 +2,6 @@
 
 import reprlib
 from collections.abc import Iterable
-from dataclasses import fields
 from typing import Any
 
 
@@ -50,5 +49,6 @@ def brief_repr(record: Any) -> str:
     brief = reprlib.Repr()
     brief.maxtuple = brief.maxlist = 20
     brief.maxstring = brief.maxother = 600
-    shown = (f"{f.name}={brief.repr(getattr(record, f.name))}" for f in fields(record) if f.repr)
+    fields = record.__dataclass_fields__.values()
+    shown = (f"{f.name}={brief.repr(getattr(record, f.name))}" for f in fields if f.repr)
     return f"{type(record).__name__}({', '.join(shown)})"

@@ -1,33 +1,44 @@
 """The ``upsolve`` command. Each subcommand is a module here, loaded only when it runs."""
 
 import gc
-import io
 import os
 import sys
+
+from upsolve.cli import streams
+from upsolve.cli.exits import no_traceback
+from upsolve.registry import PUZZLES
 
 __all__ = ["main"]
 
 
 def main() -> None:
     """Run the command on ``sys.argv``, and exit."""
+    _tune()
+    streams.mend()
+    with no_traceback():
+        match sys.argv[1:]:
+            case ["solve", name, *files] if name in PUZZLES and _is_one_file_at_most(files):
+                # With no option to parse, skip click: it costs a tenth of a contest file's time.
+                from upsolve.cli.answers import print_answers
+
+                print_answers(name, files[0] if files else "-")
+                gc.freeze()  # so that the last collection has nothing to trace
+            case _:
+                from upsolve.cli.group import upsolve
+
+                upsolve(prog_name="upsolve")
+
+
+def _is_one_file_at_most(words: list[str]) -> bool:
+    return len(words) <= 1 and not any(word.startswith("-") for word in words)
+
+
+def _tune() -> None:
+    """Settings that suit a short process of our own. The library leaves them alone."""
     # No solver multiplies large matrices, and starting BLAS's threads doubles NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Little here is cyclic, and by default the collector takes a tenth of a contest file's time.
+    # Little here is cyclic, yet by default the collector takes several milliseconds.
     gc.set_threshold(100_000)
-    _mend_streams()
-    try:
-        from upsolve.cli.group import upsolve
-
-        gc.freeze()  # what is imported lives to the end, so the last collection may skip it
-        upsolve(prog_name="upsolve")
-    except KeyboardInterrupt:  # during the imports, which are most of a short run
-        sys.exit(130)
-
-
-def _mend_streams() -> None:
-    """Stand in for a closed stream, and escape what the output's encoding cannot spell."""
-    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - it lives as long as we do
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # Once it has freed a large block, glibc keeps smaller ones for reuse (see mallopt(3)), so
+    # each board does not fault its pages in afresh. These pages are never touched.
+    bytes(4 << 20)

@@ -1,12 +1,13 @@
 """``upsolve check``."""
 
 import json
+import sys
 from contextlib import ExitStack
 
 import click
 
 from upsolve import judging
-from upsolve.cli import options
+from upsolve.cli import exits, options, streams
 from upsolve.cli.progress import Progress
 
 
@@ -32,8 +33,8 @@ def command(name: str, input: str, output: str, answer: str | None, as_json: boo
     if paths.count("-") > 1:
         raise click.UsageError("only one file can be standard input")
     with ExitStack() as stack, Progress(lambda: "checking"):
-        streams = [stack.enter_context(options.open_input(path))[0] for path in paths]
-        checked = judging.check(name, *streams)
+        files = [stack.enter_context(streams.open_input(path))[0] for path in paths]
+        checked = judging.check(name, *files)
     verdict = judging.Verdict.AC if checked else judging.Verdict.WA
     if as_json:
         faults = [{"case": case + 1, "reason": reason} for case, reason in checked.faults]
@@ -41,4 +42,4 @@ def command(name: str, input: str, output: str, answer: str | None, as_json: boo
     else:
         click.echo(f"{options.outcome(verdict, bool(checked))}: {checked}")
     if not checked:
-        raise click.exceptions.Exit(options.Exit.REJECTED)
+        sys.exit(exits.REJECTED)

@@ -7,7 +7,7 @@ import click
 
 from upsolve.cli import options
 from upsolve.cli.destinations import require_destination
-from upsolve.cli.outcomes import outcomes_of, time_limit_option
+from upsolve.cli.outcomes import outcomes_of
 from upsolve.files import write_whole
 from upsolve.registry import load_puzzle
 
@@ -23,7 +23,7 @@ from upsolve.registry import load_puzzle
     metavar="FILE",
     help="Write a picture of one case (.svg) or a page of them all (.html).",
 )
-@time_limit_option
+@options.time_limit_option
 def command(name: str, file: str, case: int | None, output: Path | None, time_limit: float) -> None:
     """Show why each answer is right, in words and pictures.
 

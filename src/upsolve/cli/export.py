@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from upsolve.cli import options
+from upsolve.cli import options, streams
 from upsolve.cli.progress import Progress
 from upsolve.export import FORMATS, export
 from upsolve.wording import printable, quote
@@ -34,4 +34,4 @@ def command(name: str, folder: Path, format: str) -> None:
         export(name, folder, format=format)
     click.echo(f"wrote the {format} package of {name} to {printable(str(folder))}")
     if not re.fullmatch("[a-z0-9]+", short_name := folder.resolve().name):
-        options.complain(f"warning: contest tools want a name of a-z and 0-9: {quote(short_name)}")
+        streams.complain(f"warning: contest tools want a name of a-z and 0-9: {quote(short_name)}")

@@ -1,16 +1,12 @@
-"""Finds the subcommand, and turns whatever stops it into a message and an exit status."""
+"""The top-level command, which finds the others."""
 
-import os
-import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
 from upsolve import __version__
-from upsolve.cli.options import Exit, complain
-from upsolve.errors import Unproven, UpsolveError
-from upsolve.wording import printable
+from upsolve.cli.exits import no_traceback
 
 COMMANDS = ("list", "solve", "check", "validate", "gen", "judge", "stress", "explain", "export")
 
@@ -26,32 +22,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            try:
-                return super().invoke(ctx)
-            finally:
-                sys.stdout.flush()
-        except KeyboardInterrupt:
-            ctx.exit(Exit.INTERRUPTED)
-        except BrokenPipeError:
-            _drop_output()
-            ctx.exit(Exit.CLOSED_PIPE)
-        except UpsolveError as error:
-            complain(str(error))
-            ctx.exit(Exit.UNPROVEN if isinstance(error, Unproven) else Exit.BAD_INPUT)
-        except OSError as error:
-            _drop_output()
-            place = f"{printable(str(error.filename))}: " if error.filename else ""
-            complain(f"{place}{error.strerror or error}")
-            ctx.exit(Exit.BAD_INPUT)
-        except MemoryError:
-            complain("this machine has too little memory for that case")
-            ctx.exit(Exit.BAD_INPUT)
-
-
-def _drop_output() -> None:
-    # Python flushes once more as it exits, and would report the same failure again.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with no_traceback():  # or click would have its own say on Ctrl-C and on a closed pipe
+            return super().invoke(ctx)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,13 +1,14 @@
 """The arguments and the course of events that ``judge`` and ``stress`` share."""
 
 import json
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from upsolve.cli import options, transcript
+from upsolve.cli import exits, options, streams, transcript
 from upsolve.cli.destinations import require_destination
 from upsolve.cli.progress import Progress
 from upsolve.contest import MEMORY_LIMIT_MB
@@ -84,11 +85,11 @@ def conduct(
     click.echo(json.dumps(judgement.as_json()) if as_json else transcript.write(judgement))
     if save and judgement.counterexample:
         paths = judgement.counterexample.save(save)
-        options.complain("saved " + " and ".join(printable(str(path)) for path in paths))
+        streams.complain("saved " + " and ".join(printable(str(path)) for path in paths))
     if report:
         from upsolve.report import judgement_html  # drawing loads only when it is asked for
 
         write_whole(report, judgement_html(judgement))
-        options.complain(f"wrote {printable(str(report))}")
+        streams.complain(f"wrote {printable(str(report))}")
     if judgement.verdict != Verdict.AC:
-        raise click.exceptions.Exit(options.Exit.REJECTED)
+        sys.exit(exits.REJECTED)

@@ -1,26 +1,16 @@
-"""What the subcommands share: arguments, exit codes, and the two output streams."""
+"""What the subcommands share: arguments, options and colour."""
 
 import math
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from enum import IntEnum
-from typing import Any, BinaryIO, TypeVar
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
+from upsolve.puzzle import DEFAULT_TIME_LIMIT
 from upsolve.registry import PUZZLES
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-
-
-class Exit(IntEnum):
-    REJECTED = 1
-    BAD_INPUT = 2
-    UNPROVEN = 3
-    INTERRUPTED = 130  # this and the next are what a shell reports for the signal
-    CLOSED_PIPE = 141
 
 
 def seconds(text: str) -> float:
@@ -35,23 +25,23 @@ def seconds(text: str) -> float:
 
 
 PUZZLE_NAMES = f"PUZZLE is one of {', '.join(PUZZLES)}."
-FILE = click.Path(allow_dash=True)
+FILE = click.Path(allow_dash=True, readable=False)  # opening it gives the better message
 
 puzzle_argument = click.argument("name", metavar="PUZZLE", type=click.Choice(PUZZLES))
 file_argument = click.argument("file", default="-", type=FILE)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, with more detail.")
+time_limit_option = click.option(
+    "--time-limit",
+    type=seconds,
+    default=DEFAULT_TIME_LIMIT,
+    metavar="S",
+    help=f"Seconds for each case that needs a search (default {DEFAULT_TIME_LIMIT:g}).",
+)
 
 
 def set_option(default: str, meaning: str) -> Callable[[_Function], _Function]:
     text = f"{meaning} (default {default})."
     return click.option("--set", "set_name", default=default, metavar="small|large", help=text)
-
-
-@contextmanager
-def open_input(path: str) -> Iterator[tuple[BinaryIO, str]]:
-    """A file, or standard input for ``-``, with its name for messages."""
-    with click.open_file(path, "rb") as stream:
-        yield stream, "<stdin>" if path == "-" else path  # type: ignore[misc]
 
 
 def styled(text: str, **style: Any) -> str:
@@ -61,8 +51,3 @@ def styled(text: str, **style: Any) -> str:
 
 def outcome(word: str, good: bool) -> str:
     return styled(word, fg="green" if good else "red", bold=True)
-
-
-def complain(message: str) -> None:
-    """Write one line to standard error."""
-    print(f"upsolve: {message}", file=sys.stderr)

@@ -1,25 +1,16 @@
 """A file's cases, solved one at a time: what ``solve`` and ``explain`` share."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import click
-
-from upsolve.cli import options
+from upsolve.cli import exits, streams
 from upsolve.cli.progress import Progress
 from upsolve.errors import InputError, Unproven, UpsolveError
-from upsolve.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT, Outcome, Puzzle
+from upsolve.puzzle import DEFAULT_METHOD, Outcome, Puzzle
 from upsolve.reader import Reader
 from upsolve.wording import plural
-
-time_limit_option = click.option(
-    "--time-limit",
-    type=options.seconds,
-    default=DEFAULT_TIME_LIMIT,
-    metavar="S",
-    help=f"Seconds for each case that needs a search (default {DEFAULT_TIME_LIMIT:g}).",
-)
 
 
 class Outcomes:
@@ -58,7 +49,7 @@ def outcomes_of(puzzle: Puzzle[Any, Any], file: str) -> Iterator[Outcomes]:
         typing = stream.isatty()
         return "" if typing else f"solving case {reader.case_number} of {reader.case_count}"
 
-    with options.open_input(file) as (stream, source), Progress(status) as progress:
+    with streams.open_input(file) as (stream, source), Progress(status) as progress:
         reader = Reader(stream, source, lambda warning: progress.complain(f"warning: {warning}"))
         outcomes = Outcomes(puzzle, reader, progress)
         try:
@@ -66,4 +57,4 @@ def outcomes_of(puzzle: Puzzle[Any, Any], file: str) -> Iterator[Outcomes]:
         except InputError as error:
             raise reader.locate(error) from None
     if not outcomes.all_proven:
-        raise click.exceptions.Exit(options.Exit.UNPROVEN)
+        sys.exit(exits.UNPROVEN)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Self
 
-from upsolve.cli.options import complain
+from upsolve.cli.streams import complain
 
 _QUIET_SECONDS = 0.7
 _REDRAW_SECONDS = 0.2

@@ -1,9 +1,11 @@
 """``upsolve validate``."""
 
+import sys
+
 import click
 
 from upsolve import judging
-from upsolve.cli import options
+from upsolve.cli import exits, options, streams
 from upsolve.wording import printable
 
 
@@ -21,9 +23,9 @@ def command(name: str, file: str, set_name: str) -> None:
     Example:
       upsolve gen factory | upsolve validate factory --set small
     """
-    with options.open_input(file) as (stream, source):
+    with streams.open_input(file) as (stream, source):
         violation = judging.validate(name, stream, set=set_name)
     if violation:
         click.echo(f"{options.outcome('invalid', False)}: {printable(source)}, {violation}")
-        raise click.exceptions.Exit(options.Exit.REJECTED)
+        sys.exit(exits.REJECTED)
     click.echo(f"{options.outcome('valid', True)}: {printable(source)} fits the {set_name} set")

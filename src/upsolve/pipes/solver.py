@@ -3,6 +3,8 @@
 A board has at most 52 routes, so the interpreter's work does not grow with the board.
 """
 
+from bisect import bisect_left, bisect_right
+
 from upsolve.pipes.board import PIPES, Board
 from upsolve.pipes.model import Blocked, Crossing, Misaligned, Result, Route, routes
 
@@ -24,11 +26,11 @@ def solve(board: Board) -> Result:
 
 def _crossing(pairs: list[Route]) -> Crossing | None:
     # Parallel routes cannot overlap unless one holds an end of the other, and that blocks it.
-    verticals = [(route, *route.start, route.end[0]) for route in pairs if not route.horizontal]
+    verticals = sorted((route.start[1], route) for route in pairs if not route.horizontal)
+    columns = [column for column, _ in verticals]
     for across in pairs:
-        if across.horizontal:
-            (row, left), right = across.start, across.end[1]
-            for down, top, column, bottom in verticals:
-                if left < column < right and top < row < bottom:
-                    return Crossing(across, down)
+        (row, left), (_, right) = across.start, across.end
+        for _, down in verticals[bisect_right(columns, left) : bisect_left(columns, right)]:
+            if down.start[0] < row < down.end[0]:
+                return Crossing(across, down)
     return None
