@@ -17,7 +17,7 @@ import pytest
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MEASURED = re.compile(r" +[0-9.]+ s +[0-9]+ MB")  # a judge's columns of time and memory
+MEASURED = re.compile(r" +[0-9.]+ s +[0-9]+ MB|[0-9]+ runs")  # these depend on the machine
 
 
 def pages_with(language):

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.judging.programs import quirky
-from tests.support import UPSOLVE, upsolve
+from tests.support import UPSOLVE, tool, upsolve
 from upsolve.judging import judge
 from upsolve.judging.runner import MB, Limits, Runner
 
@@ -27,7 +27,9 @@ def eventually(condition):
 
 
 def is_gone(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    state = subprocess.run(
+        [tool("ps"), "-o", "stat=", "-p", pid], capture_output=True, text=True
+    ).stdout
     return state.strip()[:1] in ("", "Z")
 
 
