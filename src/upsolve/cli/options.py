@@ -20,7 +20,7 @@ def seconds(text: str) -> float:
     except ValueError:
         value = math.nan
     if not 0 < value < math.inf:
-        raise ValueError(f"{text!r} is not a number of seconds above 0")
+        raise click.BadParameter(f"{text!r} is not a number of seconds above 0")
     return value
 
 
