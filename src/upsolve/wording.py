@@ -2,7 +2,10 @@
 
 import reprlib
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
+
+_MOST_COLUMNS = 400
 
 
 def printable(text: str) -> str:
@@ -42,6 +45,31 @@ def series(items: Iterable[object], last: str = "and") -> str:
     """
     *rest, final = map(str, items)
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def some(items: Iterable[object], count: int, most: int = 8) -> str:
+    """The first few of ``count`` items, as a sentence lists them.
+
+    >>> some(range(100), 100, most=3)
+    '0, 1, 2 and 97 more'
+    """
+    return series([*islice(items, most), *[f"{count - most} more"] * (count > most)])
+
+
+def listing(text: str, most_lines: int) -> list[str]:
+    r"""Anyone's text, cut to a readable size, with its control characters spelled out.
+
+    >>> listing("a\r\nb\nc", 2)
+    ['a', 'b', '... and 1 more line']
+    """
+    lines = text.replace("\r\n", "\n").split("\n")
+    shown = [
+        printable(line[:_MOST_COLUMNS].expandtabs()) + "..." * (len(line) > _MOST_COLUMNS)
+        for line in lines[:most_lines]
+    ]
+    if len(lines) > most_lines:
+        shown.append(f"... and {plural(len(lines) - most_lines, 'more line')}")
+    return shown
 
 
 def brief_repr(record: Any) -> str:

@@ -5,8 +5,6 @@ from itertools import islice, pairwise
 
 from upsolve.wording import series
 
-_MOST_NAMED = 8
-
 
 def excerpt(length: int, wanted: Iterable[int], most: int) -> list[int]:
     """At most ``most`` of ``range(length)``: the first of those wanted, then their neighbours.
@@ -49,15 +47,6 @@ def cropped(**sides: tuple[int, int]) -> str:
     """
     cuts = [f"{shown} of {whole} {name}" for name, (shown, whole) in sides.items() if shown < whole]
     return f"Cropped to {series(cuts)}." if cuts else ""
-
-
-def some(items: Iterable[object], count: int, most: int = _MOST_NAMED) -> str:
-    """The first few of ``count`` items, as a sentence lists them.
-
-    >>> some(range(100), 100, most=3)
-    '0, 1, 2 and 97 more'
-    """
-    return series([*islice(items, most), *[f"{count - most} more"] * (count > most)])
 
 
 def capitalised(words: str) -> str:

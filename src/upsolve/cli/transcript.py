@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from upsolve.cli.options import outcome, styled
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
-from upsolve.wording import plural, printable
+from upsolve.wording import listing
 
 _MOST_LINES = 30
 _MOST_STDERR_LINES = 10
-_MOST_COLUMNS = 400
 
 
 def write(judgement: Judgement) -> str:
@@ -68,12 +67,4 @@ def _stderr(text: str) -> Iterator[str]:
 
 def _block(title: str, text: str) -> Iterator[str]:
     yield styled(title, bold=True)
-    lines = text.rstrip().replace("\r\n", "\n").split("\n") if text.strip() else ["(nothing)"]
-    for line in lines[:_MOST_LINES]:
-        yield (
-            "  "
-            + printable(line[:_MOST_COLUMNS].expandtabs())
-            + "..." * (len(line) > _MOST_COLUMNS)
-        )
-    if len(lines) > _MOST_LINES:
-        yield f"  ... and {plural(len(lines) - _MOST_LINES, 'more line')}"
+    yield from ("  " + line for line in listing(text.rstrip() or "(nothing)", _MOST_LINES))

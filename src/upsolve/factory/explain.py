@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from upsolve.canvas.excerpts import cropped, excerpt, some
+from upsolve.canvas.excerpts import cropped, excerpt
 from upsolve.canvas.sketch import table
 from upsolve.factory.model import Factory, Group, Result
 from upsolve.factory.safety import BadDay, bad_day
-from upsolve.wording import plural
+from upsolve.wording import plural, some
 
 MOST_SHOWN = 25  # workers, and machines
 _NAMED_CHOICES = 4

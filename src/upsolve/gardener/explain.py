@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
-from upsolve.canvas.excerpts import some
 from upsolve.canvas.sketch import table
 from upsolve.gardener import windows
 from upsolve.gardener.model import Cell, Garden, Obstacle, OverfullLine, Pair, Result
 from upsolve.gardener.windows import Window
-from upsolve.wording import plural
+from upsolve.wording import plural, some
 
 
 def subject(garden: Garden) -> str:

@@ -18,13 +18,12 @@ from upsolve.errors import InputError, LimitError
 from upsolve.gardener.contours import StreamedMaze
 from upsolve.numerals import as_integer
 from upsolve.puzzle import Drawable
-from upsolve.wording import brief_repr, series
+from upsolve.wording import brief_repr, series, some
 
 MAX_CELLS = 10**9
 MAX_PAIRS = 2 * 10**6  # a garden has R+C pairs
 
 HEDGES = "/\\"
-_PAIRS_IN_A_MESSAGE = 8
 
 Pair = tuple[int, int]
 Cell = tuple[int, int]  # row, column
@@ -168,9 +167,7 @@ def _from_one(pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def _listed(pairs: Sequence[Pair]) -> str:
-    names = [f"{one}-{other}" for one, other in _from_one(pairs[:_PAIRS_IN_A_MESSAGE])]
-    rest = len(pairs) - len(names)
-    return series([*names, f"{rest} more"] if rest else names)
+    return some((f"{one + 1}-{other + 1}" for one, other in pairs), len(pairs))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The sets of files that a program is judged on: the built-in ones, or a folder's."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any, NamedTuple
 from upsolve.contest import Contest
 from upsolve.errors import InputError
 from upsolve.judging.generation import deal, seeded, sizes_up_to
-from upsolve.reader import Reader
 from upsolve.strict import ContestSet
 from upsolve.wording import printable
 
@@ -70,16 +68,11 @@ def folder_sets(contest: Contest[Any], folder: Path) -> list[JudgedSet]:
         limits = subtasks.get(path.absolute().parent.name)
         points = limits.points if limits and path.stem == "1" else 0
         name = printable(str(path.relative_to(folder)))
-        file = _read(contest, path)
+        # Laid out afresh: a right program need not cope with CRLF or a title.
+        file = input_file(contest, contest.puzzle.read(path))
         size = sum(map(len, right_output(contest, file.cases)))
         sets.append(JudgedSet(name, limits or contest.sets[-1], points, iter([file]), size))
     return sets
-
-
-def _read(contest: Contest[Any], path: Path) -> InputFile:
-    """A file's cases, laid out afresh: a right program need not cope with CRLF or a title."""
-    reader = Reader(io.BytesIO(path.read_bytes()), str(path))
-    return input_file(contest, list(reader.cases(contest.puzzle.header, contest.puzzle.read_case)))
 
 
 def _natural_order(path: Path) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from upsolve.canvas.excerpts import cropped, excerpt, some
+from upsolve.canvas.excerpts import cropped, excerpt
 from upsolve.canvas.sketch import beside, table
 from upsolve.pipes.board import Board, Cell
 from upsolve.pipes.model import Crossing, Misaligned, Obstacle, Result, Route, routes
-from upsolve.wording import plural
+from upsolve.wording import plural, some
 
 _MOST_SHOWN = 16  # rows, and columns
 

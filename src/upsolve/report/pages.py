@@ -12,10 +12,9 @@ from upsolve.canvas import svg
 from upsolve.canvas.excerpts import capitalised
 from upsolve.canvas.panel import Panel
 from upsolve.exhibit import Explanation
-from upsolve.wording import plural, printable
+from upsolve.wording import listing, plural, printable
 
 _MOST_LINES = 60
-_MOST_COLUMNS = 400
 
 
 class Figure(NamedTuple):
@@ -63,12 +62,4 @@ def _environment() -> jinja2.Environment:
 
 
 def _listing(text: str) -> str:
-    """Anyone's text, cut to a readable size, with its control characters spelled out."""
-    lines = text.rstrip("\r\n").replace("\r\n", "\n").split("\n")
-    shown = [
-        printable(line[:_MOST_COLUMNS].expandtabs()) + "..." * (len(line) > _MOST_COLUMNS)
-        for line in lines[:_MOST_LINES]
-    ]
-    if len(lines) > _MOST_LINES:
-        shown.append(f"... and {plural(len(lines) - _MOST_LINES, 'more line')}")
-    return "\n".join(shown)
+    return "\n".join(listing(text.rstrip("\r\n"), _MOST_LINES))
