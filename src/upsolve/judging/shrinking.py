@@ -29,7 +29,7 @@ _FIRST_BATCH = 12  # bold cuts come first and often work, and large ones are slo
 _HANGING_BATCH = 8
 _RUNS_FOR_A_BATCH = 16
 _TRUSTED_SUSPECTS = 2
-_FAMILY_CASES = 400
+_FAMILY_CASES = 50  # of each size
 
 
 class _OutOfTime(Exception):
@@ -83,7 +83,9 @@ class Shrinker:
         guesses = [cases[i : i + 1] for i in suspects]
         guesses += [cases[i - 1 : i + 1] for i in suspects[:2] if i]
         guesses += [cases[: i + 1] for i in self.best.suspects[:1]]
-        any(len(guess) < len(cases) and self._adopt(guess) for guess in guesses)
+        for guess in guesses:
+            if len(guess) < len(cases) and self._adopt(guess):
+                break
         run = len(self._cases) // 2
         while run:  # delta debugging: cut out runs of cases, from the end, in halving lengths
             stop = len(self._cases)
@@ -127,7 +129,7 @@ class Shrinker:
         rng, heaviest = seeded("families"), self._weight(self._cases)[0]
         families = self._contest.families
         for size in sizes_up_to(self._contest, self._set.size)[:12]:
-            cases = [f.make(rng, size) for f in families * (_FAMILY_CASES // len(families) // 8)]
+            cases = [f.make(rng, size) for f in families * (_FAMILY_CASES // len(families))]
             lighter = [(case,) for case in cases if self._contest.weight(case) < heaviest]
             if not lighter:
                 return
