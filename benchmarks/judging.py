@@ -10,16 +10,16 @@ from statistics import median
 
 import upsolve
 from benchmarks.measure import UPSOLVE, print_header, print_row
-from upsolve.judging.runner import MB, Limits, Runner
+from upsolve.core.contest import load_contest
 from upsolve.judging.sets import input_file
 from upsolve.judging.trials import Contestant
-from upsolve.registry import load_contest
+from upsolve.running.runner import MB, Limits, Runner
 
 _RUNS = 200
 
 
 def solutions(puzzle: str, *verdicts: str) -> list[Path]:
-    home = Path(upsolve.__file__).parent / puzzle / "solutions"
+    home = Path(upsolve.__file__).parent / puzzle / "judging" / "solutions"
     return sorted(path for verdict in verdicts for path in (home / verdict).glob("*.py"))
 
 

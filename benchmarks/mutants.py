@@ -14,12 +14,11 @@ from typing import Any
 from benchmarks.judging import solutions
 from benchmarks.measure import print_header, print_row
 from upsolve import PUZZLES
-from upsolve.contest import Contest
+from upsolve.core.contest import Contest, load_contest
 from upsolve.judging.rounds import round_file
-from upsolve.judging.runner import MB, Limits, Runner
 from upsolve.judging.sets import InputFile, built_in_sets, input_file
 from upsolve.judging.trials import Contestant
-from upsolve.registry import load_contest
+from upsolve.running.runner import MB, Limits, Runner
 
 _LIMITS = Limits(seconds=10, memory=1024 * MB)
 _RANDOM_ROUNDS = 50

@@ -9,7 +9,7 @@ import drawsvg
 
 from benchmarks.inputs import Maker, department, generated, lineup
 from benchmarks.measure import UPSOLVE, Cost, print_header, print_row, run, typical
-from upsolve.files import write_whole
+from upsolve.core.files import write_whole
 
 
 class Series(NamedTuple):

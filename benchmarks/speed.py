@@ -19,7 +19,7 @@ from benchmarks.measure import (
 )
 from benchmarks.workloads import Workload
 from upsolve import judging
-from upsolve.registry import load_contest
+from upsolve.core.contest import load_contest
 
 HERE = Path(__file__).parent
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from upsolve.records import result_record
-from upsolve.registry import PUZZLES, load_puzzle
+from upsolve.core.puzzle import load_puzzle
+from upsolve.core.records import result_record
+from upsolve.core.registry import PUZZLES
 
 ROOT = Path(__file__).parent.parent
 UPSOLVE = [sys.executable, "-m", "upsolve"]
@@ -41,7 +42,9 @@ def example(name):
 
 def solutions(name, verdict="*"):
     """The programs that ship with a puzzle. A program's folder declares its verdict."""
-    return sorted((ROOT / "src" / "upsolve" / name / "solutions").glob(f"{verdict}/*.py"))
+    return sorted(
+        (ROOT / "src" / "upsolve" / name / "judging" / "solutions").glob(f"{verdict}/*.py")
+    )
 
 
 def oracle(name):
@@ -66,3 +69,8 @@ def upsolve(*arguments, stdin="", **options):
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr or arguments[0] in ("judge", "stress"), done.stderr
     return done
+
+
+def check_answer(contest, case, lines):
+    """Run a puzzle's checker on one answer. It raises WrongAnswer."""
+    contest.check(case, lines, lambda: contest.puzzle.solve(case))

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from upsolve import committee, factory, gardener, pipes, report, showdown
-from upsolve.files import write_whole
-from upsolve.puzzle import Result
+from upsolve.core.files import write_whole
+from upsolve.core.puzzle import Result
 
 BOARD = """
     A|-||-A-C|-

@@ -10,8 +10,8 @@ The public API is what this package and its direct subpackages list in ``__all__
 from importlib import import_module
 from types import ModuleType
 
-from upsolve.errors import InputError, LimitError, Unproven, UpsolveError
-from upsolve.registry import PUZZLES
+from upsolve.core.errors import InputError, LimitError, Unproven, UpsolveError
+from upsolve.core.registry import PUZZLES
 
 __version__ = "0.1.0"
 __all__ = ["PUZZLES", "InputError", "LimitError", "Unproven", "UpsolveError", "__version__"]

@@ -7,17 +7,18 @@ from random import Random
 
 import pytest
 
+from tests.support import check_answer
 from upsolve.committee import Department, solve, tie_curve
-from upsolve.committee.contest import CONTEST
-from upsolve.contest import WrongAnswer
-from upsolve.strict import StrictFile, Violation
+from upsolve.committee.judging import CONTEST
+from upsolve.core.contest import WrongAnswer
+from upsolve.core.strict import StrictFile, Violation
 
 CASE = Department([0.9, 0.5, 0.2, 0.6], 2)
 
 
 def reason(case, claim):
     try:
-        CONTEST.check(case, [claim])
+        check_answer(CONTEST, case, [claim])
     except WrongAnswer as wrong:
         return str(wrong)
     return None
@@ -117,7 +118,7 @@ def test_the_families_reach_the_splits_and_answers_that_they_aim_at(size):
     "mistake", ["even_split", "nearest_to_half", "misses_last_split", "ternary_search"]
 )
 def test_greedy_descent_alone_ends_at_a_case_to_work_by_hand(mistake):
-    wrong = import_module(f"upsolve.committee.solutions.wrong_answer.{mistake}").best_chance
+    wrong = import_module(f"upsolve.committee.judging.solutions.wrong_answer.{mistake}").best_chance
 
     def fails(case):
         return reason(case, repr(wrong(list(case.chances), case.seats)))

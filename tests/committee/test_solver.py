@@ -11,7 +11,7 @@ import pytest
 
 from tests.committee.oracle import EXTREMES, ends, exact_chances, exact_tie, log10
 from upsolve import LimitError
-from upsolve.committee import Department, kit, solve, tie_curve
+from upsolve.committee import Department, backend, solve, tie_curve
 
 METHODS = ["fast", "search", "scan", "brute"]
 
@@ -30,7 +30,7 @@ KINDS = {
 
 @pytest.fixture(params=["lists", "arrays"])
 def either_kit(request, monkeypatch):
-    monkeypatch.setattr(kit, "MANY", 0 if request.param == "arrays" else math.inf)
+    monkeypatch.setattr(backend, "MANY", 0 if request.param == "arrays" else math.inf)
 
 
 def exact(result):

@@ -12,10 +12,17 @@ from random import Random
 import pytest
 
 from tests.support import shared
-from upsolve.factory import shape_families
-from upsolve.factory.grouping import best_grouping, bracket, by_columns, by_search, search, solver
-from upsolve.factory.grouping.giants import take_giants
-from upsolve.factory.grouping.padding import take_padded
+from upsolve.factory.judging import shape_families
+from upsolve.factory.solving.grouping import (
+    best_grouping,
+    bracket,
+    by_columns,
+    by_search,
+    search,
+    solver,
+)
+from upsolve.factory.solving.grouping.giants import take_giants
+from upsolve.factory.solving.grouping.padding import take_padded
 
 FAMILIES = [
     shape_families.distinct_shapes,
@@ -250,7 +257,7 @@ def test_the_hardest_contest_cases_need_a_fraction_of_the_search_budget(monkeypa
 
 def test_the_search_imports_no_solver_library():
     script = (
-        "import sys; from upsolve.factory.grouping import best_grouping;"
+        "import sys; from upsolve.factory.solving.grouping import best_grouping;"
         "print(best_grouping({(1, 0): 2, (1, 3): 2, (3, 2): 2}, 1e99).cost,"
         "{'numpy', 'highspy', 'random'} & sys.modules.keys())"
     )

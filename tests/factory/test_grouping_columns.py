@@ -17,8 +17,8 @@ from tests.factory.test_grouping import (
     stop_at_each_stage,
     verify,
 )
-from upsolve.factory import shape_families
-from upsolve.factory.grouping import (
+from upsolve.factory.judging import shape_families
+from upsolve.factory.solving.grouping import (
     best_grouping,
     by_columns,
     by_search,
@@ -29,9 +29,9 @@ from upsolve.factory.grouping import (
     outline,
     programs,
 )
-from upsolve.factory.grouping.bracket import Bracket, GiveUp
-from upsolve.factory.grouping.pricing import Prices, Pricing, reach_of
-from upsolve.factory.grouping.relaxation import relax
+from upsolve.factory.solving.grouping.bracket import Bracket, GiveUp
+from upsolve.factory.solving.grouping.pricing import Prices, Pricing, reach_of
+from upsolve.factory.solving.grouping.relaxation import relax
 
 
 def unbalanced_counts(seed, cases):
@@ -182,7 +182,7 @@ def test_when_columns_give_up_the_bound_is_true_and_the_search_takes_over(
 ):
     counts, optimum = gap_cases[0]
     monkeypatch.setattr(module, name, value)
-    monkeypatch.setattr("upsolve.factory.grouping.solver.SEARCH_BUDGET", 0)
+    monkeypatch.setattr("upsolve.factory.solving.grouping.solver.SEARCH_BUDGET", 0)
     grouping = by_columns(counts, inf)
     verify(counts, grouping)
     assert grouping.lower_bound <= optimum <= grouping.cost != grouping.lower_bound

@@ -8,29 +8,31 @@ from random import Random
 import pytest
 
 from tests.factory.oracle import with_shapes
+from tests.support import check_answer
 from upsolve import Unproven, factory
-from upsolve.contest import WrongAnswer
-from upsolve.factory import Factory, solver
-from upsolve.factory.building import scattered, tidy
-from upsolve.factory.contest import CONTEST
-from upsolve.factory.grouping import Grouping
-from upsolve.factory.methods import subset_count
+from upsolve.core.contest import WrongAnswer
+from upsolve.core.strict import StrictFile, Violation
+from upsolve.factory import Factory
+from upsolve.factory.judging import CONTEST
+from upsolve.factory.judging.building import scattered, tidy
 from upsolve.factory.model import component_shapes
-from upsolve.strict import StrictFile, Violation
+from upsolve.factory.solving import solver
+from upsolve.factory.solving.grouping import Grouping
+from upsolve.factory.solving.methods import subset_count
 
-SOLUTIONS = Path(factory.__file__).parent / "solutions"
+SOLUTIONS = Path(factory.__file__).parent / "judging" / "solutions"
 CASE = Factory(["110", "000", "010"])
 PLAN = "group workers 1 3 with machines 1 2; worker 2 with machine 3"
 
 
 def reason(case, claim):
     with pytest.raises(WrongAnswer) as raised:
-        CONTEST.check(case, [claim])
+        check_answer(CONTEST, case, [claim])
     return str(raised.value)
 
 
 def test_the_checker_explains_itself():
-    CONTEST.check(CASE, ["2"])
+    check_answer(CONTEST, CASE, ["2"])
     assert reason(CASE, "3") == f"2 lessons suffice, so 3 is too many: {PLAN}"
     assert reason(CASE, "1") == f"1 lesson cannot make it safe; it takes 2: {PLAN}"
     assert reason(CASE, "-1") == "the number of lessons cannot be negative, but it is -1"
@@ -47,7 +49,7 @@ def test_without_a_proof_the_checker_rejects_only_what_is_out_of_bounds(monkeypa
     assert reason(case, "25") == "25 lessons cannot make it safe; it takes at least 26"
     for claim in ("26", "86"):
         with pytest.raises(Unproven):
-            CONTEST.check(case, [claim])
+            check_answer(CONTEST, case, [claim])
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,11 @@ import pytest
 from tests.factory.oracle import verify, with_shapes
 from tests.support import record, shared
 from upsolve import InputError, LimitError, Unproven, factory
-from upsolve.factory import Factory, solver
-from upsolve.factory.grouping import Grouping
-from upsolve.factory.methods import MAX_SUBSETS
+from upsolve.factory import Factory
 from upsolve.factory.skills import MAX_MATRIX, BitRows, SparseRows
+from upsolve.factory.solving import solver
+from upsolve.factory.solving.grouping import Grouping
+from upsolve.factory.solving.methods import MAX_SUBSETS
 
 EXACT_METHODS = ["fast", "search", "columns", "subsets"]
 

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from tests.gardener import oracle
+from upsolve.core.strict import StrictFile, Violation
 from upsolve.gardener import path, solve, trace, write
-from upsolve.gardener.contest import CONTEST
-from upsolve.gardener.symmetry import SYMMETRIES, transformed
-from upsolve.strict import StrictFile, Violation
+from upsolve.gardener.judging import CONTEST
+from upsolve.gardener.judging.symmetry import SYMMETRIES, transformed
 
 
 def made(family, sizes=(2, 3, 4, 10, 25)):

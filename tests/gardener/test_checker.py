@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 from tests.gardener import oracle
-from tests.support import ROOT
-from upsolve.contest import WrongAnswer
+from tests.support import ROOT, check_answer
+from upsolve.core.contest import WrongAnswer
 from upsolve.gardener import Garden, solve, write
-from upsolve.gardener.contest import CONTEST
-from upsolve.gardener.package import output_validator
+from upsolve.gardener.judging import CONTEST
+from upsolve.gardener.judging.package import output_validator
 
 POSSIBLE = Garden(2, 2, [(2, 3), (0, 7), (1, 6), (4, 5)])
 CROSSED = Garden(1, 1, [(0, 2), (1, 3)])
@@ -20,7 +20,7 @@ CROSSED = Garden(1, 1, [(0, 2), (1, 3)])
 
 def fault(case, lines):
     try:
-        CONTEST.check(case, lines)
+        check_answer(CONTEST, case, lines)
     except WrongAnswer as wrong:
         return str(wrong)
     return None
@@ -101,7 +101,7 @@ RIGHT = b"Case #1:\n//\n/\\\nCase #2:\nIMPOSSIBLE\n"
 def test_the_stand_alone_validator(output, message, tmp_path):
     (tmp_path / "in").write_text(write([POSSIBLE, CROSSED]))
     (tmp_path / "ans").write_bytes(RIGHT)
-    script = ROOT / "src/upsolve/gardener/package/output_validator.py"
+    script = ROOT / "src/upsolve/gardener/judging/package/output_validator.py"
     command = [sys.executable, "-I", "-S", script, "in", "ans", "."]
     done = subprocess.run(command, input=output, cwd=tmp_path)
     assert done.returncode == (43 if message else 42)

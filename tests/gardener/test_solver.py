@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 from tests.gardener import oracle
-from tests.support import ROOT, record, shared
+from tests.support import ROOT, check_answer, record, shared
 from upsolve import InputError, LimitError
 from upsolve.gardener import Garden, OverfullLine, read, solve, trace
-from upsolve.gardener.contest import CONTEST
-from upsolve.gardener.puzzle import PUZZLE
+from upsolve.gardener.judging import CONTEST
+from upsolve.gardener.solving import PUZZLE
 
 
 def neighbours(rows, columns):
@@ -158,7 +158,7 @@ def test_official_files(name, method):
         found = record("gardener", solve(case, method))
         assert (found["answer"] is None) == ("IMPOSSIBLE" in official)
         oracle.verify(case, found)
-        CONTEST.check(case, ["", *official.split()[1:]])
+        check_answer(CONTEST, case, ["", *official.split()[1:]])
 
 
 def test_tracing_a_small_maze_needs_no_numpy():

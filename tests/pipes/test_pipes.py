@@ -3,11 +3,11 @@ import pickle
 import pytest
 
 from tests.pipes import oracle
-from tests.support import record, upsolve
+from tests.support import check_answer, record, upsolve
 from upsolve import InputError, LimitError, pipes
-from upsolve.contest import WrongAnswer
+from upsolve.core.contest import WrongAnswer
 from upsolve.pipes import text
-from upsolve.pipes.checker import check
+from upsolve.pipes.judging import CONTEST
 
 
 def board(rows):
@@ -98,4 +98,4 @@ def test_json_refuses_too_many_clicks():
 )
 def test_the_checker_gives_reasons(rows, claim, reason):
     with pytest.raises(WrongAnswer, match=reason):
-        check(board(rows), [claim])
+        check_answer(CONTEST, board(rows), [claim])

@@ -1,10 +1,11 @@
 import pytest
 
+from tests.support import check_answer
 from upsolve import InputError, LimitError, showdown
-from upsolve.contest import WrongAnswer
+from upsolve.core.contest import WrongAnswer
 from upsolve.showdown import Tournament, text
-from upsolve.showdown.checker import check
-from upsolve.showdown.solver import possible_counts
+from upsolve.showdown.judging import CONTEST
+from upsolve.showdown.solving.solver import possible_counts
 
 
 def possible(rounds):
@@ -74,7 +75,7 @@ def test_play_refuses_what_is_no_lineup(lineup):
 )
 def test_the_checker_gives_reasons(case, claim, reason):
     with pytest.raises(WrongAnswer, match=reason):
-        check(Tournament(*case), [claim])
+        check_answer(CONTEST, Tournament(*case), [claim])
 
 
 def test_a_long_lineup_that_comes_late_is_faulted_at_its_first_difference():
@@ -82,4 +83,4 @@ def test_a_long_lineup_that_comes_late_is_faulted_at_its_first_difference():
     right = showdown.solve(case).answer
     claim = right[:40] + right[41] + right[40] + right[42:]
     with pytest.raises(WrongAnswer, match=f"with {right[40]}, not {right[41]}, at 41 comes"):
-        check(case, [claim])
+        check_answer(CONTEST, case, [claim])

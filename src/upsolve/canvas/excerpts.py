@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 
-from upsolve.wording import series
+from upsolve.core.wording import series
 
 
 def excerpt(length: int, wanted: Iterable[int], most: int) -> list[int]:

@@ -6,7 +6,7 @@ import sys
 
 from upsolve.cli import streams
 from upsolve.cli.exits import no_traceback
-from upsolve.registry import PUZZLES
+from upsolve.core.registry import PUZZLES
 
 __all__ = ["main"]
 

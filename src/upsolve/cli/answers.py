@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from upsolve.cli.outcomes import outcomes_of
-from upsolve.errors import Unproven
-from upsolve.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT, Outcome, Puzzle
-from upsolve.registry import load_puzzle
+from upsolve.core.errors import Unproven
+from upsolve.core.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT, Outcome, Puzzle, load_puzzle
 
 
 def print_answers(
@@ -32,7 +31,7 @@ def _text(puzzle: Puzzle[Any, Any], number: int, outcome: Outcome) -> Iterable[b
 
 
 def _json(puzzle: Puzzle[Any, Any], number: int, outcome: Outcome) -> Iterable[bytes]:
-    from upsolve import records  # importing json would cost every plain run a few milliseconds
+    from upsolve.core import records  # importing json would cost every plain run a few milliseconds
 
     if isinstance(outcome, Unproven):
         return [records.unproven_record(puzzle, number, outcome).encode()]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from upsolve.errors import InputError
-from upsolve.wording import printable, series
+from upsolve.core.errors import InputError
+from upsolve.core.wording import printable, series
 
 
 def require_destination(path: Path, endings: Sequence[str], sources: Iterable[str]) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from upsolve.cli.streams import complain
-from upsolve.errors import Unproven, UpsolveError
-from upsolve.wording import printable
+from upsolve.core.errors import Unproven, UpsolveError
+from upsolve.core.wording import printable
 
 REJECTED = 1
 BAD_INPUT = 2

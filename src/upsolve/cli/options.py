@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from upsolve.puzzle import DEFAULT_TIME_LIMIT
-from upsolve.registry import PUZZLES
+from upsolve.core.puzzle import DEFAULT_TIME_LIMIT
+from upsolve.core.registry import PUZZLES
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

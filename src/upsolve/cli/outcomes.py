@@ -7,10 +7,10 @@ from typing import Any
 
 from upsolve.cli import exits, streams
 from upsolve.cli.progress import Progress
-from upsolve.errors import InputError, Unproven, UpsolveError
-from upsolve.puzzle import DEFAULT_METHOD, Outcome, Puzzle
-from upsolve.reader import Reader
-from upsolve.wording import plural
+from upsolve.core.errors import InputError, Unproven, UpsolveError
+from upsolve.core.puzzle import DEFAULT_METHOD, Outcome, Puzzle
+from upsolve.core.reader import Reader
+from upsolve.core.wording import plural
 
 
 class Outcomes:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from upsolve.cli.options import outcome, styled
+from upsolve.core.wording import listing
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
-from upsolve.wording import listing
 
 _MOST_LINES = 30
 _MOST_STDERR_LINES = 10

@@ -1,9 +1,9 @@
 """Red Tape Committee: choose the members whose vote is the likeliest to tie."""
 
 from upsolve.committee.model import Department, Result
-from upsolve.committee.puzzle import PUZZLE
+from upsolve.committee.solving import PUZZLE
 from upsolve.committee.votes import log10_tie_chance, tie_chance, tie_curve, yes_distribution
-from upsolve.puzzle import DEFAULT_METHOD
+from upsolve.core.puzzle import DEFAULT_METHOD
 
 __all__ = [
     "Department",

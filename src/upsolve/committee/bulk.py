@@ -8,7 +8,7 @@ import numpy as np
 from upsolve.committee import decimals
 from upsolve.committee.arrays import chunks
 from upsolve.committee.chances import MAX_MEMBERS, Packer, too_many_members
-from upsolve.errors import InputError
+from upsolve.core.errors import InputError
 
 _MOST_DECIMALS = 15
 

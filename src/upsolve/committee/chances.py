@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, SupportsFloat, overload
 
 from upsolve.committee import decimals
-from upsolve.errors import InputError, LimitError
-from upsolve.wording import quote
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.wording import quote
 
 MAX_MEMBERS = 10**7
 MANY = 50_000  # members: from here on, NumPy repays its import

@@ -8,9 +8,9 @@ import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from upsolve.errors import InputError, LimitError
-from upsolve.numerals import DECIMAL, unexpected
-from upsolve.wording import quote
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import DECIMAL, unexpected
+from upsolve.core.wording import quote
 
 if TYPE_CHECKING:
     from decimal import Context

@@ -11,12 +11,12 @@ split      M, which names the committee of the M lowest chances and the K-M high
 from dataclasses import dataclass
 from functools import cached_property
 
+from upsolve.committee.backend import kit_for
 from upsolve.committee.chances import MAX_MEMBERS, Chances, Values, too_many_members
-from upsolve.committee.kit import kit_for
 from upsolve.committee.scaled import Scaled
-from upsolve.errors import InputError
-from upsolve.numerals import as_integer
-from upsolve.puzzle import Drawable
+from upsolve.core.errors import InputError
+from upsolve.core.numerals import as_integer
+from upsolve.core.puzzle import Drawable
 
 
 @dataclass(frozen=True, init=False)
@@ -31,7 +31,7 @@ class Department:
     Department(chances=[0.1, 0.2, 0.5, 1.0], seats=2)
     >>> Department([0.1, 0.2, 0.5, 1], seats=3)
     Traceback (most recent call last):
-    upsolve.errors.InputError: K must be even, not 3
+    upsolve.core.errors.InputError: K must be even, not 3
     """
 
     chances: Chances

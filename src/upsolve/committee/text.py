@@ -9,8 +9,8 @@ from typing import Any
 from upsolve.committee import decimals
 from upsolve.committee.chances import MANY, Packer
 from upsolve.committee.model import Department, Result, check_sizes
-from upsolve.puzzle import JsonNumber
-from upsolve.reader import Reader
+from upsolve.core.puzzle import JsonNumber
+from upsolve.core.reader import Reader
 
 HEADER = ("N", "K")
 

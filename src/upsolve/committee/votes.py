@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from upsolve.committee import solver, tables
+from upsolve.committee.backend import kit_for
 from upsolve.committee.chances import Chances, Values
-from upsolve.committee.kit import kit_for
 from upsolve.committee.model import Department
 from upsolve.committee.scaled import Scaled
-from upsolve.errors import InputError, LimitError
-from upsolve.numerals import as_integer
+from upsolve.committee.solving import solver, tables
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import as_integer
 
 MAX_CURVE_SEATS = 2000
 MAX_DISTRIBUTION_VOTERS = 100_000

@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from upsolve.errors import unknown_name
+from upsolve.core.contest import load_contest
+from upsolve.core.errors import unknown_name
+from upsolve.core.files import require_empty, write_folder
 from upsolve.export.contents import package_files
 from upsolve.export.formats import LAYOUTS
-from upsolve.files import require_empty, write_folder
-from upsolve.registry import load_contest
 
 __all__ = ["FORMATS", "export"]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import jinja2
 
-from upsolve.contest import Contest
+from upsolve.core.contest import Contest
 from upsolve.export import validators
 from upsolve.export.formats import Layout
 from upsolve.judging.sets import built_in_sets, right_output
@@ -15,7 +15,7 @@ from upsolve.judging.sets import built_in_sets, right_output
 
 def package_files(contest: Contest[Any], layout: Layout) -> Iterator[tuple[str, str]]:
     """Each file's path within the package, and its text."""
-    home = files(f"upsolve.{contest.puzzle.name}")
+    home = files(f"upsolve.{contest.puzzle.name}.judging")
     output_validator = home / "package" / "output_validator.py"
     yield from layout.settings_files(contest, output_validator.is_file())
     yield layout.statement, _statement(contest, home)

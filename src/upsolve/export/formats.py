@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from upsolve.contest import MEMORY_LIMIT_MB, Contest
+from upsolve.core.contest import MEMORY_LIMIT_MB, Contest
 
 _AUTHORS = "The upsolve authors"
 

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from typing import Any
 
-from upsolve.contest import Contest
+from upsolve.core.contest import Contest
 
 _IMPORTS = ("import ", "from ")
 
@@ -55,8 +55,8 @@ def input_validator(contest: Contest[Any]) -> str:
     """The very code of ``upsolve validate``: two modules' imports, then their bodies."""
     imports, bodies = {"import sys"}, []
     for module in (
-        files("upsolve") / "strict.py",
-        files("upsolve") / contest.puzzle.name / "limits.py",
+        files("upsolve") / "core" / "strict.py",
+        files("upsolve") / contest.puzzle.name / "judging" / "limits.py",
     ):
         _, _, code = module.read_text("utf-8").split('"""', 2)  # without its docstring
         lines = code.splitlines()

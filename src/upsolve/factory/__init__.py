@@ -1,9 +1,9 @@
 """Freeform Factory: teach the fewest skills so that no machine can ever be left idle."""
 
+from upsolve.core.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT
 from upsolve.factory.model import Factory, Group, Result, components
-from upsolve.factory.puzzle import PUZZLE
 from upsolve.factory.safety import BadDay, bad_day, is_safe
-from upsolve.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT
+from upsolve.factory.solving import PUZZLE
 
 __all__ = [
     "BadDay",

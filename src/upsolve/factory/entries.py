@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Set
 
-from upsolve.errors import InputError, LimitError
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import as_integer, unexpected
+from upsolve.core.wording import plural, quote
 from upsolve.factory.skills import MAX_MATRIX
-from upsolve.numerals import as_integer, unexpected
-from upsolve.wording import plural, quote
 
 Pair = tuple[int, int]
 Row = str | Iterable[int]

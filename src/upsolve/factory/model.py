@@ -15,7 +15,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from upsolve.errors import InputError
+from upsolve.core.errors import InputError
+from upsolve.core.numerals import as_integer
+from upsolve.core.puzzle import Drawable
+from upsolve.core.wording import brief_repr, plural, quote
 from upsolve.factory.entries import (
     Pair,
     Row,
@@ -26,9 +29,6 @@ from upsolve.factory.entries import (
     too_large,
 )
 from upsolve.factory.skills import MAX_MATRIX, BitRows, Skills, store
-from upsolve.numerals import as_integer
-from upsolve.puzzle import Drawable
-from upsolve.wording import brief_repr, plural, quote
 
 MAX_SPARSE = 10**6
 
@@ -43,7 +43,7 @@ class Factory:
     True
     >>> Factory(["11", "0"])
     Traceback (most recent call last):
-    upsolve.errors.InputError: row 2 has 1 digit, but N is 2
+    upsolve.core.errors.InputError: row 2 has 1 digit, but N is 2
     """
 
     size: int

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from upsolve.errors import InputError, LimitError
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.reader import NO_COUNT, Reader
 from upsolve.factory.entries import check_size, row_bits
 from upsolve.factory.model import Factory, Result
 from upsolve.factory.skills import MAX_MATRIX, BitRows
-from upsolve.reader import NO_COUNT, Reader
 
 HEADER = ("N",)
 MAX_JSON_LESSONS = 10**6

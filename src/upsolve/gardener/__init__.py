@@ -1,9 +1,9 @@
 """The Gardener of Seville: plant diagonal hedges so that paths join given pairs of courtiers."""
 
+from upsolve.core.puzzle import DEFAULT_METHOD
 from upsolve.gardener.model import Crossing, Garden, OverfullLine, Result
-from upsolve.gardener.puzzle import PUZZLE
+from upsolve.gardener.solving import PUZZLE
 from upsolve.gardener.tracing import path, trace
-from upsolve.puzzle import DEFAULT_METHOD
 
 __all__ = [
     "Crossing",

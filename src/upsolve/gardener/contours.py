@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import add, sub
 
-from upsolve.wording import brief_repr
+from upsolve.core.wording import brief_repr
 
 Depths = tuple[int, ...]
 

@@ -14,11 +14,11 @@ from functools import cached_property
 from operator import index
 from typing import Any, Literal, NamedTuple
 
-from upsolve.errors import InputError, LimitError
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import as_integer
+from upsolve.core.puzzle import Drawable
+from upsolve.core.wording import brief_repr, series, some
 from upsolve.gardener.contours import StreamedMaze
-from upsolve.numerals import as_integer
-from upsolve.puzzle import Drawable
-from upsolve.wording import brief_repr, series, some
 
 MAX_CELLS = 10**9
 MAX_PAIRS = 2 * 10**6  # a garden has R+C pairs
@@ -38,7 +38,7 @@ class Garden:
     (3, 2, 1, 0)
     >>> Garden(1, 1, [(0, 3), (2, 3)])
     Traceback (most recent call last):
-    upsolve.errors.InputError: courtier 3 appears more than once, and courtier 1 is missing
+    upsolve.core.errors.InputError: courtier 3 appears more than once, and courtier 1 is missing
     """
 
     rows: int

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from upsolve.errors import InputError, LimitError
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import parse_integers
+from upsolve.core.reader import Reader
 from upsolve.gardener.contours import StreamedMaze
 from upsolve.gardener.model import Garden, Result, numbering_error, parsed_garden, require_shape
-from upsolve.numerals import parse_integers
-from upsolve.reader import Reader
 
 HEADER = ("R", "C")
 MAX_JSON_CELLS = 10**8

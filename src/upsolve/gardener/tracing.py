@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from upsolve.errors import InputError, LimitError, unknown_name
+from upsolve.core.errors import InputError, LimitError, unknown_name
+from upsolve.core.numerals import as_integer
+from upsolve.core.wording import plural, quote
 from upsolve.gardener import beam, triangles
 from upsolve.gardener.model import HEDGES, Cell, Maze, require_shape
-from upsolve.numerals import as_integer
-from upsolve.wording import plural, quote
 
 TRACERS = ("auto", "beam", "triangles", "tiles")
 _SLOW_LIMITS = {"beam": 10**7, "triangles": 10**6}  # cells

@@ -8,13 +8,13 @@ case 1: valid, but PSRS comes earlier
 True
 """
 
+from upsolve.core.strict import Violation
 from upsolve.judging.checking import Checked, Fault, check
-from upsolve.judging.generation import generate
 from upsolve.judging.judge import judge
 from upsolve.judging.stress import stress
 from upsolve.judging.validation import validate
 from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Verdict
-from upsolve.strict import Violation
+from upsolve.problems.generation import generate
 
 __all__ = [
     "Checked",

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
-from upsolve.contents import Contents, name_of, opened
-from upsolve.contest import Contest, WrongAnswer
-from upsolve.errors import InputError
-from upsolve.judging import outputs
-from upsolve.reader import Reader
-from upsolve.registry import load_contest
-from upsolve.wording import plural, quote
+from upsolve.core.contents import Contents, name_of, opened
+from upsolve.core.contest import Contest, WrongAnswer, load_contest
+from upsolve.core.errors import InputError
+from upsolve.core.reader import Reader
+from upsolve.core.wording import plural, quote
+from upsolve.problems import outputs
 
 
 class Fault(NamedTuple):
@@ -89,7 +88,7 @@ class _Marking:
                 raise WrongAnswer("the output ends before this case's answer")
             if self._contest.labelled:
                 answer = outputs.without_label(answer, self._marked)
-            self._contest.check(case, answer)
+            self._contest.check(case, answer, lambda: self._contest.puzzle.solve(case))
         except WrongAnswer as wrong:
             self._faults[self._marked - 1] = str(wrong)
 

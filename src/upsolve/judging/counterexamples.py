@@ -2,14 +2,14 @@
 
 import time
 
+from upsolve.core.strict import ContestSet
+from upsolve.core.wording import plural
 from upsolve.judging.probing import Prober
-from upsolve.judging.runner import Limits
 from upsolve.judging.sets import right_output
 from upsolve.judging.shrinking import Shrinker
 from upsolve.judging.trials import Contestant, Trial
 from upsolve.judging.verdicts import Counterexample, Verdict
-from upsolve.strict import ContestSet
-from upsolve.wording import plural
+from upsolve.running.runner import Limits
 
 DEFAULT_SHRINK_SECONDS = 10.0
 

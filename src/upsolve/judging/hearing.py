@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from upsolve.contest import Contest
-from upsolve.errors import InputError
+from upsolve.core.contest import Contest
+from upsolve.core.errors import InputError
+from upsolve.core.strict import ContestSet
 from upsolve.judging.counterexamples import counterexample
-from upsolve.judging.programs import CompileError, Program, prepare
-from upsolve.judging.runner import MB, Limits, Runner
 from upsolve.judging.sets import JudgedSet
 from upsolve.judging.trials import Contestant, Trial
 from upsolve.judging.verdicts import Judgement, SetResult, Verdict
-from upsolve.strict import ContestSet
+from upsolve.running.programs import CompileError, Program, prepare
+from upsolve.running.runner import MB, Limits, Runner
 
 _SECONDS_AFTER_A_FAILURE = 3.0  # the verdict is known by then, and the user is waiting for the case
 _MOST_SECONDS = 1_000_000

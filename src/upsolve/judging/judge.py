@@ -4,13 +4,12 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from upsolve.contest import MEMORY_LIMIT_MB
+from upsolve.core.contest import MEMORY_LIMIT_MB, load_contest
 from upsolve.judging.counterexamples import DEFAULT_SHRINK_SECONDS
 from upsolve.judging.hearing import Terms, hear
-from upsolve.judging.programs import Program
 from upsolve.judging.sets import built_in_sets, folder_sets
 from upsolve.judging.verdicts import Judgement
-from upsolve.registry import load_contest
+from upsolve.running.programs import Program
 
 
 def judge(

@@ -1,9 +1,9 @@
 """Runs for the shrinker, on a short leash: one endless loop must not take all of its time."""
 
-from upsolve.judging.runner import Limits
 from upsolve.judging.sets import InputFile
 from upsolve.judging.trials import Contestant, Trial
 from upsolve.judging.verdicts import Verdict
+from upsolve.running.runner import Limits
 
 _LEAST_SECONDS = 0.1
 _MARGIN = 4  # times the slowest run that has ended

@@ -11,15 +11,14 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, NamedTuple
 
-from upsolve.contest import Contest
-from upsolve.errors import UpsolveError
-from upsolve.judging.generation import deal, seeded, sizes_up_to
-from upsolve.judging.runner import Limits, Runner
+from upsolve.core.contest import Contest, load_contest
+from upsolve.core.errors import UpsolveError
+from upsolve.core.strict import ContestSet
 from upsolve.judging.sets import InputFile, input_file
 from upsolve.judging.trials import Contestant, Trial
 from upsolve.judging.verdicts import SetResult
-from upsolve.registry import load_contest
-from upsolve.strict import ContestSet
+from upsolve.problems.generation import deal, seeded, sizes_up_to
+from upsolve.running.runner import Limits, Runner
 
 _CYCLE = 5  # odd, so that two workers share the large rounds evenly
 

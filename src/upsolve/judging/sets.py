@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from upsolve.contest import Contest
-from upsolve.errors import InputError
-from upsolve.judging.generation import deal, seeded, sizes_up_to
-from upsolve.strict import ContestSet
-from upsolve.wording import printable
+from upsolve.core.contest import Contest
+from upsolve.core.errors import InputError
+from upsolve.core.strict import ContestSet
+from upsolve.core.wording import printable
+from upsolve.problems.generation import deal, seeded, sizes_up_to
 
 FILES_IN_A_SET = 3
 

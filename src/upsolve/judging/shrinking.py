@@ -15,12 +15,12 @@ from contextlib import suppress
 from itertools import accumulate, chain, islice
 from typing import Any
 
-from upsolve.judging.generation import seeded, sizes_up_to
+from upsolve.core.strict import ContestSet
 from upsolve.judging.probing import Prober
 from upsolve.judging.sets import input_file
 from upsolve.judging.trials import Trial
 from upsolve.judging.verdicts import Verdict
-from upsolve.strict import ContestSet
+from upsolve.problems.generation import seeded, sizes_up_to
 
 Cases = tuple[Any, ...]  # a candidate: the cases of one file
 

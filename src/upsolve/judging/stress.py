@@ -12,16 +12,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from upsolve.contest import MEMORY_LIMIT_MB
-from upsolve.errors import InputError, UpsolveError
+from upsolve.core.contest import MEMORY_LIMIT_MB, load_contest
+from upsolve.core.errors import InputError, UpsolveError
 from upsolve.judging import rounds
 from upsolve.judging.counterexamples import DEFAULT_SHRINK_SECONDS
 from upsolve.judging.hearing import Hearing, Terms, hear, tally
-from upsolve.judging.programs import Program
 from upsolve.judging.rounds import Assignment, Report
 from upsolve.judging.sets import folder_sets
 from upsolve.judging.verdicts import Judgement, SetResult
-from upsolve.registry import load_contest
+from upsolve.running.programs import Program
 
 DEFAULT_SECONDS = 10.0
 

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from upsolve.contest import Contest
-from upsolve.judging import outputs
+from upsolve.core.contest import Contest
 from upsolve.judging.checking import check_cases
-from upsolve.judging.runner import MB, Limits, Run, Runner
 from upsolve.judging.sets import InputFile
 from upsolve.judging.verdicts import SetResult, Verdict
+from upsolve.problems import outputs
+from upsolve.running.runner import MB, Limits, Run, Runner
 
 # The last words of a program whose one request for memory was refused outright.
 _OUT_OF_MEMORY = re.compile(

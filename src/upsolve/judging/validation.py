@@ -1,8 +1,8 @@
 """Whether an input file keeps to the contest's exact format and limits."""
 
-from upsolve.contents import Contents, opened
-from upsolve.registry import load_contest
-from upsolve.strict import StrictFile, Violation
+from upsolve.core.contents import Contents, opened
+from upsolve.core.contest import load_contest
+from upsolve.core.strict import StrictFile, Violation
 
 
 def validate(puzzle: str, input: Contents, *, set: str = "large") -> Violation | None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from upsolve.files import write_whole
+from upsolve.core.files import write_whole
 
 
 class Verdict(StrEnum):

@@ -1,9 +1,9 @@
 """Hey Gamers: turn the fewest straight pipes that join every pair of equal letters."""
 
+from upsolve.core.puzzle import DEFAULT_METHOD
 from upsolve.pipes.board import Board
 from upsolve.pipes.model import Blocked, Crossing, Misaligned, Result, Route, routes
-from upsolve.pipes.puzzle import PUZZLE
-from upsolve.puzzle import DEFAULT_METHOD
+from upsolve.pipes.solving import PUZZLE
 
 __all__ = [
     "Blocked",

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Self
 
-from upsolve.errors import InputError, LimitError
-from upsolve.numerals import unexpected
-from upsolve.wording import plural
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import unexpected
+from upsolve.core.wording import plural
 
 MAX_CELLS = 200_000_000
 PIPES = b"-|"

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from upsolve.core.puzzle import Drawable
 from upsolve.pipes.board import Board, Cell, place
-from upsolve.puzzle import Drawable
 
 
 class Route(NamedTuple):

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterable
 from typing import Any
 
-from upsolve.errors import LimitError
+from upsolve.core.errors import LimitError
+from upsolve.core.reader import Reader
 from upsolve.pipes.board import Board, CellError, encode_row, place, require_size
 from upsolve.pipes.model import Result, printed
-from upsolve.reader import Reader
 
 HEADER = ("R", "C")
 MAX_JSON_CLICKS = 2_000_000

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from textwrap import wrap
 
+from upsolve.canvas.explainer import Explanation
 from upsolve.canvas.sketch import WIDTH
-from upsolve.errors import InputError
-from upsolve.exhibit import Explanation
-from upsolve.puzzle import Outcome
-from upsolve.registry import load_puzzle
+from upsolve.core.errors import InputError
+from upsolve.core.puzzle import Outcome, load_puzzle
 from upsolve.report.pages import Entry, render
 
 MOST_DRAWN = 500  # cases: as many as any contest's file has

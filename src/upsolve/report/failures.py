@@ -4,12 +4,12 @@ import io
 from itertools import islice
 from typing import Any
 
-from upsolve.contest import WrongAnswer
-from upsolve.errors import Unproven
-from upsolve.exhibit import Explanation
-from upsolve.judging import Judgement, outputs
-from upsolve.puzzle import Puzzle
-from upsolve.registry import load_contest, load_puzzle
+from upsolve.canvas.explainer import Explanation
+from upsolve.core.contest import WrongAnswer, load_contest
+from upsolve.core.errors import Unproven
+from upsolve.core.puzzle import Puzzle, load_puzzle
+from upsolve.judging import Judgement
+from upsolve.problems import outputs
 from upsolve.report.pages import Entry, render
 
 _MOST_DRAWN = 3  # cases, when none is known to be the one at fault
@@ -47,7 +47,7 @@ def _draw(puzzle: Puzzle[Any, Any], case: Any, index: int, claim: list[str]) -> 
         explanation = Explanation.of(puzzle.solve(case, time_limit=_SOLVING_SECONDS))
     except Unproven as unproven:
         explanation = Explanation.of(unproven)
-    panels = list(explanation.exhibit.compare(explanation.result, claim)) if claim else []
+    panels = list(explanation.explainer.compare(explanation.result, claim)) if claim else []
     return Entry.of(index + 1, explanation, panels or explanation.panels())
 
 

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from upsolve import __version__
 from upsolve.canvas import svg
 from upsolve.canvas.excerpts import capitalised
+from upsolve.canvas.explainer import Explanation
 from upsolve.canvas.panel import Panel
-from upsolve.exhibit import Explanation
-from upsolve.wording import listing, plural, printable
+from upsolve.core.wording import listing, plural, printable
 
 _MOST_LINES = 60
 

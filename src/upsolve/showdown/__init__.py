@@ -1,8 +1,8 @@
 """Rather Perplexing Showdown: line up a rock-paper-scissors knockout so that no match ties."""
 
-from upsolve.puzzle import DEFAULT_METHOD
+from upsolve.core.puzzle import DEFAULT_METHOD
 from upsolve.showdown.model import ForcedTie, Playout, Result, Tie, Tournament, play
-from upsolve.showdown.puzzle import PUZZLE
+from upsolve.showdown.solving import PUZZLE
 
 __all__ = [
     "ForcedTie",

@@ -8,8 +8,8 @@ known by its level and its rank, and level 0 is P < R < S.
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from upsolve.errors import LimitError
-from upsolve.numerals import as_integer
+from upsolve.core.errors import LimitError
+from upsolve.core.numerals import as_integer
 
 MAX_SPELLED_ROUNDS = 32
 

@@ -9,11 +9,11 @@ champion  the move of the last player left
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from upsolve.errors import InputError, LimitError
-from upsolve.numerals import as_integer
-from upsolve.puzzle import Drawable
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import as_integer
+from upsolve.core.puzzle import Drawable
+from upsolve.core.wording import brief_repr, quote, series
 from upsolve.showdown.lineup import Lineup
-from upsolve.wording import brief_repr, quote, series
 
 MAX_ROUNDS = 4096
 
@@ -30,7 +30,7 @@ class Tournament:
 
     >>> Tournament(rounds=2, rock=1, paper=1, scissors=1)
     Traceback (most recent call last):
-    upsolve.errors.InputError: R+P+S must be 2^2 = 4, but it is 3
+    upsolve.core.errors.InputError: R+P+S must be 2^2 = 4, but it is 3
     """
 
     rounds: int

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from upsolve.errors import LimitError
-from upsolve.reader import Reader
+from upsolve.core.errors import LimitError
+from upsolve.core.reader import Reader
 from upsolve.showdown.lineup import Lineup
 from upsolve.showdown.model import Result, Tournament
 

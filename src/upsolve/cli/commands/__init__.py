@@ -1,0 +1,1 @@
+"""One module for each command. A module is loaded only when its command runs."""

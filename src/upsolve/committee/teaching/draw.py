@@ -1,0 +1,113 @@
+"""Three charts: who is chosen, what each split gives, and how the committee votes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import inf
+
+from upsolve.canvas.charts import Plot, ceiling
+from upsolve.canvas.panel import THIRD, Form, Panel, hue
+from upsolve.committee.model import Result
+from upsolve.committee.teaching import plots
+from upsolve.committee.teaching.explain import rounded, run_name, votes_notes
+from upsolve.core.numerals import DECIMAL
+
+_MOST_MEMBERS = 200
+_MOST_RUNS = 45
+_SLIVER = 0.008  # the least chance that a bar shows, or one of 0 could not be seen
+_LEAST_LINEAR = -4  # below this power of ten, the curve shows logarithms
+
+_LOW, _HIGH, _BEST = hue(0), hue(1), hue(2)
+
+
+def panels(result: Result, claim: float | None = None) -> Iterator[Panel]:
+    yield _members(result)
+    yield _curve(result, claim)
+    yield _votes(result)
+
+
+def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
+    """The same charts, with a claimed chance as a line across the curve."""
+    if re.fullmatch(DECIMAL, claim[0]) and 0 <= float(claim[0]) <= 1:
+        yield from panels(result, float(claim[0]))
+
+
+def _members(result: Result) -> Panel:
+    count, split = len(result.case.chances), result.split
+    shown = plots.members(result, _MOST_MEMBERS)
+    note = "Solid bars are chosen, and pale ones left out."
+    note += f" Summarised by {len(shown)} members, evenly spaced." * (len(shown) < count)
+    panel = Panel("Chance of a yes", note, THIRD)
+    plot = Plot(panel, (0, len(shown)), (0, 1))
+    plot.label("members, in order", [])
+    width = (plot.right - plot.left) / len(shown)
+    kinds = {
+        (True, True): (f"{split} low", _LOW),
+        (True, False): (f"{result.case.seats - split} high", _HIGH),
+        (False, False): (f"{count - result.case.seats} out", "muted"),
+    }
+    captions = []
+    for kind, run in groupby(enumerate(shown), lambda item: (item[1].chosen, item[1].rank < split)):
+        (name, ink), bars = kinds[kind], list(run)
+        pen = panel.part(f"members: {name}", ink)
+        form: Form = "solid" if kind[0] else "tint"
+        corners = [plot.at(place, max(member.chance, _SLIVER)) for place, member in bars]
+        if width < 4:  # too thin for gaps
+            steps = [(x + side, y) for x, y in corners for side in (0, width)]
+            pen.area([(steps[0][0], plot.bottom), *steps, (steps[-1][0], plot.bottom)], form)
+        else:
+            for (x, y), (_, member) in zip(corners, bars, strict=True):
+                pen.box((x + 0.1 * width, y), 0.8 * width, plot.bottom - y, form)
+                if width > 26:
+                    pen.text((x + width / 2, y - 8), rounded(member.chance, 2), size=10)
+        captions.append((not kind[0], plot.at((bars[0][0] + bars[-1][0] + 1) / 2, 0)[0], name, ink))
+    for _, x, name, ink in sorted(captions):  # the chosen get their places first
+        plot.write(x, plot.bottom + 14, name, f"strong {ink}")
+    return panel
+
+
+def _curve(result: Result, claim: float | None) -> Panel:
+    seats, logs = result.case.seats, plots.curve(result)
+    linear = claim is not None or not -inf < result.log10 < _LEAST_LINEAR
+    heights = {m: 10**log if linear else log for m, log in logs.items() if linear or log > -inf}
+    note = f"M members come from the low end. The ring is the best, M = {result.split}."
+    note += f" Summarised by {len(logs)} splits." * (len(logs) <= seats)
+    note += " Those that cannot tie are left out." * (len(heights) < len(logs))
+    note += f" The dashed line is your {claim:g}." if claim is not None else ""
+    panel = Panel("Chance of a tie" + ", log10" * (not linear), note, THIRD)
+    if linear:
+        plot = Plot(panel, (-seats / 20, seats * 1.05), (0, ceiling(*heights.values(), claim or 0)))
+    else:
+        span = 2 * (min(heights.values()) // 2) - 2, 2 * (result.log10 // 2) + 2
+        plot = Plot(panel, (-seats / 20, seats * 1.05), span, "{:.0f}".format)
+    plot.label("split M", [result.split, 0, seats, seats // 2])
+    points = {split: plot.at(split, height) for split, height in heights.items()}
+    panel.line(*points.values(), ink="muted", width=1.5)
+    for split, point in points.items():
+        chance = f"{heights[split]:.6g}" if linear else f"10^{logs[split]:.2f}"
+        pen = panel.part(f"M = {split}: {chance}", _BEST if split == result.split else "muted")
+        pen.disc(point, 3.5 if len(points) < 20 else 2)
+        if split == result.split:
+            pen.disc(point, 7, "outline")
+    if claim is not None:
+        _, y = plot.at(0, claim)
+        panel.line((plot.left, y), (plot.right, y), ink="bad", width=2, dashed=True)
+    return panel
+
+
+def _votes(result: Result) -> Panel:
+    votes, half = plots.votes(result, _MOST_RUNS), result.case.seats // 2
+    first, last = min(run[0] for run in votes), max(run[-1] for run in votes)
+    note = " ".join([f"A tie is {half} to {half}.", *votes_notes(result, votes)])
+    panel = Panel("The committee's vote", note, THIRD)
+    plot = Plot(panel, (first - 0.5, last + 0.5), (0, ceiling(*votes.values())))
+    plot.label("yes votes", [half, first, last])
+    for run, chance in votes.items():
+        (x, y), (right, _) = plot.at(run[0] - 0.5, chance), plot.at(run[-1] + 0.5, 0)
+        gap, y = (right - x) / 10, min(y, plot.bottom - 1)
+        pen = panel.part(f"{run_name(run)} yes: {chance:.6g}", _BEST if half in run else "faint")
+        pen.box((x + gap, y), right - x - 2 * gap, plot.bottom - y)
+        if half in run:
+            plot.write(plot.at(half, 0)[0], plot.top - 11, "tie", f"strong {_BEST}")
+            pen.line((plot.at(half, 0)[0], plot.top - 3), (plot.at(half, 0)[0], y - 2))
+    return panel

@@ -1,0 +1,1 @@
+"""What every other part builds on: errors, reading, writing, and the contracts of a puzzle."""

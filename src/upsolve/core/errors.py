@@ -1,0 +1,59 @@
+"""What upsolve raises. An impossible case is not among them: that is a result with a reason."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from upsolve.core.wording import printable, quote
+
+
+class UpsolveError(Exception):
+    """A failure that its message explains to the user."""
+
+
+class InputError(UpsolveError, ValueError):
+    """Malformed input. Whoever knows the place fills in ``source``, ``line`` and ``case``."""
+
+    def __init__(self, cause: str, *, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.source: str | None = None
+        self.line = line
+        self.case: int | None = None
+
+    def __str__(self) -> str:
+        place = [
+            self.source and printable(self.source),
+            self.line and f"line {self.line}",
+            self.case and f"case {self.case}",
+        ]
+        where = ", ".join(part for part in place if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+class LimitError(InputError):
+    """Well-formed input that is past a stated limit."""
+
+
+class Unproven(UpsolveError):
+    """The search ran out of time, or of room, before it had proven an optimum.
+
+    ``best`` is the best result found. The true answer lies in ``lower_bound .. best.answer``.
+    """
+
+    def __init__(self, best: Any, lower_bound: int, out_of_time: bool = True) -> None:
+        super().__init__(best, lower_bound, out_of_time)
+        self.best = best
+        self.lower_bound = lower_bound
+        self.out_of_time = out_of_time
+
+    def __str__(self) -> str:
+        cause = "time ran out" if self.out_of_time else "this method ran out of room, not of time"
+        return (
+            f"unproven: {cause}; the best found is {self.best.answer} "
+            f"and the lower bound is {self.lower_bound}"
+        )
+
+
+def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
+    """The error for a mistyped puzzle, method, family or the like."""
+    return InputError(f"there is no {kind} {quote(str(name))}; choose from {', '.join(valid)}")

@@ -1,0 +1,63 @@
+"""Numbers as contest files write them, and the cause when a word is not one."""
+
+import operator
+import re
+from typing import SupportsIndex
+
+from upsolve.core.errors import InputError
+from upsolve.core.wording import quote
+
+DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+
+_LONGEST_INTEGER = 4000  # digits; int() itself gives up at 4300
+_CAUSES = (
+    ("[\0\ufffd]", "the file is not UTF-8 text (is it UTF-16?); save it as UTF-8"),
+    ("[\u2010-\u2015\u2212]", "it has a typographic dash; type a plain '-'"),
+    (";", "separate values with spaces, not semicolons"),
+    (",", "separate values with spaces, not commas, and write a decimal comma as a point"),
+    ("%", "write a percentage as a fraction of 1, such as 0.25"),
+    ("_", "write numbers without underscores"),
+)
+
+
+def unexpected(text: str, expected: str) -> InputError:
+    """The error for text that is not what the format asks for, with its likely cause.
+
+    >>> print(unexpected("25%", "a probability"))
+    expected a probability, found '25%': write a percentage as a fraction of 1, such as 0.25
+    """
+    cause = next((f": {cause}" for marks, cause in _CAUSES if re.search(marks, text)), "")
+    return InputError(f"expected {expected}, found {quote(text)}{cause}")
+
+
+def parse_integers(line: str) -> list[int]:
+    """The whole numbers on a line.
+
+    >>> parse_integers("3\t 14")
+    [3, 14]
+    """
+    words = line.split()
+    # int() would also take underscores and other scripts' digits.
+    plain = line.isascii() and "_" not in line
+    if plain and (len(line) <= _LONGEST_INTEGER or max(map(len, words)) <= _LONGEST_INTEGER):
+        try:
+            return list(map(int, words))
+        except ValueError:
+            pass  # the slow way finds the word to blame
+    return list(map(_parse_integer, words))
+
+
+def _parse_integer(word: str) -> int:
+    if not re.fullmatch("[+-]?[0-9]+", word):
+        raise unexpected(word, "a whole number")
+    if len(word) > _LONGEST_INTEGER:
+        raise InputError(f"the number {quote(word)} is too large: it has {len(word)} digits")
+    return int(word)
+
+
+def as_integer(value: SupportsIndex, name: str) -> int:
+    """A library argument as a plain int, so that NumPy's integers cannot overflow later."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {value!r}") from None

@@ -1,0 +1,204 @@
+"""Contest input as people save it: forgiving about layout, exact about content.
+
+Blank lines, indentation, line endings, a byte-order mark and a title on top do not matter. A list
+of numbers may wrap over lines, but it must end where a line ends. That rule is what turns a
+missing or extra number into a message instead of a misread of every later case.
+"""
+
+import io
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence, Sized
+from typing import BinaryIO, TypeVar
+
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import parse_integers, unexpected
+from upsolve.core.wording import plural, quote
+
+CaseT = TypeVar("CaseT")
+PartT = TypeVar("PartT", bound=Sized)
+
+NO_COUNT = "the count line may be missing: a file starts with its number of cases"
+
+_LONGEST_LINE = 400_000_000  # characters: room for the largest case of any puzzle on one line
+_MOST_TITLE_LINES = 3
+
+
+class Reader:
+    """Hands out the cases of a binary stream one at a time, and knows where it is."""
+
+    def __init__(
+        self, stream: BinaryIO, source: str | None = None, warn: Callable[[str], None] | None = None
+    ) -> None:
+        self._text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
+        self.source = source
+        self._warn = warn
+        self._unread: deque[str] = deque()  # lines that were looked at and put back
+        self._case_line: int | None = None
+        self.line_number = 0
+        self.case_number = 0
+        self.case_count = 0
+
+    def cases(self, header: Sequence[str], read_case: Callable[..., CaseT]) -> Iterator[CaseT]:
+        """Yield ``read_case(self, *values of the header)`` for each case in the file."""
+        names = f"{plural(len(header), 'number')} ({' '.join(header)})"
+        try:
+            counted = self._read_case_count(len(header))
+            while self.case_number < self.case_count:
+                self.case_number += 1
+                if (line := self._next_line()) is None:
+                    raise InputError(
+                        f"too few cases: the file announces {self.case_count} "
+                        f"but ends after {self.case_number - 1}"
+                    )
+                self._case_line = self.line_number
+                self._put_back(line)
+                yield read_case(self, *self._read_header(len(header), names))
+            self._require_end(counted)
+        except InputError as error:
+            error.line = error.line or max(self.line_number, 1)
+            self.locate(error)
+            raise
+        finally:
+            if not self._text.closed:
+                self._text.detach()  # the stream is the caller's to close
+
+    def line(self, what: str) -> str:
+        """The next line that is not blank, stripped."""
+        line = self._next_line()
+        if line is None:
+            raise InputError(f"the file ends where {what} should be")
+        return line
+
+    def block(self, height: int, width: int) -> bytes | None:
+        """The next lines run together, if they are a tidy ASCII rectangle; else None.
+
+        This is a bulk ``line``. After None, the lines are still there to be read one by one.
+        """
+        if self._unread:
+            return None
+        text = self._text.read(height * (width + 1))
+        if text[width :: width + 1] == "\n" * height and text.isascii():
+            cells = text.encode().replace(b"\n", b"")
+            if len(cells) == height * width and b" " not in cells and b"\t" not in cells:
+                self.line_number += height
+                return cells
+        if not text.endswith("\n"):
+            text += self._text.readline(_LONGEST_LINE)
+        self._unread.extend(io.StringIO(text))
+        return None
+
+    def numbers(self, count: int, what: str, parse: Callable[[str], PartT]) -> list[PartT]:
+        """Exactly ``count`` numbers, as one ``parse(line)`` for each line that they take."""
+        parts = [parse(self.line(what))]
+        found = len(parts[0])
+        first_line = last_line = self.line_number
+        while found < count:
+            line = self._next_line()
+            if line is None:
+                raise InputError(f"expected {what}, but the file ends after {found}")
+            try:
+                parts.append(parse(line))
+            except InputError as error:
+                error.cause += f" (or line {last_line} is short: it ends after {found} of {count})"
+                raise
+            if found + len(parts[-1]) > count:
+                raise InputError(
+                    f"expected {what}, found {found}, "
+                    f"or {found + len(parts[-1])} with line {self.line_number}",
+                    line=last_line,
+                )
+            found += len(parts[-1])
+            last_line = self.line_number
+        if found > count:
+            raise InputError(f"expected {what}, found {found}", line=first_line)
+        return parts
+
+    def integers(self, count: int, what: str) -> list[int]:
+        """Exactly ``count`` whole numbers."""
+        parts = self.numbers(count, what, parse_integers)
+        return parts[0] if len(parts) == 1 else [number for part in parts for number in part]
+
+    def warn(self, cause: str) -> None:
+        """Report something odd about the current case that does not stop its solving."""
+        if self._warn:
+            self._warn(str(self.locate(InputError(cause))))
+
+    def locate(self, error: InputError) -> InputError:
+        """Give an error the current case's place, and return it."""
+        error.source = self.source
+        error.line = error.line or self._case_line
+        error.case = self.case_number or None
+        return error
+
+    def _next_line(self) -> str | None:
+        unread = self._unread
+        while line := unread.popleft() if unread else self._text.readline(_LONGEST_LINE):
+            self.line_number += 1
+            if len(line) >= _LONGEST_LINE:
+                raise LimitError(f"a line must have fewer than {_LONGEST_LINE} characters")
+            if line := line.strip():
+                return line
+        return None
+
+    def _put_back(self, line: str) -> None:
+        self._unread.appendleft(line)
+        self.line_number -= 1
+
+    def _read_header(self, size: int, names: str) -> list[int]:
+        try:
+            return self.integers(size, names)
+        except InputError as error:
+            if size == self.case_number == 1:  # a lone header of one number passes for the count
+                error.cause += f"; {NO_COUNT}"
+            raise
+
+    def _read_case_count(self, header_size: int) -> bool:
+        """Set ``case_count``. Return False for a lone pasted case, which has no count line."""
+        line = self._skip_title()
+        numbers = parse_integers(line)
+        if len(numbers) == header_size > 1:
+            self._put_back(line)
+            self.case_count = 1
+            return False
+        if len(numbers) > 1:
+            raise unexpected(line, "the number of cases alone on its line")
+        if numbers[0] < 1:
+            raise InputError(f"the number of cases must be at least 1, not {quote(line)}")
+        self.case_count = numbers[0]
+        return True
+
+    def _skip_title(self) -> str:
+        """The first line that is not a title such as ``Sample Input 1``."""
+        titles: list[tuple[str, int]] = []
+        while line := self._next_line():
+            if not _is_title(line):
+                return line
+            titles.append((line, self.line_number))
+            if len(titles) > _MOST_TITLE_LINES:
+                break
+        if not titles:
+            raise InputError("the file is empty; it should start with the number of cases")
+        line, self.line_number = titles[0]
+        raise unexpected(line, "the number of cases")
+
+    def _require_end(self, counted: bool) -> None:
+        extra = self._next_line()
+        if extra is not None:
+            expected = (
+                f"announces {self.case_count}" if counted else "has no count line, so holds 1"
+            )
+            raise InputError(
+                f"too many cases, or extra text after this one: the file {expected}, "
+                f"but goes on with {quote(extra)}"
+            )
+
+
+def _is_title(line: str) -> bool:
+    # "nan", "inf" and "x3" are botched counts: skipping them would shift the whole file.
+    start = line[:100].lower()
+    return (
+        "\0" not in start
+        and start[0] not in "0123456789+."
+        and sum(map(str.isalpha, start)) > 1
+        and start.split()[0].lstrip("-") not in ("nan", "inf", "infinity")
+    )

@@ -1,0 +1,47 @@
+"""Says what is wrong with a claimed number of lessons."""
+
+from collections.abc import Callable, Sequence
+
+from upsolve.core.contest import WrongAnswer, only_word, whole_number
+from upsolve.core.errors import Unproven
+from upsolve.core.wording import plural
+from upsolve.factory.model import Factory, Group, Result
+
+_MOST_SHOWN = 12  # workers
+
+
+def check(case: Factory, lines: Sequence[str], solve: Callable[[], Result]) -> None:
+    """Raises Unproven only for a claim between the bounds of a case that outlasts the solver."""
+    claim = whole_number(only_word(lines), "a whole number of lessons")
+    if claim < 0:
+        raise WrongAnswer(f"the number of lessons cannot be negative, but it is {claim}")
+    try:
+        best = solve()
+    except Unproven as unproven:
+        _require_between(claim, unproven.lower_bound, unproven.best)
+        raise
+    _require_between(claim, best.answer, best)
+
+
+def _require_between(claim: int, lower_bound: int, best: Result) -> None:
+    if claim > best.answer == 0:
+        raise WrongAnswer(f"the factory is safe already, so it needs 0 lessons, not {claim}")
+    if claim > best.answer:
+        suffice = plural(best.answer, "lesson suffices", "lessons suffice")
+        raise WrongAnswer(f"{suffice}, so {claim} is too many{_plan(best)}")
+    if claim < lower_bound:
+        proven = lower_bound == best.answer
+        needed = f"{lower_bound}{_plan(best)}" if proven else f"at least {lower_bound}"
+        raise WrongAnswer(f"{plural(claim, 'lesson')} cannot make it safe; it takes {needed}")
+
+
+def _plan(result: Result) -> str:
+    if result.case.size > _MOST_SHOWN:
+        return ""
+    return ": group " + "; ".join(map(_describe, result.groups))
+
+
+def _describe(group: Group) -> str:
+    workers, machines = (" ".join(str(member + 1) for member in side) for side in group)
+    s = "s" if len(group.workers) > 1 else ""
+    return f"worker{s} {workers} with machine{s} {machines}"

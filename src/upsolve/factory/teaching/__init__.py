@@ -1,0 +1,13 @@
+"""Factory's side of the explaining contract."""
+
+from upsolve.canvas.explainer import Explainer
+from upsolve.factory.model import Result
+from upsolve.factory.teaching import draw, explain
+
+EXPLAINER: Explainer[Result] = Explainer(
+    subject=explain.subject,
+    answer=explain.answer,
+    sentences=explain.sentences,
+    sketch=explain.sketch,
+    draw=draw.panels,
+)

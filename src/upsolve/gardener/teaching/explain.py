@@ -1,0 +1,73 @@
+"""A garden's result in words and in ASCII."""
+
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
+
+from upsolve.canvas.sketch import table
+from upsolve.core.wording import plural, some
+from upsolve.gardener.model import Cell, Garden, Obstacle, OverfullLine, Pair, Result
+from upsolve.gardener.teaching import windows
+from upsolve.gardener.teaching.windows import Window
+
+
+def subject(garden: Garden) -> str:
+    return f"{garden.rows} x {garden.columns} garden, {len(garden.pairs)} pairs"
+
+
+def answer(result: Result) -> str:
+    return "a maze joins every pair"
+
+
+def sentences(result: Result) -> Iterator[str]:
+    if result.reason:
+        yield result.reason.message
+        if isinstance(result.reason, OverfullLine):
+            yield "only one path can pass through each side of a cell"
+        else:
+            yield "hedges keep paths apart, so no maze can do that"
+        return
+    garden, window = result.case, windows.near(result.case)
+    yield "no two pairs cross, and every grid line has room for the pairs that it separates"
+    pairs = some(map(pair_name, garden.pairs), len(garden.pairs))
+    yield f"hedges turn a path as mirrors turn light, and these join {pairs}"
+    if not window.note:
+        longest = max(window.strands(result.answer or ()), key=lambda strand: len(strand.places))
+        one, other = longest.courtiers
+        turns = plural(len(longest.places) - 2, "turn")
+        yield f"no path is longer than {pair_name((one, other))}, which makes {turns}"
+
+
+def sketch(result: Result) -> Iterator[str]:
+    if obstacle := result.reason:
+        window = windows.round_obstacle(result.case, obstacle)
+        lettered = zip(obstacle.pairs, ascii_lowercase, strict=False)
+        tags = {courtier: letter for pair, letter in lettered for courtier in pair}
+        cells = [[_side(obstacle, (r, c)) for c in window.columns] for r in window.rows]
+        yield from _numbered(window, cells, tags)
+        yield "The two ends of a pair at fault have the same letter."
+        if isinstance(obstacle, OverfullLine):
+            yield "The line runs between the cells marked . and those marked o."
+    else:
+        window = windows.near(result.case)
+        for number, strip in enumerate(window.strips()):
+            yield from ["(continued)"] * bool(number)
+            yield from _numbered(strip, strip.hedges(result.maze or ()), {})
+    if window.note:
+        yield window.note
+
+
+def _numbered(window: Window, cells: Sequence[Sequence[str]], tags: dict[int, str]) -> list[str]:
+    def label(courtier: int | None) -> str:
+        return "" if courtier is None else f"{courtier + 1}{tags.get(courtier, '')}"
+
+    return table(cells, *(list(map(label, side)) for side in window.sides()))
+
+
+def _side(obstacle: Obstacle, cell: Cell) -> str:
+    if not isinstance(obstacle, OverfullLine):
+        return "."
+    return "." if cell[obstacle.direction == "vertical"] < obstacle.line else "o"
+
+
+def pair_name(pair: Pair) -> str:
+    return f"{pair[0] + 1}-{pair[1] + 1}"

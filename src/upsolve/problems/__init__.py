@@ -1,0 +1,1 @@
+"""What the judge needs of a problem, and the kinds of problem that provide it."""

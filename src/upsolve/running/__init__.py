@@ -1,0 +1,1 @@
+"""Building and running programs under limits. Nothing here knows what a problem is."""

@@ -1,0 +1,14 @@
+"""Showdown's side of the explaining contract."""
+
+from upsolve.canvas.explainer import Explainer
+from upsolve.showdown.model import Result
+from upsolve.showdown.teaching import draw, explain
+
+EXPLAINER: Explainer[Result] = Explainer(
+    subject=explain.subject,
+    answer=explain.answer,
+    sentences=explain.sentences,
+    sketch=explain.sketch,
+    draw=draw.panels,
+    compare=draw.compare,
+)

@@ -1,0 +1,80 @@
+"""A tournament's result in words and in ASCII."""
+
+from collections.abc import Iterator
+
+from upsolve.canvas.excerpts import cropped, excerpt
+from upsolve.canvas.sketch import columns
+from upsolve.core.wording import plural, series
+from upsolve.showdown.model import BEATS, MOVES, NAMES, Result, Tournament, play
+from upsolve.showdown.teaching import brackets
+from upsolve.showdown.teaching.brackets import SHOWN_ROUNDS, Bracket
+
+_MOST_ROWS = 13  # all of a contest's largest tournament
+
+
+def subject(case: Tournament) -> str:
+    counts = (f"{short(n)} {NAMES[move]}" for move, n in zip(MOVES, case.counts, strict=True))
+    return f"{plural(case.rounds, 'round')}; {series(counts)}"
+
+
+def answer(result: Result) -> str:
+    return brackets.opening(result).entrants + "..." * (result.case.rounds > SHOWN_ROUNDS)
+
+
+def sentences(result: Result) -> Iterator[str]:
+    if result.reason:
+        if result.reason.round:
+            yield "while nobody ties, the counts that enter a round decide those that leave it"
+        yield from result.reason.message.split("; ")
+        return
+    matches = (
+        f"{short(count)} of {NAMES[move]} against {NAMES[BEATS[move]]}"
+        for move, count in zip(MOVES, result.rounds[1], strict=True)
+        if count
+    )
+    yield f"with no tie, the counts force the matches of round 1: {series(matches)}"
+    later = "later rounds are forced in the same way, and " * (result.case.rounds > 1)
+    yield f"{later}{NAMES[result.champion or '']} is the champion"
+    start = "a line-up that starts " * (result.case.rounds > SHOWN_ROUNDS)
+    lineup = brackets.opening(result).entrants
+    yield f"putting the alphabetically earlier half of every block first gives {start}{lineup}"
+
+
+def sketch(result: Result) -> Iterator[str]:
+    if not result.reason:
+        yield from _bracket(brackets.finals(result))
+        if result.case.rounds > SHOWN_ROUNDS:
+            yield f"Cropped to the last {SHOWN_ROUNDS} of {result.case.rounds} rounds."
+        yield ""
+    shown = shown_rounds(result)
+    rows = [(round_name(result, n), *map(short, result.rounds[n])) for n in shown]
+    rows += (
+        [("would work", *map(short, c)) for c in result.reason.possible] if result.reason else []
+    )
+    for place, line in enumerate(columns([("", *NAMES.values()), *rows])):
+        yield line + "  <- over half play one move" * bool(result.reason and place == len(shown))
+    if note := cropped(rows=(len(shown), len(result.rounds))):
+        yield note
+
+
+def _bracket(bracket: Bracket) -> Iterator[str]:
+    """Each winner stands below the middle of its match."""
+    for level, players in enumerate(play(bracket.entrants).rounds):
+        pitch = 2 << level
+        arm = "-" * (pitch // 4 - 1)
+        cells = (f"'{arm}{move}{arm}'" if level else move for move in players)
+        yield "".join(cell.center(pitch - 1) + " " for cell in cells)
+
+
+def shown_rounds(result: Result) -> list[int]:
+    return excerpt(len(result.rounds), [len(result.rounds) - 1, 0], _MOST_ROWS)
+
+
+def round_name(result: Result, round: int) -> str:
+    return "champion" if round == result.case.rounds else f"round {round + 1}"
+
+
+def short(count: int) -> str:
+    """A count in ten characters. Counts that matter differ in their last digits."""
+    digits = str(count)
+    return digits if len(digits) <= 10 else f"{digits[:3]}...{digits[-4:]}"

@@ -1,0 +1,211 @@
+"""The command as a whole: help, exit codes, streams and signals."""
+
+import json
+import os
+import pty
+import re
+import shlex
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import UPSOLVE, every_puzzle, example, upsolve
+from upsolve import PUZZLES, __version__, judging
+from upsolve.cli.group import COMMANDS
+from upsolve.core.contest import load_contest
+
+WITNESS_KEYS = {
+    "pipes": {"clicks"},
+    "showdown": {"champion", "rounds"},
+    "committee": {"members", "log10", "split"},
+    "gardener": set(),
+    "factory": {"groups", "lessons"},
+}
+
+
+def test_version():
+    assert upsolve("--version").stdout == f"upsolve {__version__}\n"
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_shows_an_example_that_works(command, tmp_path):
+    done = upsolve(*command.split(), "--help")
+    assert done.returncode == 0
+    assert f"upsolve {command}" in done.stdout.partition("Example")[2]
+    if command in ("judge", "stress"):
+        assert "not a sandbox" in done.stdout
+        assert "POSIX" in done.stdout
+    else:
+        script = re.search(r"Examples?:\n(.*?)\n\n", done.stdout, re.S)[1]
+        define = f'upsolve() {{ {shlex.join(UPSOLVE)} "$@"; }}\n'
+        subprocess.run(["bash", "-ec", define + script], cwd=tmp_path, check=True)
+
+
+def test_list_names_every_puzzle_method_and_family():
+    words = upsolve("list").stdout.replace(":", " ").split()
+    for name in PUZZLES:
+        contest = load_contest(name)
+        assert {name, *(x.name for x in contest.puzzle.methods + contest.families)} <= set(words)
+
+
+@every_puzzle
+def test_json_has_the_promised_keys(name):
+    lines = upsolve("solve", name, example(name), "--json").stdout.splitlines()
+    assert len(lines) == int(example(name).read_text().split()[0])
+    for number, record in enumerate(map(json.loads, lines), 1):
+        assert record["case"] == number
+        if record["answer"] is None:
+            assert {"kind", "message"} < set(record["reason"])
+        else:
+            assert set(record["witness"]) == WITNESS_KEYS[name]
+
+
+@pytest.mark.parametrize("file", [[], ["-"]])
+def test_standard_input_is_the_default(file):
+    assert upsolve("solve", "showdown", *file, stdin="2 1 1 2").stdout == "Case #1: PSRS\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["solve", "pipe"], "'pipes', 'showdown', 'committee', 'gardener', 'factory'"),
+        (["solve", "showdown", "--method", "fwd"], "choose from fast, forward, backward, brute"),
+        (["solve", "showdown", "missing.in"], "missing.in: No such file"),
+        (["solve", "showdown", "."], "Is a directory"),
+        (["solve", "factory", "--time-limit", "nan"], "not a number of seconds"),
+        (["solve", "factory", "--time-limit", "0"], "not a number of seconds"),
+        (["gen", "pipes", "--family", "x"], "choose from solvable"),
+        (["gen", "pipes", "--set", "huge"], "choose from small, large"),
+        (["gen", "pipes", "--size", "0"], "must be from 1 to"),
+        (["gen", "pipes", "--cases", "0"], "must be from 1 to"),
+        (["check", "pipes", "-", "-"], "only one file"),
+    ],
+)
+def test_bad_usage_is_exit_2_with_a_message(arguments, message):
+    done = upsolve(*arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
+
+
+def test_bad_input_is_one_line_after_the_answers_so_far(tmp_path):
+    (tmp_path / "a\x1b.in").write_text("2\n1 1 1 0\n1 1 1 x\n")
+    done = upsolve("solve", "showdown", "a\x1b.in", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "Case #1: PR\n")
+    assert done.stderr == (
+        "upsolve: a\\x1b.in, line 3, case 2: expected a whole number, found 'x'\n"
+    )
+
+
+def test_a_slow_method_refuses_a_large_case_and_names_another():
+    done = upsolve("solve", "showdown", "--method", "brute", stdin="1\n4 5 5 6\n")
+    assert done.returncode == 2
+    assert "line 2, case 1: the brute method needs N <= 3; use the method fast" in done.stderr
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_an_unproven_number_is_never_printed_as_the_answer(as_json):
+    hard = judging.generate("factory", size=600, family="distinct-shapes")
+    done = upsolve("solve", "factory", "--time-limit", "1e-9", *["--json"] * as_json, stdin=hard)
+    assert done.returncode == 3
+    assert "case 1: unproven" in done.stderr
+    if as_json:
+        record = json.loads(done.stdout)
+        assert (record["answer"], record["proven"]) == (None, False)
+        assert record["lower_bound"] < record["best"] == len(record["witness"]["lessons"])
+    else:
+        assert done.stdout == "Case #1: UNPROVEN\n"
+
+
+def test_an_unproven_plan_that_is_too_long_for_json_still_gives_its_bounds():
+    hard = judging.generate("factory", size=3000, family="few-large-components", cases=2)
+    done = upsolve("solve", "factory", "--time-limit", "1e-9", "--json", stdin=hard)
+    records = list(map(json.loads, done.stdout.splitlines()))
+    assert done.returncode == 3
+    assert [(r["witness"], r["lower_bound"] < r["best"]) for r in records] == [(None, True)] * 2
+
+
+def test_running_out_of_room_is_not_blamed_on_time():
+    hard = judging.generate("factory", size=1500, family="no-opposite-differences")
+    assert "not of time" in upsolve("solve", "factory", "--method", "search", stdin=hard).stderr
+
+
+@pytest.mark.parametrize(
+    ("redirect", "status", "output"), [("<&-", 2, ""), (">&-", 0, ""), ("2>&-", 0, "0\n")]
+)
+def test_a_closed_stream_is_no_crash(redirect, status, output):
+    command = f"{shlex.join(UPSOLVE)} solve pipes {redirect}"
+    done = subprocess.run(["bash", "-c", command], input="1 1\n-", capture_output=True, text=True)
+    assert (done.returncode, done.stdout, "Traceback" in done.stderr) == (status, output, False)
+
+
+def start_a_long_lineup(*options, **streams):
+    process = subprocess.Popen(
+        [*UPSOLVE, "solve", "showdown", *options],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        **streams,
+    )
+    process.stdin.write(judging.generate("showdown", size=30, family="first-lineup").encode())
+    process.stdin.close()
+    assert process.stdout.read(9) == b"Case #1: "
+    return process
+
+
+@pytest.mark.parametrize("options", [[], ["--method", "fast"]])
+def test_a_closed_pipe_ends_quietly(options):
+    with start_a_long_lineup(*options, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize("options", [[], ["--method", "fast"]])
+def test_ctrl_c_ends_quietly(options):
+    with start_a_long_lineup(*options, stderr=subprocess.PIPE) as process:
+        process.send_signal(signal.SIGINT)
+        process.stdout.read()
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+
+
+def test_a_long_run_shows_progress_on_a_terminal():
+    screen, terminal = pty.openpty()
+    with start_a_long_lineup(stderr=terminal) as process:  # it stalls, since nobody reads
+        os.close(terminal)
+        assert b"solving case 1 of 1" in os.read(screen, 100)
+        process.stdout.close()
+    os.close(screen)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+def test_a_full_disk_is_a_message():
+    with open("/dev/full", "wb") as full:
+        command = [*UPSOLVE, "solve", "pipes", example("pipes")]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "upsolve: No space left on device\n")
+
+
+@pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
+def test_no_color_is_honoured(no_color, coloured):
+    screen, terminal = pty.openpty()
+    command = [*UPSOLVE, "validate", "pipes", example("pipes")]
+    subprocess.run(command, stdout=terminal, env={**os.environ, "NO_COLOR": no_color}, check=True)
+    assert (b"\x1b[" in os.read(screen, 1000)) == coloured
+    os.close(screen)
+    os.close(terminal)
+
+
+@every_puzzle
+def test_solving_a_contest_file_loads_nothing_heavy(name):
+    done = subprocess.run(
+        [sys.executable, "-v", "-m", "upsolve", "solve", name],
+        input=judging.generate(name, set="large", cases=40),
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    modules = {line.split("'")[1] for line in done.stderr.splitlines() if line[:8] == "import '"}
+    assert f"upsolve.{name}.solving.solver" in modules
+    unwanted = {"numpy", "highspy", "drawsvg", "jinja2", "judging", "report", "export", "contest"}
+    unwanted |= {"click", "draw", "explain", "canvas", "families", *PUZZLES} - {name}
+    assert [module for module in modules if unwanted & set(module.split("."))] == []

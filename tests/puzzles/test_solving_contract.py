@@ -1,0 +1,129 @@
+"""What every puzzle's methods, witnesses and text format must satisfy."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support import every_puzzle, example, oracle, record
+from upsolve import InputError, committee, factory, judging, showdown
+from upsolve.core.puzzle import load_puzzle
+
+
+def assert_methods_agree(name, case):
+    puzzle, expert = load_puzzle(name), oracle(name)
+    records = {
+        method.name: record(name, puzzle.solve(case, method.name))
+        for method in puzzle.methods
+        if method.fits(case)
+    }
+    assert len(records) > 1
+    for method, found in records.items():
+        assert expert.same_answer(found["answer"], records["fast"]["answer"]), (method, case)
+        assert ("reason" in found) == (found["answer"] is None)
+        expert.verify(case, found)
+
+
+@every_puzzle
+def test_every_method_agrees_with_the_brute_force_on_exhaustive_small_cases(name):
+    brute = load_puzzle(name).method("brute")
+    cases = list(oracle(name).exhaustive())
+    assert len(cases) > 50
+    for case in cases:
+        assert brute.fits(case)
+        assert_methods_agree(name, case)
+
+
+@every_puzzle
+@given(data=st.data())
+def test_every_method_agrees_on_random_cases(name, data):
+    assert_methods_agree(name, data.draw(oracle(name).cases()))
+
+
+@every_puzzle
+@given(data=st.data())
+def test_text_round_trips(name, data):
+    puzzle = load_puzzle(name)
+    cases = data.draw(st.lists(oracle(name).cases(), min_size=1, max_size=3))
+    again = puzzle.read(puzzle.write(cases))
+    assert again == cases
+    assert list(map(hash, again)) == list(map(hash, cases))
+
+
+@st.composite
+def damaged(draw, clean):
+    """An example file with a few stretches replaced by bytes that parsers trip over."""
+    junk = st.one_of(
+        st.binary(max_size=4),
+        st.sampled_from([b"0", b"-1", b"9" * 30, b"9" * 5000, b"1e999", b"nan", b"\n", b" ", b"."]),
+        st.text(max_size=3).map(str.encode),
+    )
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(clean)))
+        clean = clean[:start] + draw(junk) + clean[start + draw(st.integers(0, 4)) :]
+    return clean
+
+
+@every_puzzle
+@settings(max_examples=400)
+@given(data=st.data())
+def test_arbitrary_bytes_are_solved_or_refused_with_a_place(name, data):
+    puzzle = load_puzzle(name)
+    text = data.draw(st.binary(max_size=40) | damaged(example(name).read_bytes()))
+    try:
+        cases = puzzle.read(text)
+    except InputError as error:
+        refusal = error
+    else:
+        for case in cases:
+            oracle(name).verify(case, record(name, puzzle.solve(case)))
+        return
+    assert refusal.line >= 1
+    assert str(refusal).isprintable()
+
+
+@every_puzzle
+def test_a_mistyped_method_gets_the_valid_names(name):
+    puzzle = load_puzzle(name)
+    with pytest.raises(InputError, match=r"no \w+ method 'fats'; choose from fast, .*brute"):
+        puzzle.solve(next(iter(oracle(name).exhaustive())), "fats")
+
+
+@every_puzzle
+def test_what_is_no_case_is_refused(name):
+    puzzle = load_puzzle(name)
+    cases = puzzle.read(example(name))
+    with pytest.raises(InputError, match=f"expected a {type(cases[0]).__name__}, not list"):
+        puzzle.solve(cases)
+    with pytest.raises(InputError, match="time limit"):
+        puzzle.solve(cases[0], time_limit=None)
+    with example(name).open() as text, example(name).open("rb") as binary:
+        assert puzzle.read(text) == puzzle.read(binary) == puzzle.read(puzzle.write(iter(cases)))
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "family"),
+    [
+        ("pipes", 1000, "solvable"),
+        ("showdown", 4096, "first-lineup"),
+        ("committee", 20000, "uniform"),
+        ("gardener", 200, "single-lane"),
+        ("factory", 3000, "very-sparse"),
+    ],
+)
+def test_a_huge_result_has_a_short_repr(name, size, family):
+    puzzle = load_puzzle(name)
+    (case,) = puzzle.read(judging.generate(name, size=size, family=family))
+    assert len(repr(puzzle.solve(case))) < 5000
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: committee.Department({0: 0.3, 1: 0.6}, 2),
+        lambda: factory.Factory([{0, 1}, {0, 1}]),
+        lambda: showdown.player_at(showdown.Tournament(1, 1, 1, 0), 1.5),
+    ],
+)
+def test_arguments_that_would_be_misread_are_refused(call):
+    with pytest.raises(InputError):
+        call()

@@ -1,0 +1,165 @@
+"""The pictures and pages, as Chromium shows them."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.report import gallery
+from tests.support import every_puzzle
+from upsolve import PUZZLES, gardener, report
+
+MARKUP = "</pre></title><img src=x onerror=alert(1)><script>alert(1)</script>"
+
+# A label's box is taller than its glyphs, so a fifth comes off the top and the bottom.
+MISPLACED_LABELS = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
+    const frame = svg.getBoundingClientRect(), faults = [];
+    const labels = [...svg.querySelectorAll("text")].map(text => {
+        const {left, right, top, bottom, width, height} = text.getBoundingClientRect();
+        const [x, y] = text.hasAttribute("transform") ? [width / 5, 0] : [0, height / 5];
+        return {left: left + x, right: right - x, top: top + y, bottom: bottom - y, text};
+    });
+    const outside = box => box.left < frame.left - 0.5 || box.right > frame.right + 0.5
+        || box.top < frame.top - 0.5 || box.bottom > frame.bottom + 0.5;
+    labels.forEach((a, index) => {
+        if (outside(a)) faults.push(`${a.text.textContent} is clipped`);
+        for (const b of labels.slice(0, index))
+            if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
+                faults.push(`${a.text.textContent} overlaps ${b.text.textContent}`);
+    });
+    for (const mark of svg.querySelectorAll("circle, rect, path"))
+        if (outside(mark.getBoundingClientRect())) faults.push(`a ${mark.tagName} is clipped`);
+    return faults.map(fault => `${svg.ariaLabel ?? svg.firstElementChild.textContent}: ${fault}`);
+})"""
+
+# The lowest contrast, as WCAG defines it, between a label and what it is written on.
+LOWEST_CONTRAST = """() => {
+    const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(c => c / 255)
+        .map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4)
+        .reduce((sum, c, index) => sum + c * [0.2126, 0.7152, 0.0722][index], 0.05);
+    return Math.min(...[...document.querySelectorAll("text")].map(text => {
+        const ground = text.matches(".paper") ? getComputedStyle(text.previousElementSibling).fill
+            : getComputedStyle(text.closest(".card")).backgroundColor;
+        const ratio = light(getComputedStyle(text).fill) / light(ground);
+        return Math.max(ratio, 1 / ratio);
+    }));
+}"""
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("UPSOLVE_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("Playwright: pip install playwright")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        missing("chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a file. The test then fails if that asks for anything else, or raises any alarm."""
+    page, events, path = browser.new_page(), [], tmp_path / "page"
+    page.on("request", lambda r: r.url.startswith(path.as_uri()) or events.append(r.url))
+    page.on("console", lambda message: events.append(message.text))  # a blocked load shows here
+    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
+
+    def open_file(text, ending=".html", width=1000, scheme="light"):
+        path.with_suffix(ending).write_text(text, encoding="utf-8")
+        page.set_viewport_size({"width": width, "height": 800})
+        page.emulate_media(color_scheme=scheme)
+        page.goto(path.with_suffix(ending).as_uri())
+        return page
+
+    yield open_file
+    page.close()
+    assert events == []
+
+
+def style(locator, name):
+    return locator.evaluate(f"element => getComputedStyle(element).{name}")
+
+
+def failures():
+    garden = gallery.nested_garden(1, 100)
+    return [
+        gallery.failure("gardener", gardener.write([garden]), "Case #1:\n" + "/\\" * 50),
+        gallery.failure("showdown", "1\n4 5 6 5\n", "Case #1: PRPSPRRSPRPSRSPS"),
+        gallery.failure("showdown", "1\n12 1365 1366 1365\n", "Case #1: " + "PR" * 2047 + "SS"),
+        gallery.failure("committee", "1\n2 2\n0.5 0.5\n", "Case #1: 1\n"),
+        gallery.failure("pipes", "1\n1 3\nA|A\n", "9" * 5000, program="long" * 100),
+    ]
+
+
+@every_puzzle
+def test_no_label_overlaps_and_nothing_is_clipped(visit, name):
+    results = gallery.from_families(name) + gallery.extremes(name)
+    assert visit(report.html(results)).evaluate(MISPLACED_LABELS) == []
+    assert visit("".join(map(report.svg, results))).evaluate(MISPLACED_LABELS) == []
+
+
+def test_misplaced_labels_would_be_noticed(visit):
+    page = visit('<svg aria-label="a"><text y="20">b</text><text y="24">c</text><text>d</text>')
+    assert page.evaluate(MISPLACED_LABELS) == ["a: c overlaps b", "a: d is clipped"]
+
+
+def test_pages_fit_a_phone(visit):
+    results = [result for name in PUZZLES for result in gallery.extremes(name)]
+    for text in report.html(results, source="x" * 300), *map(report.judgement_html, failures()):
+        page = visit(text, width=360)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert page.evaluate(MISPLACED_LABELS) == []
+
+
+@every_puzzle
+@pytest.mark.parametrize("form", [".html", ".svg"])
+def test_pointing_and_focus_pick_out_a_part(visit, name, form):
+    result = gallery.documented()[name]
+    page = visit(report.svg(result) if form == ".svg" else report.html([result]), form)
+    first, second = page.locator(".part").nth(0), page.locator(".part").nth(1)
+
+    def faded():
+        return [float(style(part, "opacity")) < 0.5 for part in (first, second)]
+
+    assert faded() == [False, False]
+    second.locator("circle, rect").last.hover(force=True)
+    assert faded() == [True, False]
+    page.mouse.move(0, 0)
+    page.keyboard.press("Tab")
+    assert faded() == [False, True]
+    assert style(first, "outlineStyle") == "dashed"
+
+
+def test_labels_are_legible_in_light_and_dark(visit):
+    results = [result for name in PUZZLES for result in gallery.extremes(name)[:6]]
+    text, papers = report.html(results), set()
+    for scheme in ("light", "dark"):
+        page = visit(text, scheme=scheme)
+        assert page.evaluate(LOWEST_CONTRAST) >= 4.5
+        paper = style(page.locator(".card").first, "backgroundColor")
+        sheet = visit(report.svg(results[0]), ".svg", scheme=scheme).locator(".sheet")
+        assert style(sheet, "fill") == paper
+        papers.add(paper)
+    assert len(papers) == 2
+
+
+def test_a_picture_s_style_leaves_the_page_round_it_alone(visit):
+    svg = report.svg(gallery.documented()["pipes"])
+    page = visit(f'<p class="bad strong ink">a</p>{svg}{svg}')
+    assert style(page.locator("p"), "color") == "rgb(0, 0, 0)"
+    assert page.locator("[id]").count() == 0
+
+
+def test_names_and_output_stay_text(visit):
+    judgement = gallery.failure("pipes", "1\n1 3\nA|A\n", MARKUP, stderr=MARKUP, program=MARKUP)
+    explained = report.html(gallery.extremes("pipes")[:1], source=MARKUP)
+    for text, copies in (report.judgement_html(judgement), 5), (explained, 1):
+        page = visit(text)
+        assert page.locator("script, img").count() == 0
+        assert page.inner_text("body").count(MARKUP) == copies

@@ -1,0 +1,133 @@
+"""The page that `judge` and `stress` write with --report."""
+
+import html
+import os
+import re
+
+import pytest
+
+from tests.report.gallery import failure, nested_garden
+from tests.support import ROOT, every_puzzle, upsolve
+from upsolve import gardener, showdown
+from upsolve.judging import Judgement, SetResult, Verdict
+from upsolve.report import judgement_html
+from upsolve.showdown.solving.solver import possible_counts
+
+
+def words(judgement):
+    """What a reader of the page sees, on one line."""
+    body = judgement_html(judgement).partition("<body>")[2]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", body)).split())
+
+
+def test_their_maze_has_its_stray_path_beside_the_right_one():
+    judgement = failure("gardener", "1\n1 2\n1 6 2 5 3 4\n", "Case #1:\n/\\\n")
+    assert re.search(
+        "Your maze .* takes 2 to 3, not to 5. A right maze .* Here 2 reaches 5", words(judgement)
+    )
+    assert re.findall(r'"part bad"[^>]*>\s*<title>(.*?)<', judgement_html(judgement)) == [
+        "path 2-3"
+    ]
+
+
+def test_a_maze_for_an_impossible_garden_is_shown_beside_the_reason():
+    page = words(failure("gardener", "1\n1 1\n1 3 2 4\n", "Case #1:\n/\n"))
+    assert re.search("Your maze .* The pairs that cross", page)
+
+
+def test_a_large_maze_is_cropped_to_its_stray_path():
+    garden = nested_garden(60, 60)
+    *rows, last = gardener.solve(garden).answer
+    output = "\n".join(["Case #1:", *rows, last[:-1] + "\\"])
+    page = words(failure("gardener", gardener.write([garden]), output))
+    assert re.search(
+        "Your maze .* path 119-120 .* takes 119 to 120, not to 122. Cropped to 25 of 60", page
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "note"),
+    [
+        ("PSPS", "Players 2 and 4 tie"),
+        ("RSPS", "Player 1 is the first that differs"),
+        ("PRRS", "Player 2 is the first that differs"),
+    ],
+)
+def test_their_bracket_has_its_fault_beside_the_right_one(claim, note):
+    page = words(failure("showdown", "1\n2 1 1 2\n", f"Case #1: {claim}\n"))
+    assert re.search(f"Your bracket .*{note}.* The right bracket", page)
+
+
+def test_a_large_bracket_is_cropped_to_its_tie():
+    case = showdown.Tournament(9, *possible_counts(9)[0])
+    right = showdown.solve(case).answer
+    claim = right[:448] + right[384:448]  # the last two blocks of 64 are now alike
+    page = judgement_html(failure("showdown", showdown.write([case]), f"Case #1: {claim}\n"))
+    assert "tie in round 7. Cropped to 16 of those who enter round 4" in page
+    assert page.count("stroke-dasharray") == 2
+
+
+def test_their_chance_is_a_line_across_the_curve():
+    page = words(failure("committee", "1\n3 2\n0.00 0.20 0.20\n", "Case #1: 0.2\n"))
+    assert "The dashed line is your 0.2" in page
+    assert "A tie has chance 0.32" in page
+
+
+def test_the_case_at_fault_is_found_in_an_unshrunk_file():
+    given, output = "100\n" + "1 3\nA-A\n" * 98 + "1 4\nZ||Z\n1 1\n-\n", "0\n" * 98 + "7\n0\n"
+    page = words(failure("pipes", given, output))
+    assert "Case 99 alone 1 4 Z||Z Your output 7 Right output 2" in page
+    assert "The right answer to case 99" in page
+    assert "... and 141 more lines" in page
+
+
+@every_puzzle
+@pytest.mark.parametrize(
+    "output",
+    ["", "\0\x1b[2J", "Case #1:", "Case #2: 1", "Case #1: 1e999", "Case #1:\n/x\n", "P" * 10**6],
+    ids=lambda output: ascii(output[:20]),
+)
+def test_junk_output_still_gets_the_right_answer_s_picture(name, output):
+    page = judgement_html(failure(name, (ROOT / "examples" / f"{name}.in").read_text(), output))
+    assert "<svg" in page
+    assert len(page) < 60_000
+    assert not re.search("[\0-\x08\x0b-\x1f]", page)
+
+
+@pytest.mark.parametrize("verdict", [Verdict.RTE, Verdict.TLE, Verdict.MLE, Verdict.OLE])
+def test_a_failure_with_no_case_at_fault_draws_the_first_few(verdict):
+    page = words(failure("showdown", "5\n" + "1 1 1 0\n" * 5, "", verdict, stderr="boom"))
+    assert f"{verdict} {verdict.meaning}" in page
+    assert page.count("The bracket") == 3
+    assert re.search(r"3 are drawn below.* Your output \(nothing\) .* Standard error boom", page)
+
+
+def test_a_compile_error_and_an_acceptance_have_no_case():
+    common = {"puzzle": "pipes", "program": "a.c"}
+    page = words(Judgement(**common, verdict=Verdict.CE, compiler_errors="a.c:1: no <stdio>"))
+    assert "CE compile error Compiler's messages a.c:1: no <stdio>" in page
+    small = SetResult(name="small", verdict=Verdict.AC, cases=9, points=4, max_points=4)
+    page = words(Judgement(**common, verdict=Verdict.AC, sets=(small,), seed=0))
+    assert re.search("seed 0 AC accepted .* small AC 9 0.00 s 0 MB 4/4", page)
+    assert "failing" not in page
+
+
+@pytest.mark.parametrize("command", [["judge"], ["stress", "--seconds", "5", "--seed", "1"]])
+def test_the_commands_write_the_page(tmp_path, command):
+    program = tmp_path / os.fsdecode(b"<b>\xff.py")
+    try:
+        program.write_text("for _ in range(int(input())): print('<i>')")
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    done = upsolve(*command, "pipes", program, "--report", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert done.returncode == 1
+    assert "&lt;b&gt;\\udcff.py" in page
+    assert "&lt;i&gt;</pre>" in page
+
+
+def test_a_bad_name_for_the_page_is_refused_before_judging(tmp_path):
+    (program := tmp_path / "a.py").write_text("print(0)")
+    done = upsolve("judge", "pipes", program, "--report", program)
+    assert (done.returncode, done.stdout, program.read_text()) == (2, "", "print(0)")
+    assert "must end in .html or .htm" in done.stderr
