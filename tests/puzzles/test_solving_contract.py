@@ -1,12 +1,20 @@
 """What every puzzle's methods, witnesses and text format must satisfy."""
 
+import pickle
+from fractions import Fraction
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import every_puzzle, example, oracle, record
-from upsolve import InputError, committee, factory, judging, showdown
+from upsolve import InputError, LimitError, Unproven, committee, factory, judging, showdown
 from upsolve.core.puzzle import load_puzzle
+
+
+def type_name(value):
+    return type(value).__name__
 
 
 def assert_methods_agree(name, case):
@@ -98,6 +106,40 @@ def test_what_is_no_case_is_refused(name):
         puzzle.solve(cases[0], time_limit=None)
     with example(name).open() as text, example(name).open("rb") as binary:
         assert puzzle.read(text) == puzzle.read(binary) == puzzle.read(puzzle.write(iter(cases)))
+
+
+@pytest.mark.parametrize(
+    "seconds",
+    [np.float32(30), np.int64(30), np.uint8(30), Fraction(61, 2), 10**5000],
+    ids=type_name,
+)
+def test_any_real_number_is_a_time_limit(seconds):
+    (case,) = factory.read(judging.generate("factory", size=80, family="distinct-shapes"))
+    assert factory.solve(case, time_limit=seconds).answer == factory.solve(case).answer
+
+
+@pytest.mark.parametrize(
+    "seconds", [0, np.nan, np.float32("nan"), -(10**5000), "5", 1j], ids=type_name
+)
+def test_a_time_limit_must_be_a_positive_number(seconds):
+    with pytest.raises(InputError, match="the time limit must be"):
+        factory.solve(factory.Factory(["1"]), time_limit=seconds)
+
+
+@pytest.mark.parametrize(("line", "kind"), [("1 1 1 1", InputError), ("5000 1 1 1", LimitError)])
+def test_an_input_error_pickles_with_its_place(line, kind, tmp_path):
+    (path := tmp_path / "bad.in").write_text(f"2\n1 1 1 0\n{line}\n")
+    with pytest.raises(kind) as caught:
+        showdown.read(path)
+    copy = pickle.loads(pickle.dumps(caught.value))
+    assert (type(copy), copy.source, copy.line, copy.case) == (kind, str(path), 3, 2)
+    assert str(copy) == str(caught.value)
+
+
+def test_an_unproven_outcome_pickles_with_its_bounds():
+    best = factory.solve(factory.Factory(["10", "00"]))
+    copy = pickle.loads(pickle.dumps(Unproven(best, 0, out_of_time=False)))
+    assert (copy.best, copy.lower_bound, copy.out_of_time) == (best, 0, False)
 
 
 @pytest.mark.parametrize(

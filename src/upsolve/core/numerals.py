@@ -1,15 +1,17 @@
-"""Numbers as contest files write them, and the cause when a word is not one."""
+"""Numbers from contest files and from callers, with a clear error for what is not one."""
 
 import operator
 import re
+import reprlib
 from typing import SupportsIndex
 
-from upsolve.core.errors import InputError
+from upsolve.core.errors import InputError, LimitError
 from upsolve.core.wording import quote
 
 DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 _LONGEST_INTEGER = 4000  # digits; int() itself gives up at 4300
+_TOO_LARGE = 10**_LONGEST_INTEGER
 _CAUSES = (
     ("[\0\ufffd]", "the file is not UTF-8 text (is it UTF-16?); save it as UTF-8"),
     ("[\u2010-\u2015\u2212]", "it has a typographic dash; type a plain '-'"),
@@ -43,7 +45,7 @@ def parse_integers(line: str) -> list[int]:
         try:
             return list(map(int, words))
         except ValueError:
-            pass  # the slow way finds the word to blame
+            pass  # Parsing one word at a time, below, names the bad word.
     return list(map(_parse_integer, words))
 
 
@@ -56,8 +58,31 @@ def _parse_integer(word: str) -> int:
 
 
 def as_integer(value: SupportsIndex, name: str) -> int:
-    """A library argument as a plain int, so that NumPy's integers cannot overflow later."""
+    """A caller's integer as a plain int, which cannot overflow and is short enough to print."""
     try:
-        return operator.index(value)
+        number = operator.index(value)
     except TypeError:
-        raise InputError(f"{name} must be a whole number, not {value!r}") from None
+        raise InputError(f"{name} must be a whole number, not {reprlib.repr(value)}") from None
+    if abs(number) >= _TOO_LARGE:
+        raise LimitError(f"{name} is past the limit of {_LONGEST_INTEGER} digits")
+    return number
+
+
+def as_seconds(value: object) -> float:
+    """A caller's time limit as a positive float. One too large for a float becomes infinity.
+
+    >>> as_seconds(2), as_seconds(10**5000)
+    (2.0, inf)
+    """
+    if not isinstance(value, float):
+        from numbers import Real  # The command always passes a float, so it skips this import.
+
+        if not isinstance(value, Real):
+            raise InputError(f"the time limit must be a number, not {type(value).__name__}")
+        try:
+            value = float(value)
+        except OverflowError:
+            value = float("-inf" if value < 0 else "inf")
+    if not value > 0:
+        raise InputError(f"the time limit must be above 0 seconds, not {value:g}")
+    return float(value)

@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from upsolve.core.contents import Contents, name_of, opened
 from upsolve.core.errors import InputError, LimitError, Unproven, unknown_name
+from upsolve.core.numerals import as_seconds
 from upsolve.core.reader import Reader
 from upsolve.core.registry import load_part
 from upsolve.core.wording import series
@@ -102,9 +103,8 @@ class Puzzle(Generic[CaseT, ResultT]):
         if not chosen.fits(case):
             others = series((m.name for m in self.methods if m.fits(case)), "or")
             raise LimitError(f"the {method} method needs {chosen.limit}; use the method {others}")
-        if not (isinstance(time_limit, (float, int)) and time_limit > 0):
-            raise InputError(f"the time limit must be above 0 seconds, not {time_limit}")
-        result: ResultT = chosen.run(case, time_limit) if chosen.timed else chosen.run(case)
+        seconds = as_seconds(time_limit)
+        result: ResultT = chosen.run(case, seconds) if chosen.timed else chosen.run(case)
         return result
 
     def read(self, contents: Contents) -> list[CaseT]:
