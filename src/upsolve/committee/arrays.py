@@ -1,16 +1,13 @@
 """The kit in NumPy, for large departments: see ``kit``."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from upsolve.committee.bulk import Floats, chunks
 from upsolve.committee.chances import Chances
 from upsolve.committee.scaled import Scaled
 
-Floats = NDArray[np.float64]
-
-_CHUNK = 1 << 13  # members: their temporaries stay in the processor's cache
 _SAFE_PRODUCT = 1000  # so many fractions of at least 1/2 cannot underflow
 
 
@@ -80,10 +77,6 @@ class ArrayBloc:
 
 def _chances(odds: Floats) -> Floats:
     return 1 - 1 / (1 + odds)
-
-
-def chunks(values: Floats) -> Iterator[Floats]:
-    return (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))
 
 
 def yes_counts(chances: Chances) -> list[float]:

@@ -1,20 +1,23 @@
-"""Packing many chances at once with NumPy, to the very same floats as one by one."""
+"""NumPy versions of the steps that read and rank chances. They give the very same floats."""
 
 from array import array
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from upsolve.committee import decimals
-from upsolve.committee.arrays import chunks
-from upsolve.committee.chances import MAX_MEMBERS, Packer, too_many_members
 from upsolve.core.errors import InputError
 
+Floats = NDArray[np.float64]
+
 _MOST_DECIMALS = 15
+_CHUNK = 1 << 13  # The temporary arrays for this many members fit in the processor's cache.
 
 
-def pack_aligned(text: str, packer: Packer) -> bool:
-    """Pack chances that are all written like 0.123456, or else return False and pack none.
+def read_aligned(text: str) -> "array[float] | None":
+    """The chances in a text, if all have the same form, such as 0.123456. Otherwise None.
 
     Words of one width are the rows of a matrix of digits. A row's digits and the power of ten under
     them are whole numbers below 2^53, so one division rounds just as ``float`` does.
@@ -23,35 +26,34 @@ def pack_aligned(text: str, packer: Packer) -> bool:
     width = row_bytes.index(b" ") + 1
     places = width - len("0. ")
     if not 1 <= places <= _MOST_DECIMALS or len(row_bytes) % width:
-        return False
+        return None
     zero = np.frombuffer(b"0.".ljust(width - 1, b"0") + b" ", np.uint8)
     most = np.frombuffer(b"1.".ljust(width - 1, b"9") + b" ", np.uint8) - zero
     digits = np.frombuffer(row_bytes, np.uint8).reshape(-1, width) - zero  # lower bytes wrap round
     if (digits > most).any():
-        return False
+        return None
     worth = np.array([10**places, 0, *(10**place for place in reversed(range(places))), 0], float)
     yes = digits @ worth / 10**places
-    if yes.max() > 1:
-        return False
-    packer.extend(array("d", yes.tobytes()))
-    return True
+    return array("d", yes.tobytes()) if yes.max() <= 1 else None
 
 
-def pack_array(values: Any, packer: Packer) -> None:
-    """Check the chances in an array, and put them in an empty packer."""
+def flat(values: Any) -> Any:
+    """The values of an array, Series or DataFrame that has one row or one column."""
     values = np.asanyarray(values)
-    if values.ndim != 1:
+    if values.ndim != 1 and not (values.ndim == 2 and 1 in values.shape):
         raise InputError(f"the chances must be a flat array, not one of shape {values.shape}")
-    if len(values) > MAX_MEMBERS:
-        raise too_many_members(len(values))
+    return np.ravel(values) if values.ndim == 2 else values
+
+
+def read_array(values: Any) -> "array[float] | None":
+    """The chances in a flat array, or None if it holds strings, objects or a mask."""
     if type(values) is not np.ndarray or not np.can_cast(values.dtype, np.float64):
-        for value in values:  # strings, objects, masked values and the like
-            packer.append(value)
-        return
-    yes = values.astype(np.float64) + 0.0  # -0.0 becomes 0.0
-    packer.extend(array("d", yes.tobytes()))
-    for member in np.flatnonzero(~((yes >= decimals.SMALLEST) & (yes <= 1) | (yes == 0))):
-        packer.reread(int(member), str(yes[member]))
+        return None
+    yes = values.astype(np.float64) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+    valid = (yes >= decimals.SMALLEST) & (yes <= 1) | (yes == 0)
+    if not valid.all():
+        decimals.parse(str(yes[valid.argmin()]))  # This raises the error that names the cause.
+    return array("d", yes.tobytes())
 
 
 def complements(chances: "array[float]") -> "array[float]":
@@ -65,3 +67,7 @@ def complements(chances: "array[float]") -> "array[float]":
         no[long] = list(map(decimals.complement, yes[long].tolist()))
         result.frombytes(no.tobytes())
     return result
+
+
+def chunks(values: Floats) -> Iterator[Floats]:
+    return (values[start : start + _CHUNK] for start in range(0, len(values), _CHUNK))

@@ -39,10 +39,14 @@ class Chances(Sequence[float]):
         if hasattr(values, "__array__"):
             from upsolve.committee import bulk
 
-            bulk.pack_array(values, packer)
-        else:
-            for value in values:
-                packer.append(value)
+            column = values = bulk.flat(values)
+            if len(column) > MAX_MEMBERS:
+                raise too_many_members(len(column))
+            if floats := bulk.read_array(column):
+                packer.extend(floats)
+                return packer.chances()
+        for value in values:
+            packer.append(value)
         return packer.chances()
 
     @property

@@ -34,8 +34,13 @@ def _read_line(packer: Packer, many: bool, line: str) -> str:
     """Pack a line's chances. The reader needs only their number, so it gets tally marks."""
     before = len(packer)
     for piece in _pieces(line) if len(line) > _PIECE else [line]:
-        if not (many and len(piece) > _FEW_CHARACTERS and _read_aligned(packer, piece)):
-            _read_piece(packer, piece)
+        if many and len(piece) > _FEW_CHARACTERS:
+            from upsolve.committee import bulk
+
+            if floats := bulk.read_aligned(piece):
+                packer.extend(floats)
+                continue
+        _read_piece(packer, piece)
     return "|" * (len(packer) - before)
 
 
@@ -46,12 +51,6 @@ def _pieces(line: str) -> Iterator[str]:
         stop = gap.start() if gap else len(line)
         yield line[start:stop]
         start = stop
-
-
-def _read_aligned(packer: Packer, piece: str) -> bool:
-    from upsolve.committee import bulk
-
-    return bulk.pack_aligned(piece, packer)
 
 
 def _read_piece(packer: Packer, piece: str) -> None:
