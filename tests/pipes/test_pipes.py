@@ -1,5 +1,4 @@
-import pickle
-
+import numpy as np
 import pytest
 
 from tests.pipes import oracle
@@ -58,7 +57,20 @@ def test_bad_boards_are_refused_with_their_place(file, message):
         pipes.read(file)
 
 
-@pytest.mark.parametrize("rows", ["A-A", [], [""], ["--", "-"], [b"--"], ["A-A", "-A-"]])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "A-A",
+        [],
+        [""],
+        ["--", "-"],
+        [b"--"],
+        ["A-A", "-A-"],
+        [["A-", "A"]],
+        [["-", np.nan]],
+        [{"-"}],
+    ],
+)
 def test_boards_validate_on_construction(rows):
     with pytest.raises(InputError):
         pipes.Board(rows)
@@ -70,14 +82,28 @@ def test_a_lone_letter_is_a_warning():
     assert "the letter B at row 1, column 2 has no partner" in done.stderr
 
 
-def test_letters_are_found_on_both_sides_of_a_slab_boundary():
+def test_letters_are_found_on_both_sides_of_a_chunk_boundary():
     wide = pipes.Board(["A" + "|" * 65534 + "AB" + "-|" * 40000 + "B"])
     assert pipes.solve(wide).answer == pipes.solve(wide, "grid").answer == 65534 + 40000
 
 
-def test_results_can_be_pickled():
-    result = pipes.solve(board("A|A"))
-    assert list(pickle.loads(pickle.dumps(result)).clicks()) == [(0, 1)]
+@pytest.mark.parametrize("table", [list, np.array, "DataFrame"])
+@pytest.mark.parametrize("split", [list, lambda row: [row]], ids=["cells", "one column"])
+def test_a_table_is_read_by_its_values(table, split):
+    rows = [split(row) for row in ("A|A", "-|-")]
+    if table == "DataFrame":  # Its column names would pass for the rows of a board.
+        made = pytest.importorskip("pandas").DataFrame(rows, columns=list("xyz"[: len(rows[0])]))
+    else:
+        made = table(rows)
+    assert pipes.Board(made) == board("A|A / -|-")
+
+
+def test_numpy_integers_index_a_board():
+    tall = pipes.Board(["---"] * 200 + ["-x-"])
+    assert tall[np.uint8(200), np.uint8(1)] == "x"
+    for cell in [(201, 0), (0, 3), (0, -1), (10**5000, 0)]:
+        with pytest.raises(IndexError):
+            tall[cell]
 
 
 def test_json_refuses_too_many_clicks():
@@ -90,6 +116,8 @@ def test_json_refuses_too_many_clicks():
     ("rows", "claim", "reason"),
     [
         ("A|A", "0", r"it takes 1 click \(row 1, column 2\), not 0"),
+        ("A||||A", "3", r"row 1, column 5\), not 3"),
+        ("A|||||A", "3", r"row 1, column 5; \.\.\.\), not 3"),
         ("A-A", "F", "it is possible, with 0 clicks"),
         ("A- / -A", "1", "the answer is F, not 1: the pair A shares no row or column"),
         ("A|A", "1.0", "expected F or a number of clicks, found '1.0'"),

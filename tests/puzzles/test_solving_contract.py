@@ -1,7 +1,10 @@
 """What every puzzle's methods, witnesses and text format must satisfy."""
 
+import multiprocessing
 import pickle
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -9,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import every_puzzle, example, oracle, record
-from upsolve import InputError, LimitError, Unproven, committee, factory, judging, showdown
+from upsolve import PUZZLES, InputError, LimitError, Unproven, committee, factory, judging, showdown
 from upsolve.core.puzzle import load_puzzle
 
 
@@ -134,6 +137,29 @@ def test_an_input_error_pickles_with_its_place(line, kind, tmp_path):
     copy = pickle.loads(pickle.dumps(caught.value))
     assert (type(copy), copy.source, copy.line, copy.case) == (kind, str(path), 3, 2)
     assert str(copy) == str(caught.value)
+
+
+@every_puzzle
+def test_public_names_cases_and_results_pickle(name):
+    package, puzzle = import_module(f"upsolve.{name}"), load_puzzle(name)
+    for thing in (getattr(package, public) for public in package.__all__):
+        assert pickle.loads(pickle.dumps(thing)) == thing
+    for case in package.read(example(name)):
+        for method in (method.name for method in puzzle.methods if method.fits(case)):
+            result = package.solve(case, method)
+            expected = record(name, result)  # This fills whatever the result caches.
+            copy = pickle.loads(pickle.dumps(result))
+            assert (copy, copy.case, record(name, copy)) == (result, case, expected)
+
+
+def test_a_fresh_process_can_read_solve_and_write():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        for name in PUZZLES:
+            package = import_module(f"upsolve.{name}")
+            cases = pool.submit(package.read, example(name)).result()
+            assert cases == package.read(example(name))
+            assert list(pool.map(package.solve, cases)) == list(map(package.solve, cases))
+            assert pool.submit(package.write, cases).result() == package.write(cases)
 
 
 def test_an_unproven_outcome_pickles_with_its_bounds():

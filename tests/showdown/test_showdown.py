@@ -1,3 +1,6 @@
+from itertools import product
+
+import numpy as np
 import pytest
 
 from tests.support import check_answer
@@ -29,6 +32,45 @@ def test_every_position_matches_the_spelled_lineup():
         assert "".join(showdown.player_at(case, i) for i in range(-128, 128)) == answer * 2
         with pytest.raises(IndexError):
             showdown.player_at(case, 128)
+
+
+def test_a_lineup_slices_as_its_string_does():
+    ends = [None, 0, 3, -1, -5, 8, 10**30, -(10**30), np.int8(2)]
+    for case in possible(3):
+        lineup, answer = showdown.solve(case).lineup, showdown.solve(case, "brute").answer
+        for cut in product(ends, ends, [None, 2, 3, -1, -3, 10**30]):
+            assert lineup[slice(*cut)] == answer[slice(*cut)]
+
+
+@pytest.mark.parametrize("step", [1, 7, -1, -1000, 2**17 + 1])
+def test_a_slice_may_span_chunks(step):
+    case = possible(19)[1]
+    cut = slice(100_001, -5, step) if step > 0 else slice(-5, 100_001, step)
+    assert showdown.solve(case).lineup[cut] == showdown.solve(case, "backward").answer[cut]
+
+
+def test_a_huge_lineup_slices_to_a_limit():
+    lineup, start = showdown.solve(possible(4096)[2]).lineup, 3**2000
+    for step in (1, -(5**1000)):
+        expected = "".join(lineup[start + i * step] for i in range(50))
+        assert lineup[start : start + 50 * step : step] == expected
+    for cut in (slice(None), slice(None, None, -3), slice(2**26 + 1)):
+        with pytest.raises(LimitError, match="slice"):
+            lineup[cut]
+
+
+def test_numpy_integers_do_not_overflow():
+    case = Tournament(*np.array([8, 85, 86, 85], np.uint8))
+    assert showdown.player_at(case, np.int8(-1)) == showdown.solve(case, "backward").answer[-1]
+
+
+@pytest.mark.parametrize(("place", "sign"), list(product(range(4), (1, -1))))
+@pytest.mark.parametrize("digits", [3000, 5000])
+def test_an_absurd_value_gets_a_short_error(place, sign, digits):
+    values = [2, 2, 1, 1]
+    values[place] = sign * 10**digits
+    with pytest.raises(InputError, match=r"^.{,100}$"):
+        Tournament(*values)
 
 
 def test_a_stretch_of_a_huge_lineup_is_a_first_lineup_itself():
@@ -71,6 +113,9 @@ def test_play_refuses_what_is_no_lineup(lineup):
         ((2, 1, 1, 2), "psrs", "expected IMPOSSIBLE or a line-up"),
         ((2, 1, 1, 2), "PSRSxx", "found 'xx' after 4 players"),
         ((2, 1, 1, 2), "IMPOSSIBLE", "it is possible: PSRS has no tie"),
+        ((5, 11, 11, 10), "IMPOSSIBLE", "it is possible: [PRS]{32} has no tie"),
+        ((6, 22, 21, 21), "IMPOSSIBLE", r"it is possible: [PRS]{32}\.\.\. has no tie"),
+        ((2, 4, 0, 0), "None", "expected IMPOSSIBLE or a line-up"),
     ],
 )
 def test_the_checker_gives_reasons(case, claim, reason):

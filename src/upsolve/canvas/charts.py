@@ -1,4 +1,4 @@
-"""Axes for a plot, and a ranking as bars."""
+"""Plots with axes, and bar charts."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ MOST_BARS = TALL // _BAR_PITCH
 
 
 class Plot:
-    """Maps values to a panel, and draws the scale of heights."""
+    """Maps values to points of a panel, and draws the vertical axis."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class Plot:
             panel.text((self.left - 6, y), name(level), "muted", 10, "end")
 
     def at(self, x: float, y: float) -> Point:
-        """Values past the scale are held at its ends."""
+        """The point for a pair of values, which are clamped to the axes' ranges."""
         return (
             self.left + _share(x, *self._across) * (self.right - self.left),
             self.bottom - _share(y, *self._up) * (self.bottom - self.top),
@@ -70,7 +70,7 @@ class Bar(NamedTuple):
 
 
 def bars(panel: Panel, rows: Sequence[Bar]) -> Panel:
-    """One bar below another, each between its name and its value."""
+    """Draw horizontal bars, each with its name on the left and its value on the right."""
     left = max(text_width(bar.name) for bar in rows) + 10
     most = max(bar.value for bar in rows)
     scale = (panel.width - left - text_width(most) - 12) / (most or 1)

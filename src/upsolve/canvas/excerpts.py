@@ -1,4 +1,4 @@
-"""Choosing what to show of something that is too large, and saying so."""
+"""Chooses the rows or columns to show when there are too many, and words the note on it."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
@@ -40,7 +40,7 @@ def spread(length: int, most: int) -> list[int]:
 
 
 def cropped(**sides: tuple[int, int]) -> str:
-    """A sentence on what is shown, or nothing if all is. Each side is (shown, all).
+    """A sentence on what is shown, or nothing if all is. Each value is (shown, total).
 
     >>> cropped(rows=(16, 500), columns=(3, 3))
     'Cropped to 16 of 500 rows.'

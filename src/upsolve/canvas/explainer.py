@@ -14,17 +14,17 @@ from upsolve.core.registry import PUZZLES, load_part
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Explainer(Generic[ResultT]):
-    """Each function works from the witness or the reason, and gives little at any size of case.
+    """A puzzle's words and pictures for a result. They stay short however large the case is.
 
-    Only ``answer`` and ``sentences`` may call a result the best: the others also get unproven ones.
+    Only ``answer`` and ``sentences`` may call a result optimal, as the rest also get unproven ones.
     """
 
     subject: Callable[[Any], str]  # a case, in a few words
-    answer: Callable[[ResultT], str]  # in a few words; only asked of a possible case
+    answer: Callable[[ResultT], str]  # a possible case's answer, in a few words
     sentences: Callable[[ResultT], Iterable[str]]
     sketch: Callable[[ResultT], Iterable[str]]  # lines of ASCII
     draw: Callable[[ResultT], Iterable[Panel]]
-    # Takes a claimed answer's lines, as a checker does. Gives nothing if they cannot be drawn.
+    # Draws a claimed answer's lines beside the right answer, or nothing if they cannot be drawn.
     compare: Callable[[ResultT, Sequence[str]], Iterable[Panel]] = lambda result, claim: ()
 
 
@@ -35,7 +35,7 @@ def load_explainer(name: str) -> Explainer[Any]:
 
 
 class Explanation(NamedTuple):
-    """An outcome with its puzzle's explainer. This is what keeps an unproven one from passing."""
+    """An outcome with its puzzle's explainer. It never presents an unproven one as the answer."""
 
     puzzle: str
     result: Any
@@ -89,5 +89,5 @@ class Explanation(NamedTuple):
         return list(self.explainer.draw(self.result))
 
     def svg(self) -> str:
-        kicker = f"{load_puzzle(self.puzzle).title}: {self.subject}"
-        return sheet(kicker, capitalised(self.answer), self.words, self.panels())
+        subject = f"{load_puzzle(self.puzzle).title}: {self.subject}"
+        return sheet(subject, capitalised(self.answer), self.words, self.panels())

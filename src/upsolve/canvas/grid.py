@@ -7,13 +7,13 @@ from typing import Self
 from upsolve.canvas.excerpts import gaps
 from upsolve.canvas.panel import TALL, Panel, Pen, Point, text_width
 
-Cell = tuple[int, int]  # the case's own row and column
+Cell = tuple[int, int]  # a row and a column of the case, not of the picture
 
 _SMALLEST, _LARGEST = 11, 64  # a cell's side
 
 
 class Grid:
-    """``rows`` and ``columns`` are those shown, in the order shown."""
+    """Places cells on a panel. ``rows`` and ``columns`` list those to show, in order."""
 
     def __init__(
         self, rows: Sequence[int], columns: Sequence[int], corner: Point, side: float
@@ -58,7 +58,7 @@ class Grid:
         pen.lines(lines, "rule")
 
     def tear(self, pen: Pen) -> None:
-        """Cut the picture wherever rows or columns are left out."""
+        """Draw a dashed line wherever rows or columns are left out."""
         lines = self._lines(gaps(self.rows), gaps(self.columns))
         pen.lines(lines, "paper", 3)
         pen.lines(lines, "muted", dashed=True)

@@ -7,13 +7,13 @@ import drawsvg
 
 FULL, HALF, THIRD = 720, 348, 224  # panels' widths: one, two or three fill a row
 GUTTER = 24
-TALL = 300  # what a panel's height should come to, so that pictures have one shape
+TALL = 300  # Panels aim for this height, so that all pictures have a similar shape.
 
 _HUES = 7
-_ADVANCE = 0.61  # a monospaced character's width over its size
+_ADVANCE = 0.61  # the width of a monospaced character, as a share of the font size
 
 Point = tuple[float, float]
-Form = Literal["solid", "tint", "ring", "outline"]  # a ring hides what is under it
+Form = Literal["solid", "tint", "ring", "outline"]  # A ring is an outline with an opaque inside.
 Anchor = Literal["start", "middle", "end"]
 
 
@@ -58,7 +58,7 @@ class Pen:
     def box(
         self, corner: Point, width: float, height: float, form: Form = "solid", ink: str = ""
     ) -> None:
-        self._reach(corner[1] + height)
+        self._grow_to(corner[1] + height)
         sizes = map(_short, (*corner, width, height))
         rounding = _short(min(3, width / 4, height / 4))
         self.group.append(drawsvg.Rectangle(*sizes, rx=rounding, class_=_classes(form, ink)))
@@ -67,7 +67,7 @@ class Pen:
         self.group.append(drawsvg.Path(f"M{self._points(outline)}Z", class_=form, stroke_width=0))
 
     def disc(self, centre: Point, radius: float, form: Form = "solid", ink: str = "") -> None:
-        self._reach(centre[1] + radius)
+        self._grow_to(centre[1] + radius)
         sizes = map(_short, (*centre, radius))
         self.group.append(drawsvg.Circle(*sizes, class_=_classes(form, ink)))
 
@@ -106,7 +106,7 @@ class Pen:
         centre = (x, y - ahead) if turned else (x + ahead, y)
         width, height = (1.2 * size, length + 4) if turned else (length + 4, 1.2 * size)
         if self._panel.claim(centre, width, height, anyway=not optional):
-            self._reach(centre[1] + height / 2)
+            self._grow_to(centre[1] + height / 2)
             label = drawsvg.Text(
                 str(words),
                 _short(size),
@@ -125,10 +125,10 @@ class Pen:
 
     def _points(self, points: Iterable[Point]) -> str:
         points = list(points)
-        self._reach(max(y for _, y in points))
+        self._grow_to(max(y for _, y in points))
         return " ".join(f"{_short(x)},{_short(y)}" for x, y in points)
 
-    def _reach(self, y: float) -> None:
+    def _grow_to(self, y: float) -> None:
         self._panel.height = max(self._panel.height, int(y) + 4)
 
 
@@ -148,17 +148,14 @@ class Panel(Pen):
         return Pen(self, group)
 
     def claim(self, centre: Point, width: float, height: float, anyway: bool = False) -> bool:
-        """Take a place for a label if it is free, or ``anyway``. Says whether it did."""
+        """Reserve room for a label if it is free or ``anyway`` is set. Return whether it was."""
         x, y = centre
         inside = width / 2 - 2 <= x <= self.width - width / 2 + 2
-        free = anyway or (
-            inside
-            and all(
-                2 * abs(x - u) >= width + w or 2 * abs(y - v) >= height + h
-                for u, v, w, h in self._labels
-            )
+        apart = (
+            2 * abs(x - u) >= width + w or 2 * abs(y - v) >= height + h
+            for u, v, w, h in self._labels
         )
-        if free:
+        if free := anyway or (inside and all(apart)):
             self._labels.append((x, y, width, height))
         return free
 

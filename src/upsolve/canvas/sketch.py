@@ -37,7 +37,7 @@ def table(
         return [line("", row) for row in rows if "".join(map(str, row)).strip()]
 
     body = [line(*row) for row in zip_longest(left, cells, right, fillvalue="")]
-    hint = ["(the columns' numbers read downwards)"] * (stacked and digits > 1)
+    hint = ["(the columns' numbers read downwards)"] if stacked and digits > 1 else []
     return heading(top) + body + heading(bottom) + hint
 
 

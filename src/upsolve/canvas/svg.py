@@ -1,6 +1,6 @@
 """Panels as SVG: together on a sheet that stands alone, or one at a time inside a page.
 
-Nothing has an id, and every rule of the style is under one class, so pictures can share a page.
+No element has an id, and every CSS rule is scoped to one class, so pictures can share a page.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ import drawsvg
 from upsolve.canvas.panel import FULL, GUTTER, HALF, Panel
 
 _MARGIN = 28
-_ADVANCE = 0.58  # over the size: more than the mean of a wide sans-serif's characters
+_ADVANCE = 0.58  # A generous mean width of a sans-serif character, as a share of the font size.
 
 
 @cache
@@ -22,18 +22,18 @@ def style() -> str:
 
 
 def inline(panel: Panel) -> str:
-    """One panel with no title, note or style: those are the page's to give."""
+    """One panel alone. The page around it supplies the title, the note and the style."""
     drawing = _drawing(panel.width, panel.height, aria_label=panel.title)
     drawing.append(panel.group)
     return str(drawing.as_svg(header=""))
 
 
-def sheet(kicker: str, heading: str, description: str, panels: Sequence[Panel]) -> str:
+def sheet(subject: str, heading: str, description: str, panels: Sequence[Panel]) -> str:
     """A whole picture, with its panels in rows below a heading."""
     rows = list(_rows(panels))
     width = max(HALF, *map(_width, rows))
     body = drawsvg.Group(transform=f"translate({_MARGIN} {_MARGIN - 6})")
-    y = _prose(body, kicker, 0, 0, width, 12, "muted")
+    y = _prose(body, subject, 0, 0, width, 12, "muted")
     y = _prose(body, heading, 0, y + 2, width * 0.85, 19, "strong")
     for row in rows:
         x, top, height = 0, y + 14, max(panel.height for panel in row)
@@ -46,7 +46,7 @@ def sheet(kicker: str, heading: str, description: str, panels: Sequence[Panel]) 
             x += panel.width + GUTTER
     size = width + 2 * _MARGIN, y + 2 * _MARGIN - 10
     drawing = _drawing(*size)
-    drawing.append(drawsvg.Title(f"{kicker}. {heading}"))
+    drawing.append(drawsvg.Title(f"{subject}. {heading}"))
     drawing.append(_Description(description))
     drawing.append_css(style())
     drawing.append(drawsvg.Rectangle(0.5, 0.5, size[0] - 1, size[1] - 1, rx=12, class_="sheet"))

@@ -1,4 +1,4 @@
-"""A file's contents, however a caller has them."""
+"""Turns text, bytes, a path or an open file into a binary stream."""
 
 import io
 import os
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO, cast
 
-Contents = str | bytes | os.PathLike[str] | BinaryIO | TextIO  # a string is text, never a name
+Contents = str | bytes | os.PathLike[str] | BinaryIO | TextIO  # A str is text, not a path.
 
 
 @contextmanager

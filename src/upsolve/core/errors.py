@@ -1,4 +1,4 @@
-"""What upsolve raises. An impossible case is not among them: that is a result with a reason."""
+"""The errors that upsolve raises. An impossible case is no error, but a result with a reason."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -11,7 +11,7 @@ class UpsolveError(Exception):
 
 
 class InputError(UpsolveError, ValueError):
-    """Malformed input. Whoever knows the place fills in ``source``, ``line`` and ``case``."""
+    """Malformed input. The reader fills in its place: ``source``, ``line`` and ``case``."""
 
     def __init__(self, cause: str, *, line: int | None = None) -> None:
         super().__init__(cause)

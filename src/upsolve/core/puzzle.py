@@ -1,23 +1,25 @@
-"""The contract for solving: what every puzzle gives the code that knows no puzzle."""
+"""The contract for solving: what each puzzle provides, so that other code can treat all alike."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
-from upsolve.core.contents import Contents, name_of, opened
 from upsolve.core.errors import InputError, LimitError, Unproven, unknown_name
 from upsolve.core.numerals import as_seconds
 from upsolve.core.reader import Reader
 from upsolve.core.registry import load_part
 from upsolve.core.wording import series
 
+if TYPE_CHECKING:
+    from upsolve.core.contents import Contents
+
 DEFAULT_METHOD = "fast"
 DEFAULT_TIME_LIMIT = 60.0
 
 
 class Reason(Protocol):
-    """Why a case is impossible. Its own fields index from 0; what it prints counts from 1."""
+    """Why a case is impossible. Its fields count from 0, and its message and facts from 1."""
 
     @property
     def kind(self) -> str: ...
@@ -27,7 +29,6 @@ class Reason(Protocol):
 
     def facts(self) -> dict[str, Any]:
         """What a person needs to verify the message, ready for JSON."""
-        ...
 
 
 class Result(Protocol):
@@ -44,8 +45,7 @@ class Drawable:
     """Makes a result show as its picture in Jupyter. The drawing code loads only then."""
 
     def _repr_svg_(self: Any) -> str:
-        picture: str = import_module("upsolve.canvas.explainer").Explanation.of(self).svg()
-        return picture
+        return str(import_module("upsolve.canvas.explainer").Explanation.of(self).svg())
 
 
 Outcome = Result | Unproven
@@ -55,7 +55,7 @@ ResultT = TypeVar("ResultT", bound=Result)
 
 
 class JsonNumber(str):
-    """Digits that go into JSON as they stand, for a number that no float can hold."""
+    """A number that no float can hold, as text that is written into JSON without quotes."""
 
 
 class Method(NamedTuple):
@@ -66,7 +66,7 @@ class Method(NamedTuple):
     run: Callable[..., Any]
     limit: str = ""  # in words, such as "N <= 3"
     fits: Callable[[Any], bool] = lambda case: True
-    timed: bool = False  # if so, `run` also takes the seconds allowed, and may raise Unproven
+    timed: bool = False  # If true, `run` also takes a time limit, and may raise Unproven.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -107,16 +107,18 @@ class Puzzle(Generic[CaseT, ResultT]):
         result: ResultT = chosen.run(case, seconds) if chosen.timed else chosen.run(case)
         return result
 
-    def read(self, contents: Contents) -> list[CaseT]:
+    def read(self, contents: "Contents") -> list[CaseT]:
         """The cases in a contest input, given as text, bytes, a ``Path`` or an open file.
 
-        It forgives what ``upsolve solve`` forgives, and raises InputError with the line and the
-        case for the rest. Time and memory are linear.
+        It accepts the same layouts as ``upsolve solve``. Anything else raises InputError with the
+        line and the case. Time and memory are linear.
 
         >>> from upsolve import showdown
         >>> showdown.read("1\\n2 1 1 2\\n")
         [Tournament(rounds=2, rock=1, paper=1, scissors=2)]
         """
+        from upsolve.core.contents import name_of, opened  # The command starts faster without it.
+
         with opened(contents) as stream:
             return list(Reader(stream, name_of(stream)).cases(self.header, self.read_case))
 

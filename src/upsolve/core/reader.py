@@ -1,4 +1,4 @@
-"""Contest input as people save it: forgiving about layout, exact about content.
+"""Reads contest input as people save it. The layout may vary, but the content must be right.
 
 Blank lines, indentation, line endings, a byte-order mark and a title on top do not matter. A list
 of numbers may wrap over lines, but it must end where a line ends. That rule is what turns a
@@ -24,7 +24,7 @@ _MOST_TITLE_LINES = 3
 
 
 class Reader:
-    """Hands out the cases of a binary stream one at a time, and knows where it is."""
+    """Reads the cases of a binary stream one at a time, and keeps the line and case number."""
 
     def __init__(
         self, stream: BinaryIO, source: str | None = None, warn: Callable[[str], None] | None = None
@@ -60,19 +60,18 @@ class Reader:
             raise
         finally:
             if not self._text.closed:
-                self._text.detach()  # the stream is the caller's to close
+                self._text.detach()  # This leaves the stream open for the caller.
 
     def line(self, what: str) -> str:
         """The next line that is not blank, stripped."""
-        line = self._next_line()
-        if line is None:
+        if (line := self._next_line()) is None:
             raise InputError(f"the file ends where {what} should be")
         return line
 
     def block(self, height: int, width: int) -> bytes | None:
-        """The next lines run together, if they are a tidy ASCII rectangle; else None.
+        """Read ``height`` lines of ``width`` ASCII characters at once, and join them.
 
-        This is a bulk ``line``. After None, the lines are still there to be read one by one.
+        If the next lines have another shape, this returns None and leaves them for ``line``.
         """
         if self._unread:
             return None
@@ -93,8 +92,7 @@ class Reader:
         found = len(parts[0])
         first_line = last_line = self.line_number
         while found < count:
-            line = self._next_line()
-            if line is None:
+            if (line := self._next_line()) is None:
                 raise InputError(f"expected {what}, but the file ends after {found}")
             try:
                 parts.append(parse(line))
@@ -148,7 +146,7 @@ class Reader:
         try:
             return self.integers(size, names)
         except InputError as error:
-            if size == self.case_number == 1:  # a lone header of one number passes for the count
+            if size == self.case_number == 1:  # The real header may have been read as the count.
                 error.cause += f"; {NO_COUNT}"
             raise
 
@@ -182,19 +180,16 @@ class Reader:
         raise unexpected(line, "the number of cases")
 
     def _require_end(self, counted: bool) -> None:
-        extra = self._next_line()
-        if extra is not None:
-            expected = (
-                f"announces {self.case_count}" if counted else "has no count line, so holds 1"
-            )
+        if extra := self._next_line():
+            claim = f"announces {self.case_count}" if counted else "has no count line, so holds 1"
             raise InputError(
-                f"too many cases, or extra text after this one: the file {expected}, "
+                f"too many cases, or extra text after this one: the file {claim}, "
                 f"but goes on with {quote(extra)}"
             )
 
 
 def _is_title(line: str) -> bool:
-    # "nan", "inf" and "x3" are botched counts: skipping them would shift the whole file.
+    # "nan", "inf" and "x3" are mistyped counts. If they were skipped, every case would be misread.
     start = line[:100].lower()
     return (
         "\0" not in start

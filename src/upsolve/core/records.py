@@ -21,7 +21,7 @@ def unproven_record(puzzle: Puzzle[Any, Any], number: int, unproven: Unproven) -
     try:
         _, witness = puzzle.write_json(unproven.best)
     except LimitError:
-        witness = None  # the bounds are worth having even where the plan is too long to list
+        witness = None  # The witness is too long to list, but the bounds are still useful.
     return _line(
         case=number,
         answer=None,

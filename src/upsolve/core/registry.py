@@ -1,4 +1,4 @@
-"""The one place that names the puzzles, and the way that generic code reaches their parts."""
+"""The list of puzzles, and the loading of a puzzle's solving, judging or teaching by name."""
 
 from importlib import import_module
 from typing import Any
@@ -9,7 +9,7 @@ PUZZLES = ("pipes", "showdown", "committee", "gardener", "factory")
 
 
 def load_part(name: str, part: str, record: str) -> Any:
-    """The record in one part of a puzzle. Parts load separately, so a command starts quickly."""
+    """Import ``upsolve.NAME.PART.RECORD``. A command starts quickly by loading only its parts."""
     if name not in PUZZLES:
         raise unknown_name("puzzle", name, PUZZLES)
     return getattr(import_module(f"upsolve.{name}.{part}"), record)

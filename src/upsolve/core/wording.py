@@ -37,6 +37,14 @@ def plural(count: int, noun: str, nouns: str = "") -> str:
     return f"{count} {noun if count == 1 else nouns or noun + 's'}"
 
 
+def abridge(number: int) -> str:
+    """Any integer, cut to fit in a sentence. Its last digits are kept, to tell close ones apart."""
+    if number.bit_length() > 14_000:  # Python refuses to print over 4300 digits.
+        return "a number of over 4000 digits"
+    digits = str(number)
+    return digits if len(digits) <= 24 else f"{digits[:6]}...{digits[-6:]}"
+
+
 def series(items: Iterable[object], last: str = "and") -> str:
     """Items as a sentence lists them.
 
@@ -53,18 +61,19 @@ def some(items: Iterable[object], count: int, most: int = 8) -> str:
     >>> some(range(100), 100, most=3)
     '0, 1, 2 and 97 more'
     """
-    return series([*islice(items, most), *[f"{count - most} more"] * (count > most)])
+    shown = list(islice(items, most))
+    return series([*shown, f"{count - most} more"] if count > most else shown)
 
 
 def listing(text: str, most_lines: int) -> list[str]:
-    r"""Anyone's text, cut to a readable size, with its control characters spelled out.
+    r"""The first lines of a text, cut to a readable width, with control characters escaped.
 
     >>> listing("a\r\nb\nc", 2)
     ['a', 'b', '... and 1 more line']
     """
     lines = text.replace("\r\n", "\n").split("\n")
     shown = [
-        printable(line[:_MOST_COLUMNS].expandtabs()) + "..." * (len(line) > _MOST_COLUMNS)
+        printable(line[:_MOST_COLUMNS].expandtabs()) + ("..." if len(line) > _MOST_COLUMNS else "")
         for line in lines[:most_lines]
     ]
     if len(lines) > most_lines:

@@ -16,7 +16,7 @@ from upsolve.pipes.board import Board, Cell, place
 
 
 class Route(NamedTuple):
-    """A pair's two ends, in reading order. Only a straight route can be laid."""
+    """A pair's two ends, in reading order. They can be joined only if it is ``straight``."""
 
     letter: str
     start: Cell
@@ -36,7 +36,7 @@ class Route(NamedTuple):
         return "-" if self.horizontal else "|"
 
     def cell(self, step: int) -> Cell:
-        """One of the cells between the ends."""
+        """One of the cells between the ends. Step 0 is the one next to ``start``."""
         row, column = self.start
         return (row, column + step + 1) if self.horizontal else (row + step + 1, column)
 
@@ -57,6 +57,7 @@ def routes(board: Board) -> list[Route]:
 
 
 def printed(cell: Cell) -> list[int]:
+    """A cell as JSON gives it, counting from 1."""
     return [cell[0] + 1, cell[1] + 1]
 
 
@@ -76,9 +77,8 @@ class Misaligned(NamedTuple):
     @property
     def message(self) -> str:
         letter, start, end = self.route
-        return (
-            f"the pair {letter} shares no row or column: it is at {place(start)} and {place(end)}"
-        )
+        ends = f"{place(start)} and {place(end)}"
+        return f"the pair {letter} shares no row or column: it is at {ends}"
 
     def facts(self) -> dict[str, Any]:
         return _pair_facts(self.route)
@@ -97,17 +97,15 @@ class Blocked(NamedTuple):
 
     @property
     def message(self) -> str:
-        return (
-            f"the letter {self.blocker} at {place(self.cell)} "
-            f"lies between the pair {self.route.letter}"
-        )
+        route, blocker, cell = self
+        return f"the letter {blocker} at {place(cell)} lies between the pair {route.letter}"
 
     def facts(self) -> dict[str, Any]:
         return {**_pair_facts(self.route), "blocker": self.blocker, "cell": printed(self.cell)}
 
 
 class Crossing(NamedTuple):
-    """One pipe would have to lie both ways."""
+    """Two routes cross, so one pipe would have to lie both ways."""
 
     horizontal: Route
     vertical: Route
@@ -122,10 +120,8 @@ class Crossing(NamedTuple):
 
     @property
     def message(self) -> str:
-        return (
-            f"the routes of {self.horizontal.letter} and {self.vertical.letter} "
-            f"both need the pipe at {place(self.cell)}"
-        )
+        letters = f"{self.horizontal.letter} and {self.vertical.letter}"
+        return f"the routes of {letters} both need the pipe at {place(self.cell)}"
 
     def facts(self) -> dict[str, Any]:
         return {"pairs": [_pair_facts(route) for route in self], "cell": printed(self.cell)}

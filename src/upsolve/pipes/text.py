@@ -17,8 +17,10 @@ _CELLS_AT_ONCE = 1 << 16
 
 def read_case(reader: Reader, height: int, width: int) -> Board:
     require_size(height, width)
-    cells = io.BytesIO()  # it grows in place, and getvalue() makes no copy
-    first_rows: dict[int, int] = {}  # a row's line minus its index -> the first such row
+    cells = io.BytesIO()  # It grows in place, and getvalue() makes no copy.
+    # Blank lines shift rows down the file. This maps each shift, which is a row's line number
+    # minus its index, to the first row that has it, so that an error can name its line.
+    first_rows: dict[int, int] = {}
     rows_at_once = max(1, _CELLS_AT_ONCE // width)
     try:
         for top in range(0, height, rows_at_once):
@@ -33,7 +35,7 @@ def read_case(reader: Reader, height: int, width: int) -> Board:
                 cells.write(encode_row(row, index, width))
         board = Board._from_cells(width, cells.getvalue())
     except CellError as error:
-        error.line = error.row + max(gap for gap, row in first_rows.items() if row <= error.row)
+        error.line = error.row + max(n for n, row in first_rows.items() if row <= error.row)
         raise
     for letter in board.lone_letters:
         where = place(board.ends[letter][0])

@@ -9,11 +9,9 @@ from upsolve.core.errors import InputError
 from upsolve.core.puzzle import Outcome, load_puzzle
 from upsolve.report.pages import Entry, render
 
-MOST_DRAWN = 500  # cases: as many as any contest's file has
+MOST_DRAWN = 500  # No contest file has more cases than this.
 MOST_LISTED = 5000
 MOST_PICTURE_BYTES = 10_000_000
-
-_ONE_CASE = "--case K explains any one in full."
 
 
 def text(result: Outcome) -> str:
@@ -25,7 +23,7 @@ def text(result: Outcome) -> str:
     """
     explanation = Explanation.of(result)
     words = wrap(explanation.words, WIDTH, break_on_hyphens=False)
-    drawing = [line and f"  {line}" for line in explanation.sketch()]
+    drawing = [f"  {line}" if line else "" for line in explanation.sketch()]
     return "\n".join([_heading(explanation), "", *words, "", *drawing])
 
 
@@ -58,21 +56,14 @@ def html(results: Iterable[Outcome], *, source: str = "", first: int = 0) -> str
         explanation = Explanation.of(result)
         titles[load_puzzle(explanation.puzzle).title] = None
         has_room = count <= MOST_DRAWN and size < MOST_PICTURE_BYTES
-        entries.append(
-            Entry.of(first + count, explanation, explanation.panels() if has_room else [])
-        )
+        panels = explanation.panels() if has_room else []
+        entries.append(Entry.of(first + count, explanation, panels))
         size += sum(len(figure.svg) for figure in entries[-1].figures)
     if not entries:
         raise InputError("there is no case to explain")
     drawn = sum(bool(entry.figures) for entry in entries)
-    return render(
-        "cases.html",
-        title=", ".join(titles),
-        source=source,
-        count=count,
-        entries=entries,
-        note=_shortened(drawn, len(entries), count),
-    )
+    title, note = ", ".join(titles), _shortened(drawn, len(entries), count)
+    return render("cases.html", title=title, source=source, count=count, entries=entries, note=note)
 
 
 def transcript(results: Iterable[Outcome], first: int = 0) -> Iterator[tuple[str, str]]:
@@ -95,5 +86,6 @@ def _heading(explanation: Explanation) -> str:
 def _shortened(drawn: int, listed: int, count: int) -> str:
     if drawn == count:
         return ""
-    rest = f", and the first {listed} are listed" * (listed < count)
-    return f"Summarised: only the first {drawn} of {count} cases are drawn{rest}. {_ONE_CASE}"
+    rest = f", and the first {listed} are listed" if listed < count else ""
+    hint = "--case K explains any one in full."
+    return f"Summarised: only the first {drawn} of {count} cases are drawn{rest}. {hint}"

@@ -1,4 +1,4 @@
-"""The templates. Everything that goes into one is escaped, except the pictures and the styles."""
+"""Fills in the HTML templates. Every value is escaped, except the pictures and the styles."""
 
 from collections.abc import Iterable
 from functools import cache

@@ -1,5 +1,6 @@
 """Rather Perplexing Showdown: line up a rock-paper-scissors knockout so that no match ties."""
 
+from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import DEFAULT_METHOD
 from upsolve.showdown.model import ForcedTie, Playout, Result, Tie, Tournament, play
 from upsolve.showdown.solving import PUZZLE
@@ -44,4 +45,4 @@ def player_at(case: Tournament, position: int) -> str | None:
     'P'
     """
     lineup = solve(case).lineup
-    return None if lineup is None else lineup[position]
+    return None if lineup is None else lineup[as_integer(position, "a position")]

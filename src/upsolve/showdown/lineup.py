@@ -1,8 +1,8 @@
 """The three tie-free line-ups of N rounds, without spelling them out.
 
-If a < b < c are the first line-ups for the three champions of one level, the next level's are
-ab < ac < bc: each match joins two different champions, the earlier half first. So a block is
-known by its level and its rank, and level 0 is P < R < S.
+A block of level k is the first line-up of 2^k players for one champion. If a < b < c are the
+blocks of one level, the next level's are ab < ac < bc: each match joins two different champions,
+the earlier half first. So a block is known by its level and its rank, and level 0 is P < R < S.
 """
 
 from collections.abc import Iterator
@@ -12,10 +12,11 @@ from upsolve.core.errors import LimitError
 from upsolve.core.numerals import as_integer
 
 MAX_SPELLED_ROUNDS = 32
+MAX_SLICE = 2**26
 
-HALVES = ((0, 1), (0, 2), (1, 2))  # a block's rank -> its halves' ranks
-PLAYERS = "PRS"  # a rank at level 0 -> its move
-_CHUNK_LEVEL = 17  # three blocks of 128 KiB stay in the processor's cache
+HALVES = ((0, 1), (0, 2), (1, 2))  # the ranks of the two halves of a block of each rank
+PLAYERS = "PRS"  # the blocks of level 0
+_CHUNK_LEVEL = 17  # Three blocks of 128 KiB fit in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -23,22 +24,24 @@ class Lineup:
     """The ``rank``-th of the three line-ups of ``2 ** rounds`` players. It takes O(1) memory.
 
     >>> lineup = Lineup(rounds=3, rank=0)
-    >>> str(lineup), lineup[5], Lineup(rounds=4000, rank=0)[2**3999 + 5]
-    ('PRPSPRRS', 'R', 'R')
+    >>> str(lineup), lineup[5], Lineup(rounds=4000, rank=0)[-4:]
+    ('PRPSPRRS', 'R', 'PSRS')
     """
 
     rounds: int
     rank: int
 
-    def __getitem__(self, position: int) -> str:
-        """The move at a position, in O(N) steps."""
-        position, players = as_integer(position, "a position"), 1 << self.rounds
+    def __getitem__(self, key: int | slice) -> str:
+        """The move at a position, in O(N) time, or a slice of at most 2^26 moves."""
+        players = 1 << self.rounds
+        if isinstance(key, slice):
+            positions = range(players)[key]
+            direction = 1 if positions.step > 0 else -1
+            return self._moves(positions[::direction])[::direction]
+        position = as_integer(key, "a position")
         if not -players <= position < players:
             raise IndexError(f"this line-up has 2^{self.rounds} players")
-        rank = self.rank
-        for side in f"{position % players:0{self.rounds}b}":
-            rank = HALVES[rank][side == "1"]
-        return PLAYERS[rank]
+        return PLAYERS[part_rank(self.rank, self.rounds, position % players)]
 
     def __str__(self) -> str:
         return b"".join(self.chunks()).decode()
@@ -50,17 +53,34 @@ class Lineup:
                 f"a line-up exists, but N is {self.rounds} and the limit for spelling one out is "
                 f"{MAX_SPELLED_ROUNDS}; the library gives the player at any position"
             )
+        blocks, depth = self._blocks()
+        return (blocks[part_rank(self.rank, depth, index)] for index in range(1 << depth))
+
+    def _moves(self, positions: range) -> str:
+        """The moves at increasing positions, with one slice of each block that holds any."""
+        if positions[MAX_SLICE:]:
+            raise LimitError(f"this slice of a line-up is past the limit of {MAX_SLICE} players")
+        (blocks, depth), step, moves = self._blocks(), positions.step, bytearray()
+        while rest := positions[len(moves) :]:
+            index, start = divmod(rest[0], len(blocks[0]))
+            block = blocks[part_rank(self.rank, depth, index)]
+            moves += block[start : start + len(rest) * step : step]
+        return moves.decode()
+
+    def _blocks(self) -> tuple[tuple[bytes, ...], int]:
+        """The three blocks that are spelled out, and the number of levels above them."""
         level = min(self.rounds, _CHUNK_LEVEL)
         a, b, c = (move.encode() for move in PLAYERS)
         for _ in range(level):
             a, b, c = a + b, a + c, b + c
-        return map((a, b, c).__getitem__, _ranks(self.rank, self.rounds - level))
+        return (a, b, c), self.rounds - level
 
 
-def _ranks(rank: int, depth: int) -> Iterator[int]:
-    """The ranks of a block's parts, ``depth`` levels down, from left to right."""
-    if depth == 0:
-        yield rank
-    else:
-        for half in HALVES[rank]:
-            yield from _ranks(half, depth - 1)
+def part_rank(rank: int, depth: int, index: int) -> int:
+    """The rank of part ``index``, when a block is cut into ``2 ** depth`` equal parts.
+
+    The bits of the index pick a half at each level. By HALVES, 00 leads from any rank to 0, and
+    11 leads to 2. While the bits then alternate, the rank is the last bit, plus 1 after a 11.
+    """
+    path = bin((0b100, 0b1001, 0b11)[rank] << depth | index)  # The first bits lead to ``rank``.
+    return int(path[-1]) + (path.rfind("11") > path.rfind("00"))

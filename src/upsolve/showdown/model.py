@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import Drawable
-from upsolve.core.wording import brief_repr, quote, series
+from upsolve.core.wording import abridge, brief_repr, quote, series
 from upsolve.showdown.lineup import Lineup
 
 MAX_ROUNDS = 4096
@@ -43,11 +43,11 @@ class Tournament:
             if type(value := getattr(self, name)) is not int:
                 object.__setattr__(self, name, as_integer(value, name))
         if self.rounds < 1:
-            raise InputError(f"N must be at least 1, not {self.rounds}")
+            raise InputError(f"N must be at least 1, not {abridge(self.rounds)}")
         if self.rounds > MAX_ROUNDS:
-            raise LimitError(f"N is {self.rounds}, past the limit of {MAX_ROUNDS}")
-        if min(self.counts) < 0:
-            raise InputError(f"R, P and S cannot be negative, but one is {min(self.counts)}")
+            raise LimitError(f"N is {abridge(self.rounds)}, past the limit of {MAX_ROUNDS}")
+        if (least := min(self.counts)) < 0:
+            raise InputError(f"R, P and S cannot be negative, but one is {abridge(least)}")
         if sum(self.counts) != 2**self.rounds:
             raise InputError(
                 f"R+P+S must be 2^{self.rounds} = {abridge(2**self.rounds)}, "
@@ -84,20 +84,16 @@ class ForcedTie(NamedTuple):
         )
 
     def facts(self) -> dict[str, Any]:
-        return {
-            "round": self.round + 1,
-            "move": self.move,
-            "counts": self.counts,
-            "possible": self.possible,
-        }
+        round, counts, possible = self
+        return {"round": round + 1, "move": self.move, "counts": counts, "possible": possible}
 
 
 @dataclass(frozen=True)
 class Result(Drawable):
     """The first line-up with no tie, or the reason that there is none.
 
-    ``lineup`` can be indexed at any N, and ``answer`` spells it out, for N <= 32. ``rounds`` has
-    the counts that enter each round, and last the champion's; it stops at a forced tie.
+    ``lineup`` can be indexed and sliced at any N, and ``answer`` spells it out for N <= 32.
+    ``rounds`` has the counts that enter each round, up to the champion or a forced tie.
     """
 
     case: Tournament
@@ -146,8 +142,8 @@ def play(lineup: str) -> Playout:
         raise InputError(f"a line-up must be a string, not {type(lineup).__name__}")
     if len(lineup).bit_count() != 1:
         raise InputError(f"a line-up's length must be a power of two, not {len(lineup)}")
-    if strangers := lineup.lstrip(MOVES):
-        raise InputError(f"a line-up holds only R, P and S, not {quote(strangers[0])}")
+    if rest := lineup.lstrip(MOVES):
+        raise InputError(f"a line-up holds only R, P and S, not {quote(rest[0])}")
     rounds = [lineup]
     while len(rounds[-1]) > 1:
         winners = _winners(rounds[-1])
@@ -180,9 +176,3 @@ def _origin(rounds: list[str], position: int) -> int:
 
 def count_moves(lineup: str) -> Counts:
     return lineup.count("R"), lineup.count("P"), lineup.count("S")
-
-
-def abridge(count: int) -> str:
-    """A count short enough for a sentence. Counts that matter differ in their last digits."""
-    digits = str(count)
-    return digits if len(digits) <= 24 else f"{digits[:6]}...{digits[-6:]}"

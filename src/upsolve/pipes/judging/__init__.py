@@ -1,4 +1,4 @@
-"""Pipes' side of the judging contract."""
+"""The record of what the judge needs for pipes: limits, tests, checker and smaller boards."""
 
 from math import isqrt
 

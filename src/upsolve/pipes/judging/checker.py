@@ -27,5 +27,5 @@ def check(board: Board, lines: Sequence[str], solve: Callable[[], Result]) -> No
 def _clicks(result: Result) -> str:
     count = result.answer or 0
     cells = [place(cell) for cell in islice(result.clicks(), _SHOWN_CLICKS)]
-    listed = "; ".join(cells + ["..."] * (count > _SHOWN_CLICKS))
+    listed = "; ".join([*cells, "..."] if count > _SHOWN_CLICKS else cells)
     return plural(count, "click") + (f" ({listed})" if count else "")

@@ -41,7 +41,7 @@ class _Draft:
                     self.place(*segment)
 
     def board(self, turn: bool = False) -> Board:
-        """The board, which ``turn`` may transpose or reverse so that a trap faces any way."""
+        """The finished board. With ``turn``, it is transposed and reversed at random."""
         cells, width = bytes(self.cells), self.width
         if turn and self.rng.random() < 0.5:
             cells, width = b"".join(cells[c::width] for c in range(width)), self.height
@@ -55,12 +55,12 @@ def _touch(one: _Segment, other: _Segment) -> bool:
     return all(start[i] <= other_end[i] and other_start[i] <= end[i] for i in (0, 1))
 
 
-def _some(rng: Random, count: int, size: int) -> list[int]:
+def _sorted_sample(rng: Random, count: int, size: int) -> list[int]:
     return sorted(rng.sample(range(size), count))
 
 
 def _finish(draft: _Draft) -> Board:
-    """Surround a trap with a few harmless pairs."""
+    """Add a few pairs that keep clear of those already placed, and turn the board at random."""
     draft.lay(draft.rng.randint(0, 12), draft.width)
     return draft.board(turn=True)
 
@@ -84,7 +84,7 @@ def edge_to_edge(rng: Random, size: int) -> Board:
     draft = _Draft(rng, size, size)
     across = rng.random() < 0.5
     draft.cells[:] = (b"|" if across else b"-") * len(draft.cells)
-    for lane in _some(rng, min(size, 52), size) if size > 1 else []:
+    for lane in _sorted_sample(rng, min(size, 52), size) if size > 1 else []:
         start, end = (lane, 0), (lane, size - 1)
         draft.place(*((start, end) if across else (start[::-1], end[::-1])))
     return draft.board()
@@ -109,8 +109,8 @@ def near_miss(rng: Random, size: int) -> Board:
     if size < 3:
         return solvable(rng, size)
     draft = _Draft(rng, size, size)
-    left, column, right = _some(rng, 3, size)
-    top, row = _some(rng, 2, size - 1)
+    left, column, right = _sorted_sample(rng, 3, size)
+    top, row = _sorted_sample(rng, 2, size - 1)
     draft.place((row + 1, left), (row + 1, right))
     draft.place((top, column), (row, column))
     return _finish(draft)
@@ -132,7 +132,7 @@ def blocked(rng: Random, size: int) -> Board:
     if size < 3:
         return misaligned(rng, size)
     draft = _Draft(rng, size, size)
-    left, column, right = _some(rng, 3, size)
+    left, column, right = _sorted_sample(rng, 3, size)
     row, other_row = rng.sample(range(size), 2)
     draft.place((row, left), (row, right))
     draft.place((row, column), (other_row, column))
@@ -155,24 +155,12 @@ def crossing(rng: Random, size: int) -> Board:
     if size < 3:
         return misaligned(rng, size)
     draft = _Draft(rng, size, size)
-    (top, row, bottom), (left, column, right) = _some(rng, 3, size), _some(rng, 3, size)
+    top, row, bottom = _sorted_sample(rng, 3, size)
+    left, column, right = _sorted_sample(rng, 3, size)
     draft.place((row, left), (row, right))
     draft.place((top, column), (bottom, column))
     return _finish(draft)
 
 
-FAMILIES = tuple(
-    Family(make)
-    for make in (
-        solvable,
-        every_letter,
-        edge_to_edge,
-        single_line,
-        no_clicks,
-        near_miss,
-        misaligned,
-        blocked,
-        same_line,
-        crossing,
-    )
-)
+_POSSIBLE = solvable, every_letter, edge_to_edge, single_line, no_clicks, near_miss
+FAMILIES = tuple(map(Family, (*_POSSIBLE, misaligned, blocked, same_line, crossing)))

@@ -1,4 +1,4 @@
-"""Our limits. A case's size bounds R and C.
+"""The test sets, whose limits are upsolve's own. A set's size is the most for R and for C.
 
 Exported packages run this file too, without upsolve: see ``upsolve.core.strict``.
 """

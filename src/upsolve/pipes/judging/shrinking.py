@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
-from string import ascii_letters, ascii_uppercase
+from string import ascii_lowercase, ascii_uppercase
 
 from upsolve.pipes.board import Board
 
-_PLAINEST_FIRST = ascii_uppercase + ascii_letters[:26]
-_BY_HAND = 150  # cells; in a board this small, single pipes are worth tidying
+_PLAINEST_FIRST = ascii_uppercase + ascii_lowercase
+_FEW_CELLS = 150  # Only on a board this small are pipes turned one at a time.
 
 
 def weight(board: Board) -> tuple[int, ...]:
@@ -16,21 +16,9 @@ def weight(board: Board) -> tuple[int, ...]:
 
 
 def tiny() -> Iterator[Board]:
-    """Every way to put up to two pairs on a board of up to 3x3, among pipes all one way."""
-    shapes = [
-        (1, 1),
-        (1, 2),
-        (2, 1),
-        (1, 3),
-        (3, 1),
-        (2, 2),
-        (1, 4),
-        (4, 1),
-        (2, 3),
-        (3, 2),
-        (3, 3),
-    ]
-    for height, width in shapes:
+    """Every way to put up to two pairs on a tiny board whose pipes all lie the same way."""
+    wide = [(1, 1), (1, 2), (1, 3), (2, 2), (1, 4), (2, 3), (3, 3)]
+    for height, width in dict.fromkeys(turn for shape in wide for turn in (shape, shape[::-1])):
         spots = list(combinations(range(height * width), 2))
         two_pairs = [a + b for a, b in combinations(spots, 2) if not set(a) & set(b)]
         for ends, pipe in product([(), *spots, *two_pairs], b"-|"):
@@ -41,7 +29,7 @@ def tiny() -> Iterator[Board]:
 
 
 def smaller(board: Board) -> Iterator[Board]:
-    """Cut out rows or columns, drop pairs, then tidy letters and pipes."""
+    """Cut out rows or columns, drop pairs, then rename letters and turn pipes to ``-``."""
     rows, columns = range(board.height), range(board.width)
     used_rows, used_columns = (
         {cell[axis] for ends in board.ends.values() for cell in ends} for axis in (0, 1)
@@ -58,7 +46,7 @@ def smaller(board: Board) -> Iterator[Board]:
 
 
 def _cuts(lines: range, used: set[int]) -> Iterator[list[int]]:
-    """What is left after a cut: first of lines with no letter, then of any, in halving runs."""
+    """The lines to keep after each cut. Lines with no letter are cut first, long runs first."""
     empty = [line for line in lines if line not in used]
     if 0 < len(used) < len(lines):
         yield sorted(used)
@@ -112,6 +100,6 @@ def _renamed(board: Board) -> Iterator[Board]:
 def _straightened(board: Board) -> Iterator[Board]:
     yield _replace(board, "|", "-")
     cells = board.cells
-    for position in range(len(cells) if len(cells) <= _BY_HAND else 0):
+    for position in range(len(cells) if len(cells) <= _FEW_CELLS else 0):
         if cells[position] == ord("|"):
             yield Board._from_cells(board.width, cells[:position] + b"-" + cells[position + 1 :])

@@ -1,4 +1,4 @@
-"""Pipes' side of the solving contract."""
+"""The methods that solve pipes, and the record that lists them with the file format."""
 
 from upsolve.core.puzzle import Method, Puzzle
 from upsolve.pipes import text

@@ -20,7 +20,7 @@ def brute(board: Board) -> Result:
             turned = grid | {cell: _TURNED[grid[cell]] for cell in clicks}
             if all(_joined(turned, pair.start, pair.end) for pair in pairs):
                 return Result(board, count)
-    return Result(board, None, solver.solve(board).reason)  # exhaustion itself names no culprit
+    return Result(board, None, solver.solve(board).reason)  # A failed search gives no reason.
 
 
 def _joined(grid: dict[Cell, str], start: Cell, end: Cell) -> bool:

@@ -1,5 +1,11 @@
 """The fast method: treat routes as segments, and count their wrong pipes with slices.
 
+Pipes never bend, so a pair can be joined only along the straight route between its letters. That
+fails if the pair is misaligned, if a letter blocks the route, or if two routes cross. Otherwise
+the routes share no cell, each forces its own pipes, and no other pipe matters. So
+
+    answer = the number of "|" on horizontal routes + the number of "-" on vertical routes.
+
 A board has at most 52 routes, so the interpreter's work does not grow with the board.
 """
 
@@ -25,7 +31,10 @@ def solve(board: Board) -> Result:
 
 
 def _crossing(pairs: list[Route]) -> Crossing | None:
-    # Parallel routes cannot overlap unless one holds an end of the other, and that blocks it.
+    """Two routes, each of which passes strictly between the other's ends.
+
+    Unblocked routes can meet in no other way: parallel ones that overlap would block each other.
+    """
     verticals = sorted((route.start[1], route) for route in pairs if not route.horizontal)
     columns = [column for column, _ in verticals]
     for across in pairs:

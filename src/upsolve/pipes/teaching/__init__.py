@@ -1,4 +1,4 @@
-"""Pipes' side of the explaining contract."""
+"""The record of the words and pictures that explain a result of pipes."""
 
 from upsolve.canvas.explainer import Explainer
 from upsolve.pipes.model import Result

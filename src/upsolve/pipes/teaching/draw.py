@@ -9,7 +9,7 @@ from upsolve.canvas.panel import TALL, Panel, Point, hue
 from upsolve.core.wording import plural
 from upsolve.pipes.board import Board, Cell, place
 from upsolve.pipes.model import Misaligned, Obstacle, Result, Route, routes
-from upsolve.pipes.teaching.explain import clicks_on, culprits, shown_cells, view
+from upsolve.pipes.teaching.explain import clicks_on, routes_at_fault, shown_cells, view
 
 
 def panels(result: Result) -> Iterator[Panel]:
@@ -53,7 +53,7 @@ def _routes(panel: Panel, board: Board, rows: list[int], columns: list[int], lai
 
 def _fault(board: Board, reason: Obstacle, rows: list[int], columns: list[int], crop: str) -> Panel:
     panel = Panel("The fault", f"{capitalised(reason.message)}. {crop}")
-    pairs = culprits(reason)
+    pairs = routes_at_fault(reason)
     (top, _), (_, right) = pairs[0].start, pairs[0].end
     cell = (top, right) if isinstance(reason, Misaligned) else reason.cell
     ends = {end for route in pairs for end in (route.start, route.end)}
@@ -61,7 +61,7 @@ def _fault(board: Board, reason: Obstacle, rows: list[int], columns: list[int], 
     grid.tear(panel)
     for route in pairs:
         pen = panel.part(_name(route), hue(routes(board).index(route)))
-        bend = route.start[0], route.end[1]  # a straight route's is one of its ends
+        bend = route.start[0], route.end[1]  # On a straight route, this is one of the ends.
         way = [grid.at(cell) for cell in (route.start, bend, route.end)]
         pen.line(*way, ink="bad", width=2.5, dashed=True)
         for end in (route.start, route.end):
@@ -78,7 +78,7 @@ def _fault(board: Board, reason: Obstacle, rows: list[int], columns: list[int], 
 def _backdrop(
     panel: Panel, board: Board, rows: list[int], columns: list[int], used: set[Cell]
 ) -> Grid:
-    """The grid, and whatever is not ``used``."""
+    """Draw the grid, and draw faintly every cell that is not in ``used``."""
     grid = Grid.numbered(panel, rows, columns)
     grid.rule(panel)
     idle = [cell for cell in grid if cell not in used]
@@ -99,7 +99,7 @@ def _map(result: Result) -> Panel:
     board = result.case
     panel = Panel("The whole board", "Only the routes are drawn, stretched to fit.")
     panel.box((1, 1), panel.width - 2, TALL - 2, "outline", "rule")
-    faulty = culprits(result.reason) if result.reason else ()
+    faulty = routes_at_fault(result.reason) if result.reason else ()
 
     def at(cell: Cell) -> Point:
         down, right = (cell[0] + 0.5) / board.height, (cell[1] + 0.5) / board.width

@@ -45,10 +45,10 @@ def sketch(result: Result) -> Iterator[str]:
         return [title, *table(cells, [c + 1 for c in columns], [r + 1 for r in rows])]
 
     if reason := result.reason:
-        letters = {route.letter for route in culprits(reason)}
+        letters = {route.letter for route in routes_at_fault(reason)}
         marks = {(r, c): "." for r in rows for c in columns if board[r, c] not in letters}
         if not isinstance(reason, Misaligned):
-            for route in culprits(reason):
+            for route in routes_at_fault(reason):
                 marks |= dict.fromkeys(shown_cells(route, rows, columns), route.pipe)
             marks[reason.cell] = "#"
         legend = "the pair" if isinstance(reason, Misaligned) else "the fault (#)"
@@ -65,14 +65,14 @@ def clicks_on(route: Route, board: Board) -> int:
     return route.contents(board).count(b"|" if route.horizontal else b"-")
 
 
-def culprits(reason: Obstacle) -> tuple[Route, ...]:
+def routes_at_fault(reason: Obstacle) -> tuple[Route, ...]:
     return tuple(reason) if isinstance(reason, Crossing) else (reason.route,)
 
 
 def view(result: Result) -> tuple[list[int], list[int]]:
     """The rows and columns to show: those of the fault, or of a first click and the first pairs."""
     if reason := result.reason:
-        cells = [end for route in culprits(reason) for end in (route.start, route.end)]
+        cells = [end for route in routes_at_fault(reason) for end in (route.start, route.end)]
         cells += [] if isinstance(reason, Misaligned) else [reason.cell]
     else:
         cells = [end for route in routes(result.case)[:2] for end in (route.start, route.end)]

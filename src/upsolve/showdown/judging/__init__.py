@@ -1,4 +1,4 @@
-"""Showdown's side of the judging contract."""
+"""The record of what the judge needs for showdown: limits, tests, checker and smaller cases."""
 
 from upsolve.core.contest import Contest
 from upsolve.showdown.judging import checker, families, limits, shrinking

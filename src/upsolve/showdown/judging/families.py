@@ -35,7 +35,7 @@ def barely_impossible(rng: Random, size: int) -> Tournament:
 
 
 def tie_in_any_round(rng: Random, size: int) -> Tournament:
-    """All is well until one round, in which a move has one player too many."""
+    """No match ties until one round, in which a move has one player too many."""
     left = rng.randint(1, size)
     most = 2 ** (left - 1) + 1
     counts = [most, other := rng.randint(0, 2**left - most), 2**left - most - other]
@@ -53,14 +53,5 @@ def missing_move(rng: Random, size: int) -> Tournament:
     return Tournament(size, *counts)
 
 
-FAMILIES = tuple(
-    Family(make)
-    for make in (
-        first_lineup,
-        second_lineup,
-        third_lineup,
-        barely_impossible,
-        tie_in_any_round,
-        missing_move,
-    )
-)
+_POSSIBLE = first_lineup, second_lineup, third_lineup
+FAMILIES = tuple(map(Family, (*_POSSIBLE, barely_impossible, tie_in_any_round, missing_move)))

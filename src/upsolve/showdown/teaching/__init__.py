@@ -1,4 +1,4 @@
-"""Showdown's side of the explaining contract."""
+"""The record of the words and pictures that explain a result of showdown."""
 
 from upsolve.canvas.explainer import Explainer
 from upsolve.showdown.model import Result

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from upsolve.showdown.lineup import HALVES, PLAYERS
+from upsolve.showdown.lineup import HALVES, PLAYERS, part_rank
 from upsolve.showdown.model import BEATS, MOVES, ForcedTie, Playout, Result, play
 from upsolve.showdown.solving.solver import possible_counts
 
@@ -11,14 +11,13 @@ SHOWN_PLAYERS = 1 << SHOWN_ROUNDS
 
 
 class Bracket(NamedTuple):
-    """Neighbours who enter ``round``, with ``skipped`` others to their left."""
+    """Neighbours who enter one round, with ``skipped`` others to their left."""
 
     entrants: str
-    round: int = 0
     skipped: int = 0
 
     def fates(self) -> tuple[list[int], set[int]]:
-        """Each entrant's wins, and who ties. Unlike ``play``, it goes on with what a tie spares.
+        """Each entrant's wins, and who ties. A tie stops only the matches that depend on it.
 
         >>> Bracket("PRSS").fates()
         ([1, 0, 0, 0], {2, 3})
@@ -42,31 +41,28 @@ class Bracket(NamedTuple):
 def opening(result: Result) -> Bracket:
     """The first players of a line-up."""
     assert result.lineup is not None
-    count = 1 << min(result.case.rounds, SHOWN_ROUNDS)
-    return Bracket("".join(result.lineup[position] for position in range(count)))
+    return Bracket(result.lineup[:SHOWN_PLAYERS])
 
 
 def finals(result: Result) -> Bracket:
     """The last rounds, found from the blocks' ranks without playing the earlier ones. O(N)."""
     rounds = result.case.rounds
     earlier = max(rounds - SHOWN_ROUNDS, 0)
-    champions = PLAYERS  # of the three blocks of a level
+    champions = PLAYERS  # the champions of the three blocks of the current level
     for _ in range(earlier):
         champions = "".join(play(champions[a] + champions[b]).rounds[-1] for a, b in HALVES)
-    ranks = [possible_counts(rounds).index(result.case.counts)]
-    for _ in range(rounds - earlier):
-        ranks = [half for rank in ranks for half in HALVES[rank]]
-    return Bracket("".join(champions[rank] for rank in ranks), earlier)
+    rank, depth = possible_counts(rounds).index(result.case.counts), rounds - earlier
+    return Bracket("".join(champions[part_rank(rank, depth, part)] for part in range(1 << depth)))
 
 
 def around(playout: Playout, round: int, position: int) -> Bracket:
     """The bracket that holds one position among those who enter a round."""
     skipped = position - position % SHOWN_PLAYERS
-    return Bracket(playout.rounds[round][skipped : skipped + SHOWN_PLAYERS], round, skipped)
+    return Bracket(playout.rounds[round][skipped : skipped + SHOWN_PLAYERS], skipped)
 
 
 def best_try(tie: ForcedTie) -> Bracket:
     """The round that must tie, with the commonest move kept apart for as long as it can be."""
     others = [move for move, n in zip(MOVES, tie.counts, strict=True) for _ in range(n)]
     matches = "".join(tie.move + move for move in others if move != tie.move)
-    return Bracket(matches.ljust(sum(tie.counts), tie.move), tie.round)
+    return Bracket(matches.ljust(sum(tie.counts), tie.move))

@@ -28,9 +28,8 @@ def panels(result: Result) -> Iterator[Panel]:
     panel = Panel("Who enters each round", note + cropped(rows=(len(shown), len(result.rounds))))
     yield _counts(panel, [(round_name(result, n), result.rounds[n]) for n in shown], bool(tie))
     if tie:
-        panel = Panel(
-            "The counts that work", f"No others fill a line-up of 2^{rounds} with no tie."
-        )
+        note = f"No others fill a line-up of 2^{rounds} with no tie."
+        panel = Panel("The counts that work", note)
         yield _counts(panel, list(zip(("either", "or", "or"), tie.possible, strict=True)), False)
         if sum(tie.counts) <= SHOWN_PLAYERS:
             note = f"There are too few other players to keep all of {NAMES[tie.move]} apart."
@@ -38,7 +37,7 @@ def panels(result: Result) -> Iterator[Panel]:
 
 
 def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
-    """Their bracket, cropped to its tie or to its first wrong player, and the same of ours."""
+    """The claimed bracket around its tie or first wrong player, and the right one at that place."""
     lineup, right = claim[0], None
     if len(lineup) != 1 << result.case.rounds or lineup.strip(MOVES):
         return
@@ -68,7 +67,7 @@ def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
 
 
 def _bracket(panel: Panel, bracket: Bracket, wrong: int | None = None) -> Panel:
-    """One part for each entrant: the way up through the matches that they win."""
+    """Draw a bracket, with each entrant's path up through the matches that they win."""
     fates, tied = bracket.fates()
     count = len(bracket.entrants)
     levels = count.bit_length()
@@ -114,7 +113,7 @@ def _counts(panel: Panel, rows: Sequence[tuple[str, Counts]], last_ties: bool) -
         pen.text((1, y), name, "strong bad" if ties else "muted", anchor="start")
         for number, (move, count) in enumerate(zip(MOVES, counts, strict=True)):
             x, too_many = left + number * column, ties and count == max(counts)
-            pen.text((x, y), short(count), "strong bad" * too_many, anchor="start")
+            pen.text((x, y), short(count), "strong bad" if too_many else "", anchor="start")
             pen.box((x, y + 8), full, pitch / 5, "tint", "muted")
             if length := full * (count / sum(counts)):
                 pen.box((x, y + 8), length, pitch / 5, ink="bad" if too_many else _INKS[move])

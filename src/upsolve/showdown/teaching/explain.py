@@ -9,7 +9,7 @@ from upsolve.showdown.model import BEATS, MOVES, NAMES, Result, Tournament, play
 from upsolve.showdown.teaching import brackets
 from upsolve.showdown.teaching.brackets import SHOWN_ROUNDS, Bracket
 
-_MOST_ROWS = 13  # all of a contest's largest tournament
+_MOST_ROWS = 13  # This shows every round of the contest's largest tournament.
 
 
 def subject(case: Tournament) -> str:
@@ -18,7 +18,7 @@ def subject(case: Tournament) -> str:
 
 
 def answer(result: Result) -> str:
-    return brackets.opening(result).entrants + "..." * (result.case.rounds > SHOWN_ROUNDS)
+    return brackets.opening(result).entrants + ("..." if result.case.rounds > SHOWN_ROUNDS else "")
 
 
 def sentences(result: Result) -> Iterator[str]:
@@ -33,9 +33,9 @@ def sentences(result: Result) -> Iterator[str]:
         if count
     )
     yield f"with no tie, the counts force the matches of round 1: {series(matches)}"
-    later = "later rounds are forced in the same way, and " * (result.case.rounds > 1)
+    later = "later rounds are forced in the same way, and " if result.case.rounds > 1 else ""
     yield f"{later}{NAMES[result.champion or '']} is the champion"
-    start = "a line-up that starts " * (result.case.rounds > SHOWN_ROUNDS)
+    start = "a line-up that starts " if result.case.rounds > SHOWN_ROUNDS else ""
     lineup = brackets.opening(result).entrants
     yield f"putting the alphabetically earlier half of every block first gives {start}{lineup}"
 
@@ -48,11 +48,12 @@ def sketch(result: Result) -> Iterator[str]:
         yield ""
     shown = shown_rounds(result)
     rows = [(round_name(result, n), *map(short, result.rounds[n])) for n in shown]
-    rows += (
-        [("would work", *map(short, c)) for c in result.reason.possible] if result.reason else []
-    )
-    for place, line in enumerate(columns([("", *NAMES.values()), *rows])):
-        yield line + "  <- over half play one move" * bool(result.reason and place == len(shown))
+    if result.reason:
+        rows += [("would work", *map(short, counts)) for counts in result.reason.possible]
+    lines = columns([("", *NAMES.values()), *rows])
+    if result.reason:
+        lines[len(shown)] += "  <- over half play one move"
+    yield from lines
     if note := cropped(rows=(len(shown), len(result.rounds))):
         yield note
 
@@ -75,6 +76,6 @@ def round_name(result: Result, round: int) -> str:
 
 
 def short(count: int) -> str:
-    """A count in ten characters. Counts that matter differ in their last digits."""
+    """A count in ten characters. It keeps the last digits, where the possible counts differ."""
     digits = str(count)
     return digits if len(digits) <= 10 else f"{digits[:3]}...{digits[-4:]}"
