@@ -9,7 +9,7 @@ from tests.gardener import oracle
 from upsolve.core.strict import StrictFile, Violation
 from upsolve.gardener import path, solve, trace, write
 from upsolve.gardener.judging import CONTEST
-from upsolve.gardener.judging.symmetry import SYMMETRIES, transformed
+from upsolve.gardener.judging.families import SYMMETRIES, transformed
 
 
 def made(family, sizes=(2, 3, 4, 10, 25)):

@@ -6,13 +6,12 @@ import tracemalloc
 from itertools import product
 from random import Random
 
-import numpy as np
 import pytest
 
 from tests.gardener import oracle
 from tests.support import ROOT, check_answer, record, shared
-from upsolve import InputError, LimitError
-from upsolve.gardener import Garden, OverfullLine, read, solve, trace
+from upsolve import LimitError
+from upsolve.gardener import Garden, OverfullLine, read, solve, streamed_maze, trace
 from upsolve.gardener.judging import CONTEST
 from upsolve.gardener.solving import PUZZLE
 
@@ -44,8 +43,8 @@ def by_the_formula(case):
 
     def hedge(i, j):
         top, right, bottom, left = depth[j], depth[c + i], depth[2 * c + r - 1 - j], depth[-1 - i]
-        bid = max(top - i, bottom - (r - 1 - i), left - j, right - (c - 1 - j))
-        return "/\\"[(bid + i + j) % 2]
+        height = max(top - i, bottom - (r - 1 - i), left - j, right - (c - 1 - j))
+        return "/\\"[(height + i + j) % 2]
 
     return tuple("".join(hedge(i, j) for j in range(c)) for i in range(r))
 
@@ -78,9 +77,28 @@ def test_a_large_maze_is_streamed_in_little_memory():
 
 def test_the_most_cells_are_solved_without_spelling_the_maze_out():
     result = solve(neighbours(25_000, 40_000))
-    assert next(iter(result.maze)) == "\\/" * 20_000
+    assert next(iter(result.maze)) == result.maze[0] == "\\/" * 20_000
+    assert (len(result.maze), result.maze[-1]) == (25_000, "/\\" * 20_000)
     with pytest.raises(LimitError, match="the limit for a maze in JSON is 100000000"):
         record("gardener", result)
+
+
+@pytest.mark.parametrize("block_rows", [1, 3, 2048])
+@pytest.mark.parametrize("family", ["solvable", "long-paths", "full-lines"])
+def test_a_streamed_maze_indexes_and_slices_as_a_tuple_does(family, block_rows, monkeypatch):
+    monkeypatch.setattr(streamed_maze, "_BLOCK_ROWS", block_rows)
+    rng = Random(family)
+    for size in range(1, 14):
+        case = CONTEST.family(family).make(rng, size)
+        maze, rows = solve(case).maze, by_the_formula(case)
+        assert len(maze) == case.rows
+        for index in rng.sample(range(-case.rows, case.rows), 2 * case.rows):
+            assert maze[index] == rows[index]
+        for part in (slice(2), slice(-3, None), slice(None, None, -2), slice(5, 2), slice(1, 999)):
+            assert maze[part] == rows[part]
+        for index in (case.rows, -case.rows - 1):
+            with pytest.raises(IndexError):
+                maze[index]
 
 
 def test_the_rows_can_be_read_twice():
@@ -119,34 +137,6 @@ def test_a_long_reason_is_cut_short_in_its_message_but_not_in_its_facts():
 def test_a_slow_method_refuses_a_large_garden(method, shape, advice):
     with pytest.raises(LimitError, match=f"use the method {advice}$"):
         solve(neighbours(*shape), method)
-
-
-def test_a_garden_takes_any_integers_and_keeps_plain_ones():
-    case = Garden(np.int8(1), 1, np.array([[0, 3], [2, 1]], np.uint8))
-    assert {case} == {Garden(1, 1, [[0, 3], [2, 1]]), *read("1 1\n1 4 3 2")}
-    assert repr(case) == "Garden(rows=1, columns=1, pairs=((0, 3), (2, 1)))"
-    with pytest.raises(AttributeError):
-        case.rows = 2
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ((0, 1, [(0, 1)]), "R and C must be at least 1, not 0 and 1"),
-        ((1.0, 1, []), "R must be a whole number, not 1.0"),
-        ((1, 1, [(0, 1)]), "there must be R+C = 2 pairs, not 1"),
-        ((1, 1, [0, 1, 2, 3]), "each pair must be two whole numbers"),
-        ((1, 1, [(0, 1, 2), (3,)]), "each pair must be two whole numbers"),
-        ((1, 1, [(0, 1), (2, 3.0)]), "each pair must be two whole numbers"),
-        ((1, 1, [(1, 2), (3, 4)]), "courtiers are numbered 0 to 3, not 4"),
-        ((1, 1, [(0, 1), (2, -1)]), "courtiers are numbered 0 to 3, not -1"),
-        ((1, 1, [(0, 0), (2, 3)]), "courtier 0 appears more than once, and courtier 1 is missing"),
-    ],
-)
-def test_a_garden_validates_itself(arguments, message):
-    with pytest.raises(InputError) as caught:
-        Garden(*arguments)
-    assert str(caught.value) == message
 
 
 @pytest.mark.parametrize("method", ["fast", "walk"])

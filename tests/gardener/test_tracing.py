@@ -8,7 +8,8 @@ import pytest
 
 from tests.gardener import oracle
 from upsolve import InputError, LimitError
-from upsolve.gardener import Garden, path, tiles, trace
+from upsolve.gardener import Garden, path, trace
+from upsolve.gardener.tracing import tiles
 
 
 def random_maze(rng, rows, columns):

@@ -24,7 +24,7 @@ write = PUZZLE.write
 def solve(case: Garden, method: str = DEFAULT_METHOD) -> Result:
     """A maze that joins every pair, or the reason that there is none.
 
-    ``fast`` takes O(R+C) steps and memory, and spells the maze out only when ``answer`` is read.
+    ``fast`` takes O(R+C) steps and memory, and makes the rows only when they are read.
     ``walk`` takes O(RC) for R*C <= 4*10^6, and ``brute`` needs R*C <= 16.
 
     >>> solve(Garden(rows=1, columns=2, pairs=[(0, 5), (1, 4), (2, 3)])).answer

@@ -6,6 +6,7 @@ pair      two courtiers who must be joined; each is the other's partner
 hedge     "/" or "\", a diagonal of a cell
 maze      a hedge for every cell, as a sequence of rows
 path      the way from one courtier to another; hedges turn it as mirrors turn light
+ring      the number of courtiers, 2(R+C)
 """
 
 from collections.abc import Iterable, Sequence
@@ -18,7 +19,6 @@ from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import Drawable
 from upsolve.core.wording import brief_repr, series, some
-from upsolve.gardener.contours import StreamedMaze
 
 MAX_CELLS = 10**9
 MAX_PAIRS = 2 * 10**6  # a garden has R+C pairs
@@ -52,7 +52,7 @@ class Garden:
         rows, columns = as_integer(rows, "R"), as_integer(columns, "C")
         require_shape(rows, columns)
         try:
-            plain = tuple([(index(one), index(other)) for one, other in pairs])
+            plain = tuple([(index(one), index(other)) for one, other in table_rows(pairs)])
         except (TypeError, ValueError):
             raise InputError("each pair must be two whole numbers") from None
         if len(plain) != rows + columns:
@@ -61,10 +61,15 @@ class Garden:
 
 
 def parsed_garden(rows: int, columns: int, pairs: tuple[Pair, ...]) -> Garden:
-    """A garden from a valid shape and R+C pairs of plain ints, which need no converting."""
+    """The reader's quicker constructor, for a valid shape and R+C pairs of plain ints."""
     garden = object.__new__(Garden)
     vars(garden).update(rows=rows, columns=columns, pairs=pairs, partners=_partners(pairs))
     return garden
+
+
+def table_rows(table: Any) -> Any:
+    """Iterating over a pandas DataFrame gives its column names, so ask it for its rows."""
+    return table.itertuples(index=False) if hasattr(table, "itertuples") else table
 
 
 def require_shape(rows: int, columns: int) -> None:
@@ -76,6 +81,28 @@ def require_shape(rows: int, columns: int) -> None:
         raise LimitError(f"R*C is {rows * columns}, past the limit of {MAX_CELLS}")
 
 
+def entrance(rows: int, columns: int, courtier: int) -> tuple[int, int, int, int]:
+    """A courtier's first cell and the direction of the step into it: row, column, down, right."""
+    if courtier < columns:
+        return 0, courtier, 1, 0
+    if courtier < columns + rows:
+        return courtier - columns, columns - 1, 0, -1
+    if courtier < 2 * columns + rows:
+        return rows - 1, 2 * columns + rows - 1 - courtier, -1, 0
+    return 2 * (columns + rows) - 1 - courtier, 0, 0, 1
+
+
+def courtier_at(rows: int, columns: int, row: int, column: int) -> int:
+    """The courtier who stands at a place just outside the garden."""
+    if row < 0:
+        return column
+    if column == columns:
+        return columns + row
+    if row == rows:
+        return 2 * columns + rows - 1 - column
+    return 2 * (columns + rows) - 1 - row
+
+
 def _partners(pairs: Sequence[Pair]) -> tuple[int, ...]:
     partners = [-1] * (2 * len(pairs))
     try:
@@ -84,7 +111,7 @@ def _partners(pairs: Sequence[Pair]) -> tuple[int, ...]:
             partners[other] = one
     except IndexError:
         pass
-    # There are as many writes as places, so any bad courtier leaves a negative number behind.
+    # There are as many writes as places, so a bad or repeated courtier leaves a negative one.
     if min(partners) < 0:
         raise numbering_error([courtier for pair in pairs for courtier in pair], first=0)
     return tuple(partners)
@@ -97,7 +124,8 @@ def numbering_error(courtiers: Sequence[int], first: int) -> InputError:
     repeated = []
     for courtier in courtiers:
         if courtier not in valid:
-            return InputError(f"courtiers are numbered {first} to {valid[-1]}, not {courtier}")
+            number = as_integer(courtier, "a courtier")  # This refuses one too long to print.
+            return InputError(f"courtiers are numbered {first} to {valid[-1]}, not {number}")
         if courtier not in missing:
             repeated.append(courtier)
         missing.discard(courtier)
@@ -119,7 +147,7 @@ class Crossing(NamedTuple):
     def message(self) -> str:
         order = series(sorted(courtier + 1 for pair in self.pairs for courtier in pair))
         return (
-            f"the paths of pairs {_listed(self.pairs)} would have to cross, "
+            f"the paths of pairs {pair_names(self.pairs)} would have to cross, "
             f"since courtiers {order} stand in that order round the garden"
         )
 
@@ -128,7 +156,7 @@ class Crossing(NamedTuple):
 
 
 class OverfullLine(NamedTuple):
-    """A grid line that separates more ``pairs`` than the ``room`` it has: one path a cell side.
+    """A grid line that separates more ``pairs`` than its ``room``, which is its length in cells.
 
     A vertical ``line`` has that many columns to its left, a horizontal one that many rows above.
     """
@@ -147,7 +175,7 @@ class OverfullLine(NamedTuple):
         strips = "columns" if self.direction == "vertical" else "rows"
         return (
             f"the line between {strips} {self.line} and {self.line + 1} has room for {self.room} "
-            f"of the {len(self.pairs)} pairs that must cross it: {_listed(self.pairs)}"
+            f"of the {len(self.pairs)} pairs that must cross it: {pair_names(self.pairs)}"
         )
 
     def facts(self) -> dict[str, Any]:
@@ -162,24 +190,25 @@ class OverfullLine(NamedTuple):
 Obstacle = Crossing | OverfullLine
 
 
+def pair_names(pairs: Sequence[Pair]) -> str:
+    """The first few pairs as a message lists them, such as "1-4 and 2-3"."""
+    return some((f"{one + 1}-{other + 1}" for one, other in pairs), len(pairs))
+
+
 def _from_one(pairs: Sequence[Pair]) -> list[Pair]:
     return [(one + 1, other + 1) for one, other in pairs]
-
-
-def _listed(pairs: Sequence[Pair]) -> str:
-    return some((f"{one + 1}-{other + 1}" for one, other in pairs), len(pairs))
 
 
 @dataclass(frozen=True)
 class Result(Drawable):
     """A maze that joins every pair, or the reason that there is none.
 
-    Iterating over ``maze`` gives the rows; the fast method makes them as they are needed, in
-    O(R+C) memory. ``answer`` spells them all out, and keeps them.
+    ``maze`` is a sequence of rows, which the fast method makes only as they are needed, in O(R+C)
+    memory. ``answer`` is a tuple of all the rows, which takes O(RC) memory.
     """
 
     case: Garden
-    maze: tuple[str, ...] | StreamedMaze | None
+    maze: Maze | None
     reason: Obstacle | None = None
 
     __repr__ = brief_repr

@@ -7,14 +7,14 @@ from typing import Any
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import parse_integers
 from upsolve.core.reader import Reader
-from upsolve.gardener.contours import StreamedMaze
 from upsolve.gardener.model import Garden, Result, numbering_error, parsed_garden, require_shape
+from upsolve.gardener.streamed_maze import StreamedMaze
 
 HEADER = ("R", "C")
 MAX_JSON_CELLS = 10**8
 
-# Looking a word up takes a third of the time of int(), and a contest's courtiers are all here.
-_COMMON = {str(courtier + 1): courtier for courtier in range(256)}
+# Looking a word up is three times as fast as int(), and this table covers the contest's limits.
+_SMALL_COURTIERS = {str(courtier + 1): courtier for courtier in range(256)}
 _SHORT_LINE = 1024  # characters
 
 
@@ -33,7 +33,7 @@ def _parse_courtiers(line: str) -> list[int]:
     """The courtiers on a line, numbered from 0."""
     if len(line) < _SHORT_LINE:
         try:
-            return list(map(_COMMON.__getitem__, line.split()))
+            return list(map(_SMALL_COURTIERS.__getitem__, line.split()))
         except KeyError:
             pass
     return [number - 1 for number in parse_integers(line)]

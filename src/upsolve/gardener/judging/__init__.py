@@ -1,4 +1,4 @@
-"""The gardener's side of the judging contract."""
+"""What it takes to judge a program on gardens: the limits, tests, checker and smaller cases."""
 
 from math import isqrt
 

@@ -1,4 +1,4 @@
-"""Says what is wrong with a claimed maze. A right one is accepted on its own paths alone."""
+"""Says what is wrong with an answer. A maze is checked by tracing it, so any right one passes."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,15 +8,13 @@ from upsolve.core.wording import plural, quote
 from upsolve.gardener.model import HEDGES, Garden, Maze, Result
 from upsolve.gardener.tracing import require_rows, trace_valid
 
-_SHOWN_CELLS = 36
+_MOST_SHOWN_CELLS = 36  # A larger maze is too long to quote in a message.
 
 
 def check(case: Garden, lines: Sequence[str], solve: Callable[[], Result]) -> None:
-    beside_label, *claim = lines
-    if beside_label:
-        raise WrongAnswer(
-            f"'Case #x:' must be alone on its line, but {quote(beside_label)} follows it"
-        )
+    beside, *claim = lines
+    if beside:
+        raise WrongAnswer(f"'Case #x:' must be alone on its line, but {quote(beside)} follows it")
     if not claim:
         raise WrongAnswer("expected IMPOSSIBLE or a maze below 'Case #x:', found nothing")
     if claim[0] == "IMPOSSIBLE":
@@ -25,7 +23,7 @@ def check(case: Garden, lines: Sequence[str], solve: Callable[[], Result]) -> No
         _require_impossible(case, solve())
     elif claim[0][:1] not in HEDGES:
         raise WrongAnswer(f"expected IMPOSSIBLE or a row of / and \\, found {quote(claim[0])}")
-    elif fault := _misshapen(case, claim) or _stray_path(case, claim):
+    elif fault := _shape_fault(case, claim) or _path_fault(case, claim):
         reason = solve().reason
         raise WrongAnswer(f"{fault}; no maze works, as {reason.message}" if reason else fault)
 
@@ -33,13 +31,13 @@ def check(case: Garden, lines: Sequence[str], solve: Callable[[], Result]) -> No
 def _require_impossible(case: Garden, result: Result) -> None:
     if (maze := result.maze) is None:
         return
-    if case.rows * case.columns > _SHOWN_CELLS:
+    if case.rows * case.columns > _MOST_SHOWN_CELLS:
         raise WrongAnswer("it is possible: no two pairs cross, and every grid line has room")
     rows = "row" if case.rows == 1 else "rows"
     raise WrongAnswer(f"it is possible: the maze with {rows} {' '.join(maze)} joins every pair")
 
 
-def _misshapen(case: Garden, maze: Maze) -> str | None:
+def _shape_fault(case: Garden, maze: Maze) -> str | None:
     try:
         require_rows(maze[: case.rows], case.columns)
     except InputError as error:
@@ -49,7 +47,7 @@ def _misshapen(case: Garden, maze: Maze) -> str | None:
     return None
 
 
-def _stray_path(case: Garden, maze: Maze) -> str | None:
+def _path_fault(case: Garden, maze: Maze) -> str | None:
     reached = trace_valid(maze)
     for courtier, partner in case.pairs:
         if reached[courtier] != partner:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from upsolve.gardener.judging.symmetry import SYMMETRIES, transformed
+from upsolve.gardener.judging.families import SYMMETRIES, swapped, transformed
 from upsolve.gardener.model import Garden, Pair
 from upsolve.gardener.solving import solver
 from upsolve.gardener.tracing import trace_valid
 
-_MOST_CROPPED_CELLS = 10**4  # each crop is traced
-_PLAIN_SIDES = (1, 2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 64)
+_MOST_CROPPED_CELLS = 10**4  # Each cropped maze must be traced, so larger gardens are not cropped.
+_SHORT_SIDES = (1, 2, 3, 4, 6, 8, 11, 16, 24, 32, 48, 64)
 
 
 def weight(case: Garden) -> tuple[int, ...]:
-    """Cells, then courtiers, then the pairs' lengths, then how untidily they are listed."""
+    """Order gardens by cells, courtiers, distance within pairs, rows, and last by their listing."""
     ring = len(case.partners)
     length = sum(min((a - b) % ring, (b - a) % ring) for a, b in case.pairs)
     return case.rows * case.columns, ring, length, case.rows, *chain(*case.pairs)
@@ -29,7 +29,7 @@ def tiny() -> list[Garden]:
         courtiers = range(2 * half)
         listings = list(_pairings(courtiers, crossing=half <= 4))
         if half <= 5:
-            listings += map(_backwards, _pairings(courtiers, crossing=False))
+            listings += [[(b, a) for a, b in pairs[::-1]] for pairs in _pairings(courtiers, False)]
         cases += [Garden(rows, half - rows, pairs) for rows in range(1, half) for pairs in listings]
     return sorted(cases, key=weight)
 
@@ -46,13 +46,9 @@ def _pairings(courtiers: Sequence[int], crossing: bool) -> Iterator[list[Pair]]:
                 yield [(courtiers[0], courtiers[k]), *inner, *outer]
 
 
-def _backwards(pairs: Sequence[Pair]) -> list[Pair]:
-    return [(other, one) for one, other in reversed(pairs)]
-
-
 def smaller(case: Garden) -> Iterator[Garden]:
     """Lighter gardens. None has more cells, so each stays within any limits that the case meets."""
-    moves = (_crops, _plain, _fewer_pairs, _reshaped, _tidied, _moved, _shortened)
+    moves = (_crops, _neighbours_only, _fewer_pairs, _reshaped, _sorted, _moved, _shortened)
     limit, seen = weight(case), set()
     for variant in chain.from_iterable(move(case) for move in moves):
         if variant not in seen and weight(variant) < limit:
@@ -61,7 +57,7 @@ def smaller(case: Garden) -> Iterator[Garden]:
 
 
 def _cuts(length: int) -> Iterator[tuple[int, int]]:
-    """Stretches to remove from a row of things: its halves, its quarters, and so on."""
+    """The start and stop of each part to remove from a list: halves, then quarters, and so on."""
     width = length
     while width > 1:
         width = (width + 1) // 2
@@ -70,7 +66,7 @@ def _cuts(length: int) -> Iterator[tuple[int, int]]:
 
 
 def _crops(case: Garden) -> Iterator[Garden]:
-    """What the case's own maze joins once rows or columns are cut out. These stay possible."""
+    """Cut rows or columns out of a right maze, and take the pairs that the rest of it joins."""
     if case.rows * case.columns > _MOST_CROPPED_CELLS or not (maze := solver.solve(case).answer):
         return
     cuts = [(False, *cut) for cut in _cuts(case.rows)]
@@ -84,16 +80,16 @@ def _crops(case: Garden) -> Iterator[Garden]:
         yield Garden(len(rest), len(rest[0]), pairs)
 
 
-def _plain(case: Garden) -> Iterator[Garden]:
-    """Neighbours paired, in a garden with one side cut short: for faults of size alone."""
-    shapes = [(side, case.columns) for side in _PLAIN_SIDES if side < case.rows]
-    shapes += [(case.rows, side) for side in _PLAIN_SIDES if side < case.columns]
+def _neighbours_only(case: Garden) -> Iterator[Garden]:
+    """Pair only neighbours, and cut one side short. This finds bugs that depend on size alone."""
+    shapes = [(side, case.columns) for side in _SHORT_SIDES if side < case.rows]
+    shapes += [(case.rows, side) for side in _SHORT_SIDES if side < case.columns]
     for rows, columns in [*shapes, (case.rows, case.columns)]:
         yield Garden(rows, columns, [(2 * k, 2 * k + 1) for k in range(rows + columns)])
 
 
 def _fewer_pairs(case: Garden) -> Iterator[Garden]:
-    """Send pairs away, and take as many rows or columns. This keeps the listing and the nesting."""
+    """Remove some pairs and as many rows or columns. The rest keep their order and nesting."""
     along_edge = sorted(case.pairs, key=min)
     for start, stop in _cuts(len(along_edge)):
         count, gone = stop - start, set(along_edge[start:stop])
@@ -104,7 +100,7 @@ def _fewer_pairs(case: Garden) -> Iterator[Garden]:
             rows, columns = case.rows - lost_rows, case.columns - (count - lost_rows)
             if rows > 0 and columns > 0:
                 yield Garden(rows, columns, pairs)
-                if count == 1:  # the others may need to close the gap from its far side
+                if count == 1:  # Also close the gap by moving the courtiers before it.
                     yield _shifted(Garden(rows, columns, pairs), 1)
 
 
@@ -115,7 +111,7 @@ def _reshaped(case: Garden) -> Iterator[Garden]:
         yield Garden(len(case.pairs) - side, side, case.pairs)
 
 
-def _tidied(case: Garden) -> Iterator[Garden]:
+def _sorted(case: Garden) -> Iterator[Garden]:
     """The same pairs listed in order, wholly or in part."""
     pairs = list(case.pairs)
     rising = [(min(pair), max(pair)) for pair in pairs]
@@ -126,7 +122,7 @@ def _tidied(case: Garden) -> Iterator[Garden]:
 
 
 def _moved(case: Garden) -> Iterator[Garden]:
-    """The garden turned or mirrored, or everyone moved one place: ways out of a local minimum."""
+    """Turn or mirror the garden, or move everyone one place, to escape a local minimum."""
     variants = [transformed(case, symmetry) for symmetry in SYMMETRIES[1:]]
     for variant in [*variants, _shifted(case, 1), _shifted(case, -1)]:
         yield Garden(variant.rows, variant.columns, sorted(map(sorted, variant.pairs)))
@@ -141,8 +137,5 @@ def _shifted(case: Garden, places: int) -> Garden:
 def _shortened(case: Garden) -> Iterator[Garden]:
     """Pair two neighbours, and their old partners with each other. It adds no crossing."""
     for one, partner in enumerate(case.partners):
-        neighbour = (one + 1) % len(case.partners)
-        if neighbour != partner:
-            swap = {partner: neighbour, neighbour: partner}
-            pairs = [(swap.get(a, a), swap.get(b, b)) for a, b in case.pairs]
-            yield Garden(case.rows, case.columns, pairs)
+        if (neighbour := (one + 1) % len(case.partners)) != partner:
+            yield swapped(case, partner, neighbour)

@@ -1,4 +1,4 @@
-"""The gardener's side of the solving contract."""
+"""What it takes to solve a garden: the methods, their limits and the contest format."""
 
 from upsolve.core.puzzle import Method, Puzzle
 from upsolve.gardener import text

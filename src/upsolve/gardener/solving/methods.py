@@ -1,10 +1,10 @@
-"""The brute force and the published method. Each spells its maze out."""
+"""The brute force and the published method. Both build the whole maze in memory."""
 
 from itertools import product
 
-from upsolve.gardener.beam import courtier_at, entrance, reach
-from upsolve.gardener.model import HEDGES, Garden, Result
-from upsolve.gardener.solving.solver import impossible
+from upsolve.gardener.model import HEDGES, Garden, Result, courtier_at, entrance
+from upsolve.gardener.solving import solver
+from upsolve.gardener.tracing.beam import reach
 
 
 def brute(case: Garden) -> Result:
@@ -13,24 +13,23 @@ def brute(case: Garden) -> Result:
     for maze in product(rows, repeat=case.rows):
         if all(reach(maze, one) == other for one, other in case.pairs):
             return Result(case, maze)
-    return impossible(case)
+    return _impossible(case)
 
 
 def walk(case: Garden) -> Result:
     """Join the nearest pairs first, each path hugging the ones before it. O(RC) after a sort."""
     ring = len(case.partners)
-    arcs = (  # the shorter way round from one end of each pair, clockwise: its length and start
-        min(((other - one) % ring, one), ((one - other) % ring, other)) for one, other in case.pairs
-    )
+    # An arc is the shorter way round the edge between a pair: its length and its clockwise start.
+    arcs = (min(((b - a) % ring, a), ((a - b) % ring, b)) for a, b in case.pairs)
     hedges = [[""] * case.columns for _ in range(case.rows)]
     for _, courtier in sorted(arcs):
         if _keep_left(hedges, courtier) != case.partners[courtier]:
-            return impossible(case)
+            return _impossible(case)
     return Result(case, tuple("".join(hedge or "/" for hedge in row) for row in hedges))
 
 
 def _keep_left(hedges: list[list[str]], courtier: int) -> int:
-    """Walk in from a courtier, planting each bare cell so as to turn left. Say who is reached."""
+    """Walk in from a courtier, planting each bare cell to turn left, and return who is reached."""
     rows, columns = len(hedges), len(hedges[0])
     row, column, down, right = entrance(rows, columns, courtier)
     while 0 <= row < rows and 0 <= column < columns:
@@ -39,3 +38,10 @@ def _keep_left(hedges: list[list[str]], courtier: int) -> int:
         row += down
         column += right
     return courtier_at(rows, columns, row, column)
+
+
+def _impossible(case: Garden) -> Result:
+    """A failed search does not show why there is no maze, so the fast method gives the reason."""
+    result = solver.solve(case)
+    assert result.reason, "a garden with no obstacle has a maze"
+    return result

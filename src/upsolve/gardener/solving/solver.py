@@ -1,9 +1,23 @@
-"""The fast method: look for an obstacle, and if there is none, use the closed form. O(R+C)."""
+r"""The fast method: a formula for each hedge. It takes O(R+C) steps. docs/gardener.md proves it.
+
+Paths never cross, and each side of a cell carries one path. So a maze can exist only if no two
+pairs cross and no grid line separates more pairs than it is long. That is also enough.
+
+Read the pairs clockwise as brackets, and let a courtier's depth be the number of pairs that
+enclose it, its own included. Take the depths as heights round the edge, and let the ground fall
+by 1 with each step inward. The highest corner of cell (i, j) is then at
+
+    M = max(top[j] - i,  bottom[j] - (R-1-i),  left[i] - j,  right[i] - (C-1-j)),
+
+and its hedge is "\" if M + i + j is odd, and "/" if it is even. This makes each path a contour
+line. Every grid line has room, so the hills under two pairs of one depth never touch, and the
+contour that starts at a courtier can end only at the partner.
+"""
 
 from collections.abc import Sequence
 
-from upsolve.gardener.contours import Depths, StreamedMaze
 from upsolve.gardener.model import Crossing, Garden, OverfullLine, Pair, Result
+from upsolve.gardener.streamed_maze import Depths, StreamedMaze
 
 
 def solve(case: Garden) -> Result:
@@ -13,25 +27,21 @@ def solve(case: Garden) -> Result:
     if line := _overfull_line(case):
         return Result(case, None, line)
     columns, half = case.columns, case.rows + case.columns
-    maze = StreamedMaze(
-        top=depths[:columns],
-        right=depths[columns:half],
-        bottom=depths[half : half + columns][::-1],
-        left=depths[half + columns :][::-1],
-    )
-    return Result(case, maze)
+    top, right = depths[:columns], depths[columns:half]
+    bottom, left = depths[half : half + columns][::-1], depths[half + columns :][::-1]
+    return Result(case, StreamedMaze(top, bottom, left, right))
 
 
 def _nesting_depths(partners: Sequence[int]) -> Depths | Crossing:
-    """Read the pairs as brackets. Give each courtier's depth from 1, or two pairs that cross."""
+    """Each courtier's depth, or two pairs that cross if the brackets do not match."""
     depths = [0] * len(partners)
-    awaited: list[int] = []  # the closing courtier of each open pair
+    closers: list[int] = []  # the second courtier of each pair that is open
     for courtier, partner in enumerate(partners):
         if courtier < partner:
-            awaited.append(partner)
-            depths[courtier] = depths[partner] = len(awaited)
-        elif (due := awaited.pop()) != courtier:
-            return Crossing(((partner, courtier), (partners[due], due)))
+            closers.append(partner)
+            depths[courtier] = depths[partner] = len(closers)
+        elif (expected := closers.pop()) != courtier:
+            return Crossing(((partner, courtier), (partners[expected], expected)))
     return tuple(depths)
 
 
@@ -47,10 +57,10 @@ def _overfull_line(case: Garden) -> OverfullLine | None:
 
 
 def _sweep(partners: Sequence[int], start: int, length: int, steps: int) -> range | None:
-    """Move a line in from the side that begins at courtier ``start``, until it is overfull.
+    """The courtiers behind the first overfull line, going in from the side that ``start`` begins.
 
-    Give the courtiers that are then behind it. Each step adds one at either end, so the line has
-    room as long as there are at least as many pairs wholly behind it as it has taken steps.
+    After k steps, ``length`` + 2k courtiers are behind the line, so it has room if at least k
+    pairs are wholly behind it. ``spare`` is the number of those pairs less the steps taken.
     """
     first, last = start, start + length - 1
     spare = len([one for one in range(first, last) if one < partners[one] <= last])
@@ -67,15 +77,5 @@ def _sweep(partners: Sequence[int], start: int, length: int, steps: int) -> rang
 
 
 def _separated(partners: Sequence[int], behind: range) -> tuple[Pair, ...]:
-    return tuple(
-        (one, other)
-        for one, other in enumerate(partners)
-        if one < other and (one in behind) != (other in behind)
-    )
-
-
-def impossible(case: Garden) -> Result:
-    """The result for a case in which another method has found no maze."""
-    reason = solve(case).reason
-    assert reason, "a garden with no obstacle has a maze"
-    return Result(case, None, reason)
+    """The pairs with just one courtier behind a line."""
+    return tuple((a, b) for a, b in enumerate(partners) if a < b and (a in behind) != (b in behind))

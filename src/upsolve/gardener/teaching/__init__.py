@@ -1,4 +1,4 @@
-"""Gardener's side of the explaining contract."""
+"""What it takes to explain a garden's result, in words and in pictures."""
 
 from upsolve.canvas.explainer import Explainer
 from upsolve.gardener.model import Result

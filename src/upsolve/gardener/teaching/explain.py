@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
 from upsolve.canvas.sketch import table
-from upsolve.core.wording import plural, some
-from upsolve.gardener.model import Cell, Garden, Obstacle, OverfullLine, Pair, Result
+from upsolve.core.wording import plural
+from upsolve.gardener.model import Cell, Garden, Obstacle, OverfullLine, Result, pair_names
 from upsolve.gardener.teaching import windows
 from upsolve.gardener.teaching.windows import Window
 
@@ -28,13 +28,12 @@ def sentences(result: Result) -> Iterator[str]:
         return
     garden, window = result.case, windows.near(result.case)
     yield "no two pairs cross, and every grid line has room for the pairs that it separates"
-    pairs = some(map(pair_name, garden.pairs), len(garden.pairs))
-    yield f"hedges turn a path as mirrors turn light, and these join {pairs}"
+    yield f"hedges turn a path as mirrors turn light, and these join {pair_names(garden.pairs)}"
     if not window.note:
-        longest = max(window.strands(result.answer or ()), key=lambda strand: len(strand.places))
+        longest = max(window.segments(result.answer or ()), key=lambda path: len(path.places))
         one, other = longest.courtiers
         turns = plural(len(longest.places) - 2, "turn")
-        yield f"no path is longer than {pair_name((one, other))}, which makes {turns}"
+        yield f"no path is longer than {pair_names([(one, other)])}, which makes {turns}"
 
 
 def sketch(result: Result) -> Iterator[str]:
@@ -42,7 +41,7 @@ def sketch(result: Result) -> Iterator[str]:
         window = windows.round_obstacle(result.case, obstacle)
         lettered = zip(obstacle.pairs, ascii_lowercase, strict=False)
         tags = {courtier: letter for pair, letter in lettered for courtier in pair}
-        cells = [[_side(obstacle, (r, c)) for c in window.columns] for r in window.rows]
+        cells = [[_mark(obstacle, (r, c)) for c in window.columns] for r in window.rows]
         yield from _numbered(window, cells, tags)
         yield "The two ends of a pair at fault have the same letter."
         if isinstance(obstacle, OverfullLine):
@@ -50,7 +49,8 @@ def sketch(result: Result) -> Iterator[str]:
     else:
         window = windows.near(result.case)
         for number, strip in enumerate(window.strips()):
-            yield from ["(continued)"] * bool(number)
+            if number:
+                yield "(continued)"
             yield from _numbered(strip, strip.hedges(result.maze or ()), {})
     if window.note:
         yield window.note
@@ -63,11 +63,9 @@ def _numbered(window: Window, cells: Sequence[Sequence[str]], tags: dict[int, st
     return table(cells, *(list(map(label, side)) for side in window.sides()))
 
 
-def _side(obstacle: Obstacle, cell: Cell) -> str:
+def _mark(obstacle: Obstacle, cell: Cell) -> str:
+    """A cell is "o" if it lies past an overfull line, and "." otherwise."""
     if not isinstance(obstacle, OverfullLine):
         return "."
-    return "." if cell[obstacle.direction == "vertical"] < obstacle.line else "o"
-
-
-def pair_name(pair: Pair) -> str:
-    return f"{pair[0] + 1}-{pair[1] + 1}"
+    row, column = cell
+    return "." if (column if obstacle.direction == "vertical" else row) < obstacle.line else "o"

@@ -1,16 +1,18 @@
-"""Where a window's cells and courtiers go on a panel."""
+"""Where a window's cells, courtiers and curves go on a panel."""
+
+from math import cos, pi, sqrt
 
 from upsolve.canvas.grid import Grid
 from upsolve.canvas.panel import FULL, HALF, TALL, Anchor, Panel, Pen, Point, text_width
-from upsolve.gardener import beam
-from upsolve.gardener.model import Cell
+from upsolve.gardener.model import Cell, entrance
 from upsolve.gardener.teaching.windows import Window
 
-_SMALLEST, _LARGEST = 22, 64  # a cell's side
-_TOKEN_DIGITS = 3
+_SMALLEST, _LARGEST = 22, 64  # a cell's side, in pixels
+_TOKEN_DIGITS = 3  # A longer number does not fit on a round token.
+_CHORD_STEPS = 48
 
 
-class Grounds:
+class Layout:
     """A new panel, with an empty grid for each of the window's strips."""
 
     def __init__(self, window: Window, title: str, note: str) -> None:
@@ -22,7 +24,7 @@ class Grounds:
         width = HALF if narrow else FULL
         side = max((TALL - 2 * margin) / rows, _SMALLEST)
         self.side = min(side, (width - 2 * margin) / columns, _LARGEST)
-        folded = "Each strip goes on where the last one ends." * (len(strips) > 1)
+        folded = "Each strip goes on where the last one ends." if len(strips) > 1 else ""
         self.window, self.panel = window, Panel(title, f"{note} {folded} {window.note}", width)
         self.grids = []
         for number, strip in enumerate(strips):
@@ -38,13 +40,13 @@ class Grounds:
         return next(grid for grid in self.grids if cell in grid)
 
     def gate(self, courtier: int, depth: float = 0) -> Point:
-        """Where a courtier enters the garden, or a point so many cells further in."""
+        """Where a courtier enters the garden, or the point ``depth`` cells further in."""
         row, column, down, right = self._entrance(courtier)
         cell = row, column
         return self.grid(cell).at(cell, down * (depth - 0.5), right * (depth - 0.5))
 
     def courtier(self, pen: Pen, courtier: int, ink: str = "", plain: bool = False) -> None:
-        """A courtier's number: on a token, unless it is to be ``plain`` or is too long."""
+        """Draw a courtier's number, on a token unless it is ``plain`` or too long."""
         radius = min(0.45 * self.side, 13)
         centre = self.gate(courtier, -radius / self.side)
         if self._tokens and plain:
@@ -58,4 +60,32 @@ class Grounds:
             pen.text(at, courtier + 1, style, 10, anchor, turned=bool(down))
 
     def _entrance(self, courtier: int) -> tuple[int, int, int, int]:
-        return beam.entrance(self.window.garden.rows, self.window.garden.columns, courtier)
+        return entrance(self.window.garden.rows, self.window.garden.columns, courtier)
+
+
+def chord(grid: Grid, start: Point, end: Point) -> list[Point]:
+    """A curve between two points on a grid's edge. Two such curves meet only if their pairs cross.
+
+    In a disc, arcs at right angles to the rim have that property, so the grid is mapped to a disc.
+    """
+    x, y = (grid.left + grid.right) / 2, (grid.top + grid.bottom) / 2
+    across, down = grid.right - x, grid.bottom - y
+    a, b = (_to_disc((u - x) / across, (v - y) / down) for u, v in (start, end))
+    line = (a + (b - a) * (1 - cos(pi * k / _CHORD_STEPS)) / 2 for k in range(_CHORD_STEPS + 1))
+    arc = (z / (1 + _root(1 - abs(z) ** 2)) for z in line)
+    square = ((_to_square(z.real, z.imag), _to_square(z.imag, z.real)) for z in arc)
+    return [(x + across * u, y + down * v) for u, v in square]
+
+
+def _to_disc(x: float, y: float) -> complex:
+    return complex(x * sqrt(1 - y * y / 2), y * sqrt(1 - x * x / 2))
+
+
+def _to_square(u: float, v: float) -> float:
+    """The first coordinate of the inverse of ``_to_disc``."""
+    middle, swing = 2 + u * u - v * v, sqrt(8) * u
+    return (_root(middle + swing) - _root(middle - swing)) / 2
+
+
+def _root(square: float) -> float:
+    return sqrt(max(square, 0))  # On the rim, rounding can give a square just below 0.

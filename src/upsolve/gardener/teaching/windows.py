@@ -1,20 +1,19 @@
 """The part of a garden that is shown, with the courtiers and the paths in it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from upsolve.canvas.excerpts import cropped, excerpt
-from upsolve.gardener import beam
-from upsolve.gardener.model import Cell, Garden, Obstacle, OverfullLine
+from upsolve.gardener.model import Cell, Garden, Maze, Obstacle, OverfullLine, courtier_at, entrance
+from upsolve.gardener.tracing import beam
 
-_STRIP = 25  # cells: the longest side that is shown unbroken
-_THIN = 3  # cells: a garden no wider than this is folded into strips, so that more of it shows
+_STRIP = 25  # A side of more cells than this is cropped, or folded into strips of this length.
+_THIN = 3  # A garden at most this many cells wide is folded, so that more of it shows.
 _MOST_STRIPS = 4
-_GLIMPSE = 11  # cells a side, of a large garden that has no maze
+_OBSTACLE_SIDE = 11  # A large garden with no maze is cropped to this many rows and columns.
 
 
-class Strand(NamedTuple):
+class Segment(NamedTuple):
     """A stretch of a path. ``places`` has its cells, and one more place at either end."""
 
     courtiers: list[int]  # those of its ends that are in the window
@@ -22,6 +21,8 @@ class Strand(NamedTuple):
 
 
 class Window(NamedTuple):
+    """The rows and columns of a garden that are shown."""
+
     garden: Garden
     rows: Sequence[int]
     columns: Sequence[int]
@@ -42,10 +43,10 @@ class Window(NamedTuple):
         """Who stands at a place beside one of the window's cells, if it is outside the garden."""
         (row, column), rows, columns = place, self.garden.rows, self.garden.columns
         inside = 0 <= row < rows and 0 <= column < columns
-        return None if inside else beam.courtier_at(rows, columns, row, column)
+        return None if inside else courtier_at(rows, columns, row, column)
 
     def sides(self) -> list[list[int | None]]:
-        """The courtiers on the top, left, right and bottom, with None along a cut."""
+        """The courtiers on the top, left, right and bottom, with None where it is cropped."""
         rows, columns = self.rows, self.columns
         return [
             [self.courtier((rows[0] - 1, column)) for column in columns],
@@ -54,37 +55,36 @@ class Window(NamedTuple):
             [self.courtier((rows[-1] + 1, column)) for column in columns],
         ]
 
-    def hedges(self, maze: Iterable[str]) -> list[str]:
-        """The window's share of a maze. This and ``strands`` need a window with no gaps."""
-        rows = islice(maze, self.rows[0], self.rows[-1] + 1)
-        return [row[self.columns[0] : self.columns[-1] + 1] for row in rows]
+    def hedges(self, maze: Maze) -> list[str]:
+        """The part of a maze that is in the window, which must have no gaps."""
+        return [maze[row][self.columns[0] : self.columns[-1] + 1] for row in self.rows]
 
-    def strands(self, hedges: Sequence[str]) -> Iterator[Strand]:
+    def segments(self, hedges: Maze) -> Iterator[Segment]:
+        """The parts of paths that run through the window, given the window's own hedges."""
         for start, end in enumerate(beam.trace(hedges)):
             if start < end:
-                row, column, down, right = beam.entrance(len(hedges), len(hedges[0]), start)
+                row, column, down, right = entrance(len(hedges), len(hedges[0]), start)
                 inner = [(row - down, column - right), *beam.shine(hedges, start)]
                 places = [(self.rows[0] + i, self.columns[0] + j) for i, j in inner]
                 ends = self.courtier(places[0]), self.courtier(places[-1])
-                yield Strand([courtier for courtier in ends if courtier is not None], places)
+                yield Segment([courtier for courtier in ends if courtier is not None], places)
 
 
 def near(garden: Garden, courtier: int = 0) -> Window:
-    """An unbroken window with a courtier on its edge."""
-    row, column, _, _ = beam.entrance(garden.rows, garden.columns, courtier)
+    """A window with no gaps that includes a courtier's first cell."""
+    row, column, _, _ = entrance(garden.rows, garden.columns, courtier)
     most = _STRIP * (_MOST_STRIPS if min(garden.rows, garden.columns) <= _THIN else 1)
-    return Window(
-        garden, excerpt(garden.rows, [row], most), excerpt(garden.columns, [column], most)
-    )
+    rows, columns = excerpt(garden.rows, [row], most), excerpt(garden.columns, [column], most)
+    return Window(garden, rows, columns)
 
 
 def round_obstacle(garden: Garden, obstacle: Obstacle) -> Window:
     """The rows and columns of the overfull line, and of as many of the pairs at fault as fit."""
     courtiers = [courtier for pair in obstacle.pairs[:_STRIP] for courtier in pair]
-    cells = [beam.entrance(garden.rows, garden.columns, courtier) for courtier in courtiers]
+    cells = [entrance(garden.rows, garden.columns, courtier) for courtier in courtiers]
     rows, columns = [cell[0] for cell in cells], [cell[1] for cell in cells]
     if isinstance(obstacle, OverfullLine):
         beside_line = [obstacle.line - 1, obstacle.line]
         (columns if obstacle.direction == "vertical" else rows)[:0] = beside_line
-    most = _STRIP if garden.rows * garden.columns <= _STRIP**2 else _GLIMPSE
+    most = _STRIP if garden.rows * garden.columns <= _STRIP**2 else _OBSTACLE_SIDE
     return Window(garden, excerpt(garden.rows, rows, most), excerpt(garden.columns, columns, most))

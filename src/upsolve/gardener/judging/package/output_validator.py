@@ -40,7 +40,7 @@ def find_fault(rows: int, columns: int, order: list[int], maze: list[str]) -> st
     """Why some lines are not a maze that joins the pairs, or None if they are."""
     if len(maze) != rows or any(len(row) != columns or row.strip("/\\") for row in maze):
         return f"expected a {rows}x{columns} maze of / and \\"
-    # Where each courtier stands, and the step down and right that leads in.
+    # For each courtier: the row and column where they stand, and their step into the garden.
     gates = (
         [(-1, column, 1, 0) for column in range(columns)]
         + [(row, columns, 0, -1) for row in range(rows)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 
 def solve(rows: int, columns: int, order: list[int]) -> list[str]:
-    # Where each courtier stands, and the step down and right that leads in.
+    # For each courtier: the row and column where they stand, and their step into the garden.
     gates = (
         [(-1, column, 1, 0) for column in range(columns)]
         + [(row, columns, 0, -1) for row in range(rows)]

@@ -1,31 +1,9 @@
-"""Tracing by a beam of light, and where each courtier stands."""
+"""Tracing by following each path cell by cell, as a beam of light passes between mirrors."""
 
 from collections import deque
 from collections.abc import Iterator
 
-from upsolve.gardener.model import Cell, Maze
-
-
-def entrance(rows: int, columns: int, courtier: int) -> tuple[int, int, int, int]:
-    """The row and column of a courtier's first cell, then the step down and right into it."""
-    if courtier < columns:
-        return 0, courtier, 1, 0
-    if courtier < columns + rows:
-        return courtier - columns, columns - 1, 0, -1
-    if courtier < 2 * columns + rows:
-        return rows - 1, 2 * columns + rows - 1 - courtier, -1, 0
-    return 2 * (columns + rows) - 1 - courtier, 0, 0, 1
-
-
-def courtier_at(rows: int, columns: int, row: int, column: int) -> int:
-    """The courtier who stands at a place just outside the garden."""
-    if row < 0:
-        return column
-    if column == columns:
-        return columns + row
-    if row == rows:
-        return 2 * columns + rows - 1 - column
-    return 2 * (columns + rows) - 1 - row
+from upsolve.gardener.model import Cell, Maze, courtier_at, entrance
 
 
 def shine(maze: Maze, courtier: int) -> Iterator[Cell]:
@@ -47,7 +25,7 @@ def reach(maze: Maze, courtier: int) -> int:
 
 
 def trace(maze: Maze) -> list[int]:
-    """Whom each courtier reaches. A step for each cell of each path: at most 2RC."""
+    """Whom each courtier reaches. It takes at most 2RC steps, since a cell holds two turns."""
     partners = [-1] * (2 * (len(maze) + len(maze[0])))
     for courtier in range(len(partners)):
         if partners[courtier] < 0:

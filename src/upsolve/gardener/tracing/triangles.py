@@ -11,35 +11,35 @@ _TOUCHING = {"/": ((NORTH, WEST), (SOUTH, EAST)), "\\": ((NORTH, EAST), (SOUTH, 
 
 
 def trace(maze: Maze) -> list[int]:
-    """Whom each courtier reaches. Near O(RC) time, and O(RC) memory."""
+    """Whom each courtier reaches. It takes nearly linear time and O(RC) memory."""
     rows, columns = len(maze), len(maze[0])
-    leader = list(range(4 * rows * columns))
+    parent = list(range(4 * rows * columns))  # a union-find forest of the triangles
 
-    def component(row: int, column: int, side: int) -> int:
+    def find(row: int, column: int, side: int) -> int:
         triangle = 4 * (row * columns + column) + side
-        while leader[triangle] != triangle:
-            leader[triangle] = leader[leader[triangle]]
-            triangle = leader[triangle]
+        while parent[triangle] != triangle:
+            parent[triangle] = parent[parent[triangle]]
+            triangle = parent[triangle]
         return triangle
 
     for row, hedges in enumerate(maze):
         for column, hedge in enumerate(hedges):
             if row:
-                leader[component(row, column, NORTH)] = component(row - 1, column, SOUTH)
+                parent[find(row, column, NORTH)] = find(row - 1, column, SOUTH)
             if column:
-                leader[component(row, column, WEST)] = component(row, column - 1, EAST)
+                parent[find(row, column, WEST)] = find(row, column - 1, EAST)
             for one, other in _TOUCHING[hedge]:
-                leader[component(row, column, other)] = component(row, column, one)
+                parent[find(row, column, other)] = find(row, column, one)
 
     edge = [
-        *(component(0, column, NORTH) for column in range(columns)),
-        *(component(row, columns - 1, EAST) for row in range(rows)),
-        *(component(rows - 1, column, SOUTH) for column in reversed(range(columns))),
-        *(component(row, 0, WEST) for row in reversed(range(rows))),
+        *(find(0, column, NORTH) for column in range(columns)),
+        *(find(row, columns - 1, EAST) for row in range(rows)),
+        *(find(rows - 1, column, SOUTH) for column in reversed(range(columns))),
+        *(find(row, 0, WEST) for row in reversed(range(rows))),
     ]
     partners = [0] * len(edge)
-    first_in: dict[int, int] = {}
+    first_on: dict[int, int] = {}
     for courtier, path in enumerate(edge):
-        partner = first_in.setdefault(path, courtier)
+        partner = first_on.setdefault(path, courtier)
         partners[courtier], partners[partner] = partner, courtier
     return partners

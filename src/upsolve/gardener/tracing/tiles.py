@@ -1,13 +1,12 @@
 r"""Tracing a huge maze with NumPy: a table crosses a 4x4 tile in one step, for all walkers at once.
 
-Walkers that started only at the courtiers would leave one very long path to a single walker,
-which NumPy cannot speed up. So it is run as a relay. Every 64th row and column of tiles are
-stations, a walker starts from each way into each station too, and all stop at the next station
-or courtier. No leg is longer than a block between stations allows, and pointer doubling then
-joins the legs. The cost is O(RC) array work, whatever the paths look like.
+NumPy cannot speed up one walker on one very long path, so the paths are cut into short legs. The
+tiles in every 64th row and column are stations. A walker starts at each courtier and at each way
+into each station, and stops at the next station or courtier. Pointer doubling then joins the
+legs. The cost is O(RC) array work, whatever the paths look like.
 
-A tile's 16 ports are numbered like the courtiers of a 4x4 garden. A walker is the tile that it
-is entering, and the port by which it left the tile before.
+A tile has 16 ports, or ways in and out, numbered like the courtiers of a 4x4 garden. A walker's
+state is the tile that it is entering, and the port by which it left the tile before.
 """
 
 from functools import cache
@@ -15,10 +14,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from upsolve.gardener.beam import courtier_at, entrance
-from upsolve.gardener.model import Maze
+from upsolve.gardener.model import Maze, courtier_at, entrance
 
 Indices = NDArray[np.intp]
+Ports = NDArray[np.uint8]
 
 SIDE = 4
 PORTS = 4 * SIDE
@@ -33,15 +32,14 @@ def trace(maze: Maze) -> list[int]:
     """Whom each courtier reaches."""
     rows, columns = len(maze), len(maze[0])
     reached = _trace_tiles(_tile_codes(maze))
-    # The padding's "\" hedges lead each path that leaves by the right or the bottom diagonally
-    # away, never to return. So it only shifts the courtiers' numbers.
+    # A path that enters the padding runs diagonally between its "\" hedges and never comes back,
+    # so padding changes the courtiers' numbers but not who is joined to whom.
     padded = np.arange(2 * (rows + columns))
     padded[columns:] += 2 * (-columns % SIDE)
     padded[2 * columns + rows :] += 2 * (-rows % SIDE)
     original = np.empty_like(reached)
     original[padded] = np.arange(len(padded))
-    partners: list[int] = original[reached[padded]].tolist()
-    return partners
+    return list(original[reached[padded]].tolist())
 
 
 def _tile_codes(maze: Maze) -> NDArray[np.uint16]:
@@ -59,8 +57,8 @@ def _tile_codes(maze: Maze) -> NDArray[np.uint16]:
 
 
 @cache
-def _exits() -> NDArray[np.uint8]:
-    """At ``16 * code + port``, the port by which a walker leaves a tile."""
+def _exits() -> Ports:
+    """The port by which a walker leaves a tile, indexed by 16 * the tile's code + its last port."""
     exits = np.empty((1 << SIDE * SIDE, PORTS), np.uint8)
 
     def shine(codes: Indices, port: int, row: int, column: int, down: int, right: int) -> None:
@@ -79,10 +77,10 @@ def _exits() -> NDArray[np.uint8]:
 def _trace_tiles(codes: NDArray[np.uint16]) -> Indices:
     """Whom each courtier reaches, in a maze of whole tiles."""
     height, width = codes.shape
-    stride = width + 2  # a ring of tiles is added, for the courtiers to stand in
+    stride = width + 2  # A border of tiles is added, for the courtiers to stand in.
     step = np.repeat([-stride, 1, stride, -1], SIDE)
-    ground = np.pad(codes, 1).astype(np.int32).ravel()
-    ground *= PORTS
+    offsets = np.pad(codes, 1).astype(np.int32).ravel()
+    offsets *= PORTS  # where each tile's part of the table of exits begins
 
     outside, port_out = _courtier_places(height, width)
     is_station = np.zeros((height + 2, stride), bool)
@@ -95,16 +93,16 @@ def _trace_tiles(codes: NDArray[np.uint16]) -> Indices:
     # since the stations' codes are about to be overwritten.
     tile = np.concatenate([outside - step[port_out], np.repeat(stations, PORTS)])
     port = np.concatenate([_FACING[port_out], np.tile(np.arange(PORTS), len(stations))])
-    port = _exits()[ground[tile] + port]
+    port = _exits()[offsets[tile] + port]
     tile += step[port]
 
-    # A stop is marked so that ground + port is negative, and counts legs back from the end.
-    ground[outside] = np.arange(courtiers) - port_out - len(tile)
-    ground[stations] = courtiers + PORTS * np.arange(len(stations)) - len(tile)
-    ends = _run_legs(ground, step, tile, port) + len(tile)
+    # Mark the stops: there, offsets + port is the next leg's number less the number of legs.
+    offsets[outside] = np.arange(courtiers) - port_out - len(tile)
+    offsets[stations] = courtiers + PORTS * np.arange(len(stations)) - len(tile)
+    ends = _run_legs(offsets, step, tile, port) + len(tile)
 
     reached = ends[:courtiers].copy()
-    ends[:courtiers] = np.arange(courtiers)  # a walker who reaches a courtier stays there
+    ends[:courtiers] = np.arange(courtiers)  # A walker who reaches a courtier stays there.
     while reached.max() >= courtiers:
         reached = ends[reached]
         ends = ends[ends]
@@ -112,7 +110,7 @@ def _trace_tiles(codes: NDArray[np.uint16]) -> Indices:
 
 
 def _courtier_places(height: int, width: int) -> tuple[Indices, Indices]:
-    """For each courtier, the tile of the ring and the port by which a walker arrives."""
+    """For each courtier, the tile of the border and the port by which a walker arrives."""
     stride = width + 2
     across, down = np.arange(1, width + 1), stride * np.arange(1, height + 1)
     sides = [across, down + width + 1, across[::-1] + stride * (height + 1), down[::-1]]
@@ -120,15 +118,13 @@ def _courtier_places(height: int, width: int) -> tuple[Indices, Indices]:
     return np.repeat(np.concatenate(sides), SIDE), np.concatenate(ports)
 
 
-def _run_legs(
-    ground: NDArray[np.int32], step: Indices, tile: Indices, port: NDArray[np.uint8]
-) -> Indices:
-    """Advance every walker to a stop, and give ``ground + port`` there."""
+def _run_legs(offsets: NDArray[np.int32], step: Indices, tile: Indices, port: Ports) -> Indices:
+    """Advance every walker to a stop, and return the negative ``offsets + port`` found there."""
     exits = _exits()
     ends = np.empty_like(tile)
     walker = np.arange(len(tile))
     while len(walker):
-        key = ground.take(tile) + port
+        key = offsets.take(tile) + port
         if key.min() < 0:
             going = key >= 0
             ends[walker[~going]] = key[~going]

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from upsolve.core.errors import InputError, LimitError, unknown_name
 from upsolve.core.numerals import as_integer
 from upsolve.core.wording import plural, quote
-from upsolve.gardener import beam, triangles
-from upsolve.gardener.model import HEDGES, Cell, Maze, require_shape
+from upsolve.gardener.model import HEDGES, Cell, Maze, require_shape, table_rows
+from upsolve.gardener.tracing import beam, triangles
 
 TRACERS = ("auto", "beam", "triangles", "tiles")
-_SLOW_LIMITS = {"beam": 10**7, "triangles": 10**6}  # cells
-_WORTH_TILES = 250_000  # cells: below this, the beam is done before NumPy has loaded
+_MOST_CELLS = {"beam": 10**7, "triangles": 10**6}
+_TILES_FROM = 250_000  # With fewer cells, the beam finishes sooner than NumPy can be imported.
 
 
 def trace(maze: Iterable[str], method: str = "auto") -> tuple[int, ...]:
@@ -25,11 +25,8 @@ def trace(maze: Iterable[str], method: str = "auto") -> tuple[int, ...]:
     if method not in TRACERS:
         raise unknown_name("tracing method", method, TRACERS)
     rows = _as_maze(maze)
-    cells = len(rows) * len(rows[0])
-    if cells > _SLOW_LIMITS.get(method, cells):
-        raise LimitError(
-            f"the {method} method needs R*C <= {_SLOW_LIMITS[method]}; use the method tiles"
-        )
+    if (most := _MOST_CELLS.get(method)) and len(rows) * len(rows[0]) > most:
+        raise LimitError(f"the {method} method needs R*C <= {most}; use the method tiles")
     return trace_valid(rows, method)
 
 
@@ -37,9 +34,9 @@ def trace_valid(maze: Maze, method: str = "auto") -> tuple[int, ...]:
     """``trace`` for a maze that is known to be well formed."""
     if method == "triangles":
         return tuple(triangles.trace(maze))
-    if method == "beam" or (method == "auto" and len(maze) * len(maze[0]) < _WORTH_TILES):
+    if method == "beam" or (method == "auto" and len(maze) * len(maze[0]) < _TILES_FROM):
         return tuple(beam.trace(maze))
-    from upsolve.gardener import tiles
+    from upsolve.gardener.tracing import tiles
 
     return tuple(tiles.trace(maze))
 
@@ -63,7 +60,7 @@ def path(maze: Iterable[str], courtier: int) -> tuple[Cell, ...]:
 def _as_maze(maze: Iterable[str]) -> Maze:
     if isinstance(maze, str) or not isinstance(maze, Iterable):
         raise InputError(f"a maze must be a sequence of rows, not {type(maze).__name__}")
-    rows = tuple(maze)
+    rows = tuple(table_rows(maze))
     if not rows or not all(isinstance(row, str) for row in rows):
         raise InputError("a maze must have at least one row, and each must be a string")
     require_shape(len(rows), len(rows[0]))
