@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from tests.committee.oracle import ends, exact_chances, exact_tie
-from upsolve import InputError, LimitError
+from upsolve import InputError, LimitError, committee
 from upsolve.committee import (
     Department,
     log10_tie_chance,
@@ -33,6 +33,7 @@ from upsolve.committee import (
         np.array([1, 0.999, 0.25, 0])[::-1],
         np.array(["0", "0.25", "0.999", "1"]),
         list(np.array([0, 0.25, 0.999, 1])),
+        np.array([[0, 0.25, 0.999, 1]]),
     ],
 )
 def test_every_way_to_give_the_chances_makes_the_same_case(chances):
@@ -85,6 +86,11 @@ def test_the_callers_decimal_context_does_not_matter():
         (np.ma.array([0.5, 0.5], mask=[0, 1]), 2, "expected a probability"),
         (np.zeros((2, 2)), 2, r"a flat array, not one of shape \(2, 2\)"),
         (np.broadcast_to(0.5, 10**7 + 1), 2, "N is 10000001, past the limit of 10000000"),
+        pytest.param([0.5] * 2, 10**5000, "seats is past the limit", id="huge K"),
+        pytest.param(10**5000, 2, "must be a list of numbers, not int", id="huge list"),
+        ([0.5, [10**5000]], 2, "expected a probability, found a list"),
+        ([0.5, Fraction(1, 10**5000)], 2, "too close to 0"),
+        (np.array([0.5, -(10**5000)]), 2, "must be from 0 to 1"),
         ("01", 2, "must be a list of numbers"),
         (0.5, 2, "must be a list of numbers"),
     ],
@@ -95,10 +101,31 @@ def test_a_bad_case_is_refused(chances, seats, message):
         Department(chances, seats)
 
 
-def test_chances_compare_as_numbers_even_below_the_range_of_floats():
-    levels = [0, 1e-300, 1e-200, 0.1, 0.3, 0.5]
-    found = [solve(Department([level] * 4, 4)).chance for level in levels]
-    assert sorted(set(found)) == found
+def test_pandas_is_read_by_its_values_and_not_by_its_labels():
+    pd = pytest.importorskip("pandas")
+    values = [0.9, 0.25, 0.5]
+    series = pd.Series(values, index=[1, 0, 7])
+    for table in (series, series.astype("Float64"), series.to_frame(), pd.DataFrame([values])):
+        assert Department(table, 2) == Department(values, 2)
+    with pytest.raises(InputError, match=r"not one of shape \(2, 2\)"):
+        Department(pd.DataFrame([[0.5, 0.5], [0.5, 0.5]]), 2)
+    with pytest.raises(InputError, match="expected a probability"):
+        Department(pd.Series([0.5, None], dtype="Float64"), 2)
+
+
+def test_everything_public_pickles():
+    result = solve(Department([1e-200] * 5, 4))
+    for thing in (result, result.case, result.chance):
+        assert pickle.loads(pickle.dumps(thing)) == thing
+    copy = pickle.loads(
+        pickle.dumps({name: getattr(committee, name) for name in committee.__all__})
+    )
+    assert copy["solve"](*copy["read"](copy["write"]([result.case]))) == result
+
+
+def test_a_results_repr_shows_its_answer():
+    assert repr(solve(Department([0.5, 0.25], 2))).endswith("split=0, chance=0.5)")
+    assert repr(solve(Department([1e-200] * 4, 4))).endswith("chance=6e-400)")
 
 
 def test_no_voters_tie_and_an_odd_number_cannot():
@@ -111,7 +138,9 @@ def test_the_curve_is_each_splits_chance():
     ranked = sorted(exact_chances(case))
     expected = [float(exact_tie(ends(ranked, 20, split))) for split in range(21)]
     assert tie_curve(case) == pytest.approx(expected, rel=1e-12, abs=0)
-    assert tie_curve(case, [7, 0], log10=True) == pytest.approx(np.log10(expected)[[7, 0]])
+    assert tie_curve(case, np.array([7, 0]), log10=True) == pytest.approx(
+        np.log10(expected)[[7, 0]]
+    )
 
 
 def test_the_curve_and_the_distribution_state_their_limits():
@@ -120,6 +149,9 @@ def test_the_curve_and_the_distribution_state_their_limits():
         tie_curve(case)
     with pytest.raises(InputError, match="from 0 to K = 2002, not -1"):
         tie_curve(case, [-1])
+    for absurd in ([10**5000], range(10**5000)):
+        with pytest.raises(InputError, match="a split"):
+            tie_curve(case, absurd)
     with pytest.raises(LimitError, match="limit for a distribution is 100000"):
         yes_distribution(np.zeros(100_001))
 

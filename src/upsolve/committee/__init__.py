@@ -2,7 +2,12 @@
 
 from upsolve.committee.model import Department, Result
 from upsolve.committee.solving import PUZZLE
-from upsolve.committee.votes import log10_tie_chance, tie_chance, tie_curve, yes_distribution
+from upsolve.committee.solving.votes import (
+    log10_tie_chance,
+    tie_chance,
+    tie_curve,
+    yes_distribution,
+)
 from upsolve.core.puzzle import DEFAULT_METHOD
 
 __all__ = [

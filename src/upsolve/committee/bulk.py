@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from upsolve.committee import decimals
-from upsolve.core.errors import InputError
 
 Floats = NDArray[np.float64]
 
@@ -29,20 +28,12 @@ def read_aligned(text: str) -> "array[float] | None":
         return None
     zero = np.frombuffer(b"0.".ljust(width - 1, b"0") + b" ", np.uint8)
     most = np.frombuffer(b"1.".ljust(width - 1, b"9") + b" ", np.uint8) - zero
-    digits = np.frombuffer(row_bytes, np.uint8).reshape(-1, width) - zero  # lower bytes wrap round
-    if (digits > most).any():
+    digits = np.frombuffer(row_bytes, np.uint8).reshape(-1, width) - zero
+    if (digits > most).any():  # A byte that is too low has wrapped round, so it is caught too.
         return None
     worth = np.array([10**places, 0, *(10**place for place in reversed(range(places))), 0], float)
     yes = digits @ worth / 10**places
     return array("d", yes.tobytes()) if yes.max() <= 1 else None
-
-
-def flat(values: Any) -> Any:
-    """The values of an array, Series or DataFrame that has one row or one column."""
-    values = np.asanyarray(values)
-    if values.ndim != 1 and not (values.ndim == 2 and 1 in values.shape):
-        raise InputError(f"the chances must be a flat array, not one of shape {values.shape}")
-    return np.ravel(values) if values.ndim == 2 else values
 
 
 def read_array(values: Any) -> "array[float] | None":
@@ -67,6 +58,17 @@ def complements(chances: "array[float]") -> "array[float]":
         no[long] = list(map(decimals.complement, yes[long].tolist()))
         result.frombytes(no.tobytes())
     return result
+
+
+def odds_of(yes: "memoryview[float]", no: "memoryview[float]") -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.asarray(yes, np.float64) / np.asarray(no, np.float64)
+
+
+def outside_ranks(odds: Floats, start: int, stop: int) -> list[int]:
+    left_out = np.argsort(odds, kind="stable")[start:stop]
+    positions: list[int] = np.delete(np.arange(len(odds)), left_out).tolist()
+    return positions
 
 
 def chunks(values: Floats) -> Iterator[Floats]:

@@ -1,16 +1,16 @@
-"""Everyone's chances, packed: 16 bytes a member."""
+"""The members' chances of a yes and of a no, packed into two arrays of floats."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import inf
 from typing import Any, SupportsFloat, overload
 
 from upsolve.committee import decimals
 from upsolve.core.errors import InputError, LimitError
-from upsolve.core.wording import quote
 
 MAX_MEMBERS = 10**7
-MANY = 50_000  # members: from here on, NumPy repays its import
-_SHOWN = 200  # members, in a repr
+MANY = 50_000  # From this many members on, NumPy saves more time than its import takes.
+_SHOWN = 200  # A repr lists at most this many members.
 
 Values = Iterable[SupportsFloat | str]
 
@@ -23,27 +23,29 @@ class Chances(Sequence[float]):
     ([0.25, 1.0], [0.75, 1e-20])
     """
 
-    __slots__ = ("_no", "_yes")
-
     def __init__(self, yes: "array[float]", no: "array[float]") -> None:
         self._yes, self._no = yes, no
 
     @staticmethod
     def of(values: Values) -> "Chances":
-        """Check and pack numbers, decimal strings or a NumPy array."""
+        """Check and pack numbers, decimal strings or an array of them."""
         if isinstance(values, Chances):
             return values
         if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
-            raise _not_a_list(values)
+            raise InputError(f"the chances must be a list of numbers, not {type(values).__name__}")
         packer = Packer()
         if hasattr(values, "__array__"):
+            import numpy as np
+
             from upsolve.committee import bulk
 
-            column = values = bulk.flat(values)
-            if len(column) > MAX_MEMBERS:
-                raise too_many_members(len(column))
-            if floats := bulk.read_array(column):
-                packer.extend(floats)
+            table = np.asanyarray(values)
+            if len(shape := table.shape) != 1 and not (len(shape) == 2 and 1 in shape):
+                raise InputError(f"the chances must be a flat array, not one of shape {shape}")
+            check_count(table.size)
+            values = np.ravel(table)
+            if floats := bulk.read_array(values):
+                packer.yes += floats
                 return packer.chances()
         for value in values:
             packer.append(value)
@@ -61,6 +63,18 @@ class Chances(Sequence[float]):
         """The chances of some members, with no digit lost."""
         yes, no = (array("d", map(side.__getitem__, members)) for side in (self._yes, self._no))
         return Chances(yes, no)
+
+    def odds(self) -> list[float]:
+        return [yes / no if no else inf for yes, no in zip(self._yes, self._no, strict=True)]
+
+    def outside_ranks(self, start: int, stop: int) -> list[int]:
+        """Everyone's position, in order, except for those ranked from start to stop by odds."""
+        if len(self) >= MANY:
+            from upsolve.committee import bulk
+
+            return bulk.outside_ranks(bulk.odds_of(self.yes, self.no), start, stop)
+        ranking = sorted(range(len(self)), key=self.odds().__getitem__)
+        return sorted(ranking[:start] + ranking[stop:])
 
     def words(self) -> Iterator[str]:
         """Each chance as a decimal that reads back as itself."""
@@ -87,9 +101,6 @@ class Chances(Sequence[float]):
     def __hash__(self) -> int:
         return hash(self._yes.tobytes())
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Chances, (self._yes, self._no)
-
     def __repr__(self) -> str:
         if len(self) > _SHOWN:
             return f"{repr(self[:_SHOWN])[:-1]}, ...]"
@@ -101,56 +112,47 @@ class Packer:
     """Collects chances, and works out the chances of a no in bulk at the end."""
 
     def __init__(self) -> None:
-        self._yes = array("d")
-        # The members whose float does not tell their chance of a no, and those chances.
+        self.yes = array("d")  # Whoever adds floats directly must `reread` any doubtful ones.
+        # These members have more digits than a float, so their chance of a no is kept apart.
         self._fine_members, self._fine_no = array("i"), array("d")
-
-    def __len__(self) -> int:
-        return len(self._yes)
-
-    def extend(self, values: "array[float]") -> None:
-        """Add floats unchecked. The caller must `reread` those that may be wrong."""
-        self._yes += values
 
     def append(self, value: SupportsFloat | str) -> None:
         if isinstance(value, (float, int)) and (decimals.SMALLEST <= value <= 1 or value == 0):
-            self._yes.append(abs(value))  # -0.0 becomes 0.0
+            self.yes.append(abs(value))  # This turns -0.0 into 0.0.
         else:
-            self._yes.append(0)
-            self.reread(len(self) - 1, _as_word(value))
-        if len(self._yes) > MAX_MEMBERS:
-            raise too_many_members(f"over {MAX_MEMBERS}")
+            self.yes.append(0)
+            self.reread(len(self.yes) - 1, _as_word(value))
+        if len(self.yes) > MAX_MEMBERS:
+            raise LimitError(f"N is over {MAX_MEMBERS}, past the limit of {MAX_MEMBERS}")
 
     def reread(self, member: int, word: str) -> None:
-        """Set one member's chance with full care."""
+        """Check one member's chance, and set it from all the digits of its word."""
         yes, no = decimals.parse(word)
-        self._yes[member] = yes
+        self.yes[member] = yes
         if no != decimals.complement(yes):
             self._fine_members.append(member)
             self._fine_no.append(no)
 
     def chances(self) -> Chances:
-        if len(self._yes) < MANY:
-            complement = decimals.complement
-            no = array("d", [1 - p if p <= 0.5 else complement(p) for p in self._yes])
+        if len(self.yes) < MANY:
+            no = array("d", [1 - p if p <= 0.5 else decimals.complement(p) for p in self.yes])
         else:
             from upsolve.committee import bulk
 
-            no = bulk.complements(self._yes)
+            no = bulk.complements(self.yes)
         for member, chance in zip(self._fine_members, self._fine_no, strict=True):
             no[member] = chance
-        return Chances(self._yes, no)
+        return Chances(self.yes, no)
 
 
-def too_many_members(count: object) -> LimitError:
-    return LimitError(f"N is {count}, past the limit of {MAX_MEMBERS}")
-
-
-def _not_a_list(values: object) -> InputError:
-    return InputError(f"the chances must be a list of numbers, not {quote(repr(values))}")
+def check_count(members: int) -> None:
+    if members > MAX_MEMBERS:
+        raise LimitError(f"N is {members}, past the limit of {MAX_MEMBERS}")
 
 
 def _as_word(value: Any) -> str:
-    if hasattr(value, "denominator"):  # an int or a Fraction
+    if hasattr(value, "denominator"):  # It is an int or a Fraction.
         return decimals.quotient(int(value.numerator), int(value.denominator))
+    if isinstance(value, list | tuple | set | dict):
+        raise InputError(f"expected a probability, found a {type(value).__name__}")
     return str(value)

@@ -1,23 +1,20 @@
 """One chance, read as the decimal that people wrote.
 
-Floats crowd round 0 but not round 1: ``1 - 0.999999`` is wrong in its eleventh digit, and a tie may
-multiply a million such numbers. So the chance of a no is worked out from the decimal itself.
+Floats are sparse near 1: ``1 - 0.999999`` is wrong in its eleventh digit, and a tie may multiply a
+million such numbers. So the chance of a no is worked out from the decimal itself.
 """
 
 import re
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from typing import Any
 
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import DECIMAL, unexpected
 from upsolve.core.wording import quote
 
-if TYPE_CHECKING:
-    from decimal import Context
-
-SMALLEST = 1e-300  # the nearest that a chance may come to 0 or 1 without being it
-NEAR_ONE = 0.9  # below this, subtracting from 1 loses less than a digit
-SHORT_SCALE = 1e15  # a float tells apart all chances of up to 15 decimals
+SMALLEST = 1e-300  # A chance other than 0 or 1 must be at least this far from both.
+NEAR_ONE = 0.9  # Below this, subtracting from 1 loses less than a digit.
+SHORT_SCALE = 1e15  # A float tells apart all chances of up to 15 decimals.
 
 
 @lru_cache(maxsize=256)
@@ -45,22 +42,21 @@ def parse(word: str) -> tuple[float, float]:
     """
     if not re.fullmatch(DECIMAL, word):
         raise unexpected(word, "a probability")
-    yes = abs(float(word))
-    if not yes and not word.lower().partition("e")[0].strip("+-.0"):
+    if _is_zero(word):
         return 0.0, 1.0
-    if word[0] == "-" or yes > 1:
-        raise _out_of_range(word)
-    if yes < SMALLEST:
-        raise _too_near(word, 0)
-    if yes >= NEAR_ONE:
-        rest = _one_minus(word)
-        if rest[0] == "-":
-            raise _out_of_range(word)
-        no = float(rest)
-        if no < SMALLEST and not _context().create_decimal(rest).is_zero():
-            raise _too_near(word, 1)
-        if no < complement(NEAR_ONE):
-            return float(_one_minus(repr(no))), no  # so that `spell` gives back this very pair
+    yes = abs(float(word))
+    # Away from 1 the float alone gives the chance of a no, so any positive `rest` will do.
+    rest = _one_minus(word) if word[0] != "-" and NEAR_ONE <= yes <= 1 else "1"
+    if word[0] == "-" or yes > 1 or rest[0] == "-":
+        raise InputError(f"a probability must be from 0 to 1, not {quote(word)}")
+    no = float(rest)
+    if yes < SMALLEST or (no < SMALLEST and not _is_zero(rest)):
+        raise LimitError(
+            f"the probability {quote(word)} is too close to {round(yes)}: "
+            f"it must be exactly {round(yes)}, or at least {SMALLEST} away"
+        )
+    if no < complement(NEAR_ONE):
+        return float(_one_minus(repr(no))), no  # This pair survives `spell` and `parse`.
     return yes, complement(yes)
 
 
@@ -80,6 +76,10 @@ def quotient(numerator: int, denominator: int) -> str:
     return str(_context().divide(numerator, denominator))
 
 
+def _is_zero(word: str) -> bool:
+    return not word.lower().partition("e")[0].strip("+-.0")
+
+
 def _one_minus(word: str) -> str:
     from decimal import Decimal
 
@@ -87,19 +87,8 @@ def _one_minus(word: str) -> str:
 
 
 @cache
-def _context() -> "Context":
-    """Exact down to SMALLEST, whatever the caller has done to the default context."""
+def _context() -> Any:
+    """Our own decimal context, exact down to SMALLEST, so that the caller's does not matter."""
     import decimal
 
     return decimal.Context(400, decimal.ROUND_05UP, decimal.MIN_EMIN, decimal.MAX_EMAX, 1, 0)
-
-
-def _out_of_range(word: str) -> InputError:
-    return InputError(f"a probability must be from 0 to 1, not {quote(word)}")
-
-
-def _too_near(word: str, end: int) -> LimitError:
-    return LimitError(
-        f"the probability {quote(word)} is too close to {end}: "
-        f"it must be exactly {end}, or at least {SMALLEST} away"
-    )

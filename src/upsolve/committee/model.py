@@ -11,9 +11,8 @@ split      M, which names the committee of the M lowest chances and the K-M high
 from dataclasses import dataclass
 from functools import cached_property
 
-from upsolve.committee.backend import kit_for
-from upsolve.committee.chances import MAX_MEMBERS, Chances, Values, too_many_members
-from upsolve.committee.scaled import Scaled
+from upsolve.committee.chances import Chances, Values, check_count
+from upsolve.committee.widefloat import WideFloat
 from upsolve.core.errors import InputError
 from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import Drawable
@@ -23,9 +22,9 @@ from upsolve.core.puzzle import Drawable
 class Department:
     """Up to 10^7 members' chances of voting yes, and an even number of seats to fill. O(N).
 
-    The chances are any iterable or a NumPy array. A float stands for the decimal that it prints
-    as; a string, Decimal or Fraction can come closer to 1 than a float does. A chance is 0, 1, or
-    at least 1e-300 from both.
+    The chances are any iterable, NumPy array, pandas Series or one-column DataFrame. A float
+    stands for the decimal that it prints as; a string, Decimal or Fraction can come closer to 1
+    than a float does. A chance is 0, 1, or at least 1e-300 from both.
 
     >>> Department([0.1, 0.2, 0.5, 1], seats=2)
     Department(chances=[0.1, 0.2, 0.5, 1.0], seats=2)
@@ -44,8 +43,7 @@ class Department:
 
 
 def check_sizes(members: int, seats: int) -> None:
-    if members > MAX_MEMBERS:
-        raise too_many_members(members)
+    check_count(members)
     if members < 2:
         raise InputError(f"N must be at least 2, not {members}")
     if not 2 <= seats <= members:
@@ -58,13 +56,13 @@ def check_sizes(members: int, seats: int) -> None:
 class Result(Drawable):
     """A best committee, named by its ``split``, and its chance of a tie.
 
-    ``answer`` is a float, so it fades to 0.0 below about 1e-308. ``log10`` and ``str(chance)`` do
-    not: they say 0 only when no tie is possible.
+    ``answer`` is a float, so it underflows to 0.0 below about 1e-308. ``chance`` is the same number
+    with no such limit: it is 0 only when no tie is possible.
     """
 
     case: Department
     split: int
-    chance: Scaled
+    chance: WideFloat
 
     @property
     def answer(self) -> float:
@@ -83,6 +81,5 @@ class Result(Drawable):
     @cached_property
     def members(self) -> tuple[int, ...]:
         """The committee, as increasing positions in ``case.chances``. O(N log N), once."""
-        chances = self.case.chances
-        kit, left_out = kit_for(len(chances)), len(chances) - self.case.seats
-        return tuple(kit.members(chances, self.split, self.split + left_out))
+        left_out = len(self.case.chances) - self.case.seats
+        return tuple(self.case.chances.outside_ranks(self.split, self.split + left_out))

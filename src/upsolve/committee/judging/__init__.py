@@ -1,4 +1,4 @@
-"""Committee's side of the judging contract."""
+"""What the judge needs of committee: its sets, test families, checker and smaller cases."""
 
 from upsolve.committee.chances import MAX_MEMBERS
 from upsolve.committee.judging import checker, families, limits, shrinking

@@ -8,7 +8,7 @@ from upsolve.core.contest import WrongAnswer, only_word
 from upsolve.core.numerals import DECIMAL
 from upsolve.core.wording import quote, series
 
-# Absolute or relative. No chance is above 1, so the absolute tolerance is always the wider.
+# The tolerance is absolute or relative. No chance is above 1, so absolute is always the wider.
 TOLERANCE = 1e-6
 
 _NAMED_MEMBERS = 16
@@ -28,7 +28,7 @@ def check(case: Department, lines: Sequence[str], solve: Callable[[], Result]) -
 
 def _reason(claim: str, best: Result) -> str:
     shown = claim if len(claim) <= _SHOWN_CHARACTERS else quote(claim, _SHOWN_CHARACTERS)
-    if not best.chance.fraction:
+    if not best.chance:
         certain = "no" if 2 * best.case.chances.count(0) > len(best.case.chances) else "yes"
         return (
             f"the best chance of a tie is 0, not {shown}: "

@@ -37,7 +37,7 @@ def highest_only(rng: Random, size: int) -> Department:
 def one_from_an_end(rng: Random, size: int) -> Department:
     """The best committee takes a single member from one end, and the rest from the other."""
     seats = _seats(rng, min(size - 1, 40))
-    low = 50 - 50 // (seats - 1)  # these and one sure yes have a mean of about K/2
+    low = 50 - 50 // (seats - 1)  # With one sure yes, these have a mean of about K/2.
     return _department(rng, [100, *_draw(rng, low, low + 4, size - 1)], seats)
 
 
@@ -129,13 +129,13 @@ def inexact_floats(rng: Random, size: int) -> Department:
 
 
 def _one_sided(rng: Random, size: int) -> list[int]:
-    """Chances above a half, of which half are so little above that a tie stays likely."""
+    """Chances that all lean to yes. Half of them lean so little that a tie stays likely."""
     near = size - size // 2
     return _draw(rng, 51, 52 + 30 // isqrt(size), near) + _draw(rng, 85, 100, size - near)
 
 
 def _doubters(rng: Random, count: int, size: int) -> list[int]:
-    """So many members who may vote no, at most three of them unsure, and the rest sure of a yes."""
+    """``count`` members can vote no, and all but three of those must. The others must vote yes."""
     unsure = min(count, 3)
     return _draw(rng, 1, 70, unsure) + [0] * (count - unsure) + [100] * (size - count)
 
@@ -153,7 +153,7 @@ def _most_seats(most: int) -> int:
 
 
 def _department(rng: Random, percents: list[int], seats: int, mirror: bool = True) -> Department:
-    """Shuffled, and half of the time with yes and no swapped, which keeps the answer."""
+    """Shuffle the members, and half of the time swap yes and no, which keeps the answer."""
     if mirror and rng.random() < 0.5:
         percents = [100 - percent for percent in percents]
     rng.shuffle(percents)

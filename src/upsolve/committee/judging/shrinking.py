@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import chain, combinations, combinations_with_replacement, product
 
 from upsolve.committee.model import Department
-from upsolve.committee.solving import solver
+from upsolve.committee.solving import fast
 
-_FEW_MEMBERS = 12  # few enough to try every K, and every pair of them
+_FEW_MEMBERS = 12  # Up to here, we can try every K and every pair of members.
 
-# Each turns a chance into one that is easier to multiply by, the boldest first.
+# Each turns a chance into one that is easier to multiply by. The coarsest come first.
 _ROUNDINGS: tuple[Callable[[float], float], ...] = (
     round,
     lambda chance: 0.5,
@@ -24,7 +24,7 @@ _ROUNDINGS: tuple[Callable[[float], float], ...] = (
 
 
 def weight(case: Department) -> tuple[int, ...]:
-    """Few members, then few seats, then round chances, few kinds of them, and in order."""
+    """Lighter means fewer members, then fewer seats, then rounder, fewer and sorted values."""
     chances = list(case.chances)
     roughness = sum(map(_roughness, case.chances.words()))
     return len(chances), case.seats, roughness, len(set(chances)), int(chances != sorted(chances))
@@ -32,11 +32,8 @@ def weight(case: Department) -> tuple[int, ...]:
 
 @lru_cache(maxsize=256)
 def _roughness(word: str) -> int:
-    if word in ("0.00", "1.00"):
-        return 0
-    if len(word) > 4:
-        return len(word)
-    return 1 if word == "0.50" else {"0": 2, "5": 3}.get(word[-1], 4)
+    by_digits = len(word) if len(word) > 4 else {"0": 2, "5": 3}.get(word[-1], 4)
+    return {"0.00": 0, "1.00": 0, "0.50": 1}.get(word, by_digits)
 
 
 def tiny() -> list[Department]:
@@ -53,14 +50,14 @@ def tiny() -> list[Department]:
     cases = [Department(chances, 2) for chances in product([0, 0.2, 0.5, 0.9, 1], repeat=3)]
     for members, menu, seat_counts in menus:
         for chances, seats in product(combinations_with_replacement(menu, members), seat_counts):
-            cases.append(Department(chances[1::2] + chances[::2], seats))  # out of order
+            cases.append(Department(chances[1::2] + chances[::2], seats))  # This unsorts them.
     return sorted(cases, key=weight)
 
 
 def smaller(case: Department) -> Iterator[Department]:
-    """Fewer members, then fewer seats, then rounder chances. Members keep their order till last."""
+    """Fewer members, then fewer seats, then rounder chances. Only the last variant is sorted."""
     limit, seen = weight(case), set()
-    moves = (_samples, _cuts, _fewer_seats, _rounded, _drops, _reshaped, _tidied)
+    moves = (_samples, _cuts, _fewer_seats, _rounded, _drops, _rescaled, _tidied)
     for variant in chain.from_iterable(move(case) for move in moves):
         if variant not in seen and weight(variant) < limit:
             seen.add(variant)
@@ -68,7 +65,7 @@ def smaller(case: Department) -> Iterator[Department]:
 
 
 def _samples(case: Department) -> Iterator[Department]:
-    """Miniatures: evenly spaced ranks, or both ends, with about the same share of seats."""
+    """A sample of the members: evenly spaced ranks, both ends, or the best committee."""
     ranking, size = _ranking(case), len(case.chances)
     for count in range(2, min(size, _FEW_MEMBERS + 1)):
         spaced = [ranking[i * (size - 1) // (count - 1)] for i in range(count)]
@@ -79,7 +76,7 @@ def _samples(case: Department) -> Iterator[Department]:
         members = [*ranking[:-1:step], ranking[-1]]
         left_out = size - case.seats
         yield from _keep(case, members, [case.seats // step, len(members) - left_out])
-    best = solver.solve(case)
+    best = fast.solve(case)
     spare = ranking[best.split : best.split + size - case.seats]
     for extra in ([], spare[:1], spare[-1:], spare[:1] + spare[-1:]):
         yield from _keep(case, [*best.members, *extra], [case.seats])
@@ -92,7 +89,7 @@ def _cuts(case: Department) -> Iterator[Department]:
         for order in (ranking, list(range(size))):
             members = order[: run.start] + order[run.stop :]
             yield from _keep(case, members, [case.seats - len(run), case.seats])
-        if 2 * run.stop <= size:  # a run and its mirror image leave the mean near K/2
+        if 2 * run.stop <= size:  # Cutting both ends alike leaves the mean near K/2.
             mirrored = {*ranking[run.start : run.stop], *ranking[::-1][run.start : run.stop]}
             yield from _keep(case, set(ranking) - mirrored, [case.seats - 2 * len(run)])
 
@@ -116,8 +113,8 @@ def _rounded(case: Department) -> Iterator[Department]:
         yield Department(map(rounding, case.chances), case.seats)
 
 
-def _reshaped(case: Department) -> Iterator[Department]:
-    """Fewer members, pushed away from a half: a small case needs more lean to show one fault."""
+def _rescaled(case: Department) -> Iterator[Department]:
+    """Drop a member and rescale the rest about 0.5: in a small case a bug may need surer voters."""
     ranking = _ranking(case)
     for factor, member in product((2, 4, 0.5), ranking[:: 1 + len(ranking) // _FEW_MEMBERS]):
         chances = [round(min(max(0.5 + factor * (p - 0.5), 0), 1), 2) for p in case.chances]
@@ -126,7 +123,7 @@ def _reshaped(case: Department) -> Iterator[Department]:
 
 
 def _tidied(case: Department) -> Iterator[Department]:
-    """With equal members rounded together, then runs of them, then in order."""
+    """Round equal members together, then runs of neighbouring ranks, and last sort them all."""
     ranking, words = _ranking(case), list(case.chances.words())
     kinds: dict[str, list[int]] = {}
     for member in ranking:

@@ -1,39 +1,40 @@
 """One committee's chance of a tie, to the same relative precision however small it is.
 
-The likeliest tie has the lower half say no and the upper half yes. In any other tie, as many
-dissent in one half as in the other. Multiplying the lower half's odds of dissent by t, and dividing
-the upper half's by t, scales every such vote's chance by the same number. So
+The likeliest tie has the lower half say no and the upper half yes. To dissent is to vote the other
+way, and a vote ties exactly when both halves have as many dissenters. A tilt multiplies the lower
+half's odds of dissent by t and divides the upper half's by t, which scales all ties alike. So
 
     P(tie) = P(tie after the tilt) * weight after the tilt / weight before it,
 
 where the weight is the product of 1 + odds of dissent. With t chosen to give both halves the same
-mean dissent, a tie is about the likeliest outcome, and the rounding in ``fourier`` cannot drown it.
+mean dissent, a tie is about the likeliest outcome, far above the rounding error of ``fourier``.
 Certain voters have odds of dissent of 0, and so drop out by themselves.
 """
 
 from math import exp, inf, log, sqrt
 
-from upsolve.committee.backend import Bloc, Kit, Odds
-from upsolve.committee.scaled import Scaled
+from upsolve.committee.solving.backend import Backend, Bloc, Odds
 from upsolve.committee.solving.fourier import Roots
+from upsolve.committee.widefloat import WideFloat
 
-_CUSHION = 0.1  # keeps the logarithm of a mean finite
+_CUSHION = 0.1  # This is added to a mean so that its logarithm is finite.
 
 
-def tie_chance(kit: Kit, committee: Odds) -> Scaled:
-    """O(K)."""
+def tie_chance(backend: Backend, committee: Odds) -> WideFloat:
+    """The chance that a committee ties, by the formula above. O(K)."""
     half = len(committee) // 2
     below, above = float(committee[half - 1]), float(committee[half])
     if below == inf or above == 0:
-        return Scaled.of(0)
-    lower, upper = kit.bloc(committee[:half]), kit.bloc(committee[half:]).opposite()
+        return WideFloat(0)
+    lower, upper = backend.bloc(committee[:half]), backend.bloc(committee[half:]).opposite()
     before = lower.weight().times(upper.weight())
 
-    start = 1 / below if below > 1 else 1 / above if above < 1 else 1  # no odds of dissent above 1
+    # This first tilt leaves no member with odds of dissent above 1.
+    start = 1 / below if below > 1 else 1 / above if above < 1 else 1
     lower, upper, roots = _balanced(lower, upper, start, half)
     spectra = zip(lower.spectrum(roots.steps), upper.spectrum(roots.steps), strict=True)
     tie = roots.chance_of_zero([low * high.conjugate() for low, high in spectra])
-    return Scaled.of(tie).times(lower.weight()).times(upper.weight()).over(before)
+    return WideFloat(tie).times(lower.weight()).times(upper.weight()).over(before)
 
 
 def _balanced(lower: Bloc, upper: Bloc, start: float, half: int) -> tuple[Bloc, Bloc, Roots]:

@@ -1,4 +1,4 @@
-"""Committee's side of the explaining contract."""
+"""How a committee's result is explained, in words and in pictures."""
 
 from upsolve.canvas.explainer import Explainer
 from upsolve.committee.model import Result

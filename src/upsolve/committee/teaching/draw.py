@@ -8,14 +8,14 @@ from math import inf
 from upsolve.canvas.charts import Plot, ceiling
 from upsolve.canvas.panel import THIRD, Form, Panel, hue
 from upsolve.committee.model import Result
-from upsolve.committee.teaching import plots
+from upsolve.committee.teaching import chart_data
 from upsolve.committee.teaching.explain import rounded, run_name, votes_notes
 from upsolve.core.numerals import DECIMAL
 
 _MOST_MEMBERS = 200
 _MOST_RUNS = 45
-_SLIVER = 0.008  # the least chance that a bar shows, or one of 0 could not be seen
-_LEAST_LINEAR = -4  # below this power of ten, the curve shows logarithms
+_LOWEST_BAR = 0.008  # A bar is at least this high, so that a chance of 0 can be seen.
+_LEAST_LINEAR = -4  # Below this power of ten, the curve shows logarithms.
 
 _LOW, _HIGH, _BEST = hue(0), hue(1), hue(2)
 
@@ -34,9 +34,9 @@ def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
 
 def _members(result: Result) -> Panel:
     count, split = len(result.case.chances), result.split
-    shown = plots.members(result, _MOST_MEMBERS)
+    shown = chart_data.members(result, _MOST_MEMBERS)
     note = "Solid bars are chosen, and pale ones left out."
-    note += f" Summarised by {len(shown)} members, evenly spaced." * (len(shown) < count)
+    note += f" Summarised by {len(shown)} members, evenly spaced." if len(shown) < count else ""
     panel = Panel("Chance of a yes", note, THIRD)
     plot = Plot(panel, (0, len(shown)), (0, 1))
     plot.label("members, in order", [])
@@ -51,8 +51,8 @@ def _members(result: Result) -> Panel:
         (name, ink), bars = kinds[kind], list(run)
         pen = panel.part(f"members: {name}", ink)
         form: Form = "solid" if kind[0] else "tint"
-        corners = [plot.at(place, max(member.chance, _SLIVER)) for place, member in bars]
-        if width < 4:  # too thin for gaps
+        corners = [plot.at(place, max(member.chance, _LOWEST_BAR)) for place, member in bars]
+        if width < 4:  # The bars are too thin to have gaps between them.
             steps = [(x + side, y) for x, y in corners for side in (0, width)]
             pen.area([(steps[0][0], plot.bottom), *steps, (steps[-1][0], plot.bottom)], form)
         else:
@@ -61,20 +61,20 @@ def _members(result: Result) -> Panel:
                 if width > 26:
                     pen.text((x + width / 2, y - 8), rounded(member.chance, 2), size=10)
         captions.append((not kind[0], plot.at((bars[0][0] + bars[-1][0] + 1) / 2, 0)[0], name, ink))
-    for _, x, name, ink in sorted(captions):  # the chosen get their places first
+    for _, x, name, ink in sorted(captions):  # Where captions collide, the chosen members win.
         plot.write(x, plot.bottom + 14, name, f"strong {ink}")
     return panel
 
 
 def _curve(result: Result, claim: float | None) -> Panel:
-    seats, logs = result.case.seats, plots.curve(result)
+    seats, logs = result.case.seats, chart_data.curve(result)
     linear = claim is not None or not -inf < result.log10 < _LEAST_LINEAR
     heights = {m: 10**log if linear else log for m, log in logs.items() if linear or log > -inf}
     note = f"M members come from the low end. The ring is the best, M = {result.split}."
-    note += f" Summarised by {len(logs)} splits." * (len(logs) <= seats)
-    note += " Those that cannot tie are left out." * (len(heights) < len(logs))
+    note += f" Summarised by {len(logs)} splits." if len(logs) <= seats else ""
+    note += " Those that cannot tie are left out." if len(heights) < len(logs) else ""
     note += f" The dashed line is your {claim:g}." if claim is not None else ""
-    panel = Panel("Chance of a tie" + ", log10" * (not linear), note, THIRD)
+    panel = Panel("Chance of a tie" if linear else "Chance of a tie, log10", note, THIRD)
     if linear:
         plot = Plot(panel, (-seats / 20, seats * 1.05), (0, ceiling(*heights.values(), claim or 0)))
     else:
@@ -96,7 +96,7 @@ def _curve(result: Result, claim: float | None) -> Panel:
 
 
 def _votes(result: Result) -> Panel:
-    votes, half = plots.votes(result, _MOST_RUNS), result.case.seats // 2
+    votes, half = chart_data.votes(result, _MOST_RUNS), result.case.seats // 2
     first, last = min(run[0] for run in votes), max(run[-1] for run in votes)
     note = " ".join([f"A tie is {half} to {half}.", *votes_notes(result, votes)])
     panel = Panel("The committee's vote", note, THIRD)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from upsolve.canvas.sketch import columns
 from upsolve.committee.model import Department, Result
-from upsolve.committee.teaching import plots
+from upsolve.committee.solving.votes import MAX_DISTRIBUTION_VOTERS
+from upsolve.committee.teaching import chart_data
 from upsolve.core.wording import series
 
 _NAMED_MEMBERS = 8
@@ -32,8 +33,8 @@ def sentences(result: Result) -> Iterator[str]:
         if seats <= _NAMED_MEMBERS:
             chosen += f": members {series(member + 1 for member in result.members)}"
         yield f"no split beats {chosen}"
-    mean, _ = plots.moments(result)
-    if result.chance.fraction:
+    mean, _ = chart_data.moments(result)
+    if result.chance:
         yield (
             f"on average {round(mean, 2) or float(f'{mean:.2g}'):.12g} of them say yes, "
             f"and the chance of exactly {seats // 2} is {result.chance}"
@@ -45,7 +46,7 @@ def sentences(result: Result) -> Iterator[str]:
 
 def sketch(result: Result) -> Iterator[str]:
     count, half = len(result.case.chances), result.case.seats // 2
-    shown = plots.members(result, _SKETCHED_MEMBERS)
+    shown = chart_data.members(result, _SKETCHED_MEMBERS)
     yield "members by chance of a yes (# is chosen)"
     for line, member in zip(columns([[rounded(m.chance, 4)] for m in shown]), shown, strict=True):
         mark = "#" if member.chosen else "."
@@ -53,17 +54,17 @@ def sketch(result: Result) -> Iterator[str]:
     if len(shown) < count:
         yield f"Summarised: {len(shown)} of {count} members, evenly spaced."
     yield ""
-    votes = plots.votes(result, _SKETCHED_RUNS)
+    votes = chart_data.votes(result, _SKETCHED_RUNS)
     yield "chance of each count of yes votes"
     lines = columns([[run_name(run), rounded(chance, 4)] for run, chance in votes.items()])
     for line, (run, chance) in zip(lines, votes.items(), strict=True):
         bar = "=" * round(chance / max(votes.values()) * _LONGEST_BAR)
-        yield f"{line} {bar}{' <- a tie' * (half in run)}"
+        yield f"{line} {bar} <- a tie" if half in run else f"{line} {bar}"
     yield from votes_notes(result, votes)
 
 
 def rounded(chance: float, places: int) -> str:
-    """A chance that does not pass for 0 or 1 when it is only close.
+    """Round a chance, but never show it as 0 or 1 when it is only close.
 
     >>> rounded(0.25, 2), rounded(1e-9, 2), rounded(0.999, 2), rounded(0, 2)
     ('0.25', '<.01', '>.99', '0.00')
@@ -82,6 +83,6 @@ def votes_notes(result: Result, votes: dict[range, float]) -> list[str]:
     notes = {
         "Summarised: a bar is the likeliest count of its run.": max(map(len, votes)) > 1,
         "Unlikely counts are cropped.": sum(map(len, votes)) <= result.case.seats,
-        "This is the normal approximation.": result.case.seats > plots.MOST_EXACT_SEATS,
+        "This is the normal approximation.": result.case.seats > MAX_DISTRIBUTION_VOTERS,
     }
     return [note for note, applies in notes.items() if applies]

@@ -11,7 +11,7 @@ import pytest
 
 from tests.committee.oracle import EXTREMES, ends, exact_chances, exact_tie, log10
 from upsolve import LimitError
-from upsolve.committee import Department, backend, solve, tie_curve
+from upsolve.committee import Department, solve, tie_curve
 
 METHODS = ["fast", "search", "scan", "brute"]
 
@@ -29,14 +29,15 @@ KINDS = {
 
 
 @pytest.fixture(params=["lists", "arrays"])
-def either_kit(request, monkeypatch):
-    monkeypatch.setattr(backend, "MANY", 0 if request.param == "arrays" else math.inf)
+def either_backend(request, monkeypatch):
+    for module in ("solving.fast", "chances"):
+        monkeypatch.setattr(
+            f"upsolve.committee.{module}.MANY", 0 if request.param == "arrays" else math.inf
+        )
 
 
 def exact(result):
-    if not result.chance.fraction:
-        return 0
-    return Fraction(result.chance.fraction) * Fraction(2) ** result.chance.exponent
+    return Fraction(result.chance)
 
 
 def random_case(rng, kinds, most):
@@ -45,7 +46,7 @@ def random_case(rng, kinds, most):
     return Department(chances, 2 * rng.randint(members // 5, members // 2))
 
 
-@pytest.mark.usefixtures("either_kit")
+@pytest.mark.usefixtures("either_backend")
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_answer_and_the_members_are_optimal_in_exact_fractions(kind):
     rng = Random(kind)
@@ -58,13 +59,13 @@ def test_the_answer_and_the_members_are_optimal_in_exact_fractions(kind):
         assert best - exact_tie([chances[member] for member in result.members]) <= best / 10**12
 
 
-@pytest.mark.usefixtures("either_kit")
+@pytest.mark.usefixtures("either_backend")
 def test_mixtures_of_hundreds_agree_with_the_tables():
     rng = Random(1)
     for _ in range(60):
         case = random_case(rng, rng.sample(list(KINDS), rng.randint(1, 3)), 260)
-        fast, slow = exact(solve(case)), exact(solve(case, "search"))
-        assert abs(fast - slow) <= slow / 10**11, case
+        quick, slow = exact(solve(case)), exact(solve(case, "search"))
+        assert abs(quick - slow) <= slow / 10**11, case
 
 
 def test_some_best_committee_takes_only_the_ends():

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterable
 
-from upsolve.committee.backend import kit_for
 from upsolve.committee.chances import Chances, Values
 from upsolve.committee.model import Department
-from upsolve.committee.scaled import Scaled
-from upsolve.committee.solving import solver, tables
+from upsolve.committee.solving import fast, published
+from upsolve.committee.widefloat import WideFloat
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer
 
 MAX_CURVE_SEATS = 2000
 MAX_DISTRIBUTION_VOTERS = 100_000
 
-_TABLE_VOTERS = 256  # up to here, one table is quicker than importing NumPy
+_TABLE_VOTERS = 256  # Up to here, one table is quicker than importing NumPy.
 
 
 def tie_chance(chances: Values) -> float:
     """The chance that these voters tie: 0 for an odd number of them. O(K log K), K <= 10^7.
 
-    Below about 1e-308 a float fades to 0.0; ``log10_tie_chance`` does not.
+    Below about 1e-308 a float underflows to 0.0; ``log10_tie_chance`` does not.
 
     >>> round(tie_chance([0.1, 0.2, 0.5, 1]), 12)
     0.49
@@ -36,11 +35,8 @@ def log10_tie_chance(chances: Values) -> float:
     return _tie_chance(Chances.of(chances)).log10
 
 
-def _tie_chance(chances: Chances) -> Scaled:
-    if len(chances) % 2:
-        return Scaled.of(0)
-    kit = kit_for(len(chances))
-    return solver.tie_chance(kit, kit.sorted_odds(chances))
+def _tie_chance(chances: Chances) -> WideFloat:
+    return WideFloat(0) if len(chances) % 2 else fast.tie_chance(*fast.rank(chances))
 
 
 def tie_curve(
@@ -61,35 +57,30 @@ def tie_curve(
                 "name the splits that you want"
             )
         splits = range(case.seats + 1)
-    wanted = [as_integer(split, "a split") for split in splits]
-    kit = kit_for(max(len(case.chances), case.seats * len(wanted)))
-    odds, left_out = kit.sorted_odds(case.chances), len(case.chances) - case.seats
-    curve = []
-    for split in wanted:
-        if not 0 <= split <= case.seats:
+    wanted = []
+    for value in splits:
+        if not 0 <= (split := as_integer(value, "a split")) <= case.seats:
             raise InputError(f"a split must be from 0 to K = {case.seats}, not {split}")
-        chance = solver.tie_chance(kit, kit.without(odds, split, split + left_out))
-        curve.append(chance.log10 if log10 else float(chance))
-    return curve
+        wanted.append(split)
+    backend, odds = fast.rank(case.chances, work=case.seats * len(wanted))
+    curve = (fast.tie_chance(backend, backend.committee(odds, case.seats, m)) for m in wanted)
+    return [chance.log10 if log10 else float(chance) for chance in curve]
 
 
 def yes_distribution(chances: Values) -> list[float]:
     """The chances of 0, 1, ..., K yes votes, for K <= 100000. About O(K log K).
 
-    Those below about 1e-290 lose digits, and then fade to 0.0.
+    Those below about 1e-290 lose digits, and then underflow to 0.0.
 
     >>> yes_distribution([0.5, 0.5, 1])
     [0.0, 0.25, 0.5, 0.25]
     """
     chances = Chances.of(chances)
-    if len(chances) > MAX_DISTRIBUTION_VOTERS:
-        raise LimitError(
-            f"there are {len(chances)} voters, and the limit for a distribution is "
-            f"{MAX_DISTRIBUTION_VOTERS}"
-        )
-    if len(chances) > _TABLE_VOTERS:
-        from upsolve.committee import arrays
+    if (count := len(chances)) > (limit := MAX_DISTRIBUTION_VOTERS):
+        raise LimitError(f"there are {count} voters, and the limit for a distribution is {limit}")
+    if count > _TABLE_VOTERS:
+        from upsolve.committee.solving import numpy_backend
 
-        return arrays.yes_counts(chances)
+        return numpy_backend.yes_counts(chances)
     voters = list(zip(chances.yes, chances.no, strict=True))
-    return list(map(float, tables.yes_counts(voters, 0, len(voters))))
+    return list(map(float, published.yes_counts(voters, 0, count)))

@@ -1,18 +1,16 @@
 """The numbers behind a committee's charts, thinned out so that any size is quick."""
 
-from math import erf, inf, sqrt
+from math import erf, sqrt
 from typing import NamedTuple
 
 from upsolve.canvas.excerpts import spread
-from upsolve.committee.backend import kit_for
 from upsolve.committee.model import Result
-from upsolve.committee.votes import MAX_DISTRIBUTION_VOTERS, tie_curve, yes_distribution
-
-MOST_EXACT_SEATS = MAX_DISTRIBUTION_VOTERS
+from upsolve.committee.solving import fast
+from upsolve.committee.solving.votes import MAX_DISTRIBUTION_VOTERS, tie_curve, yes_distribution
 
 _MOST_SPLITS = 41
-_CURVE_VOTES = 2 * 10**7  # over all the splits tried; each takes O(K)
-_TAILS = 4  # standard deviations
+_CURVE_VOTES = 2 * 10**7  # A split takes O(K), so this caps the splits tried times K.
+_TAILS = 4  # The chart of votes reaches this many standard deviations from the mean.
 
 
 class Member(NamedTuple):
@@ -24,36 +22,29 @@ class Member(NamedTuple):
 def members(result: Result, most: int) -> list[Member]:
     """Evenly spaced members, from the lowest chance to the highest."""
     chances, split = result.case.chances, result.split
-    odds, left_out = kit_for(len(chances)).sorted_odds(chances), len(chances) - result.case.seats
+    (_, odds), left_out = fast.rank(chances), len(chances) - result.case.seats
+    ranks = spread(len(chances), most)
     return [
-        Member(rank, _chance(float(odds[rank])), not split <= rank < split + left_out)
-        for rank in spread(len(chances), most)
+        Member(rank, yes, not split <= rank < split + left_out)
+        for rank, (yes, _) in zip(ranks, fast.as_voters(odds[rank] for rank in ranks), strict=True)
     ]
-
-
-def _chance(odds: float) -> float:
-    return odds / (1 + odds) if odds < inf else 1.0
 
 
 def curve(result: Result) -> dict[int, float]:
     """The logarithm of the chance of a tie at the best split, and at evenly spaced others."""
     seats = result.case.seats
     splits = spread(seats + 1, max(3, min(_MOST_SPLITS, _CURVE_VOTES // seats)))
-    if seats == len(result.case.chances):
-        logs = [result.log10] * len(splits)  # every split takes everyone
-    else:
-        logs = tie_curve(result.case, splits, log10=True)
-    return dict(
-        sorted({**dict(zip(splits, logs, strict=True)), result.split: result.log10}.items())
-    )
+    alike = seats == len(result.case.chances)  # Then every split takes everyone.
+    logs = [result.log10] * len(splits) if alike else tie_curve(result.case, splits, log10=True)
+    points = dict(zip(splits, logs, strict=True)) | {result.split: result.log10}
+    return dict(sorted(points.items()))
 
 
 def moments(result: Result) -> tuple[float, float]:
     """The mean and the standard deviation of the committee's count of yes votes."""
-    chances, split = result.case.chances, result.split
-    kit, left_out = kit_for(len(chances)), len(chances) - result.case.seats
-    chosen = kit.without(kit.sorted_odds(chances), split, split + left_out)
-    mean, variance = kit.bloc(chosen).moments()
+    backend, odds = fast.rank(result.case.chances)
+    chosen = backend.committee(odds, result.case.seats, result.split)
+    mean, variance = backend.bloc(chosen).moments()
     return mean, sqrt(variance)
 
 
@@ -68,7 +59,7 @@ def votes(result: Result, most: int) -> dict[range, float]:
     high = min(max(round(mean) + reach, seats // 2 + 1), seats)
     step = (high - low) // most + 1
     runs = [range(start, min(start + step, high + 1)) for start in range(low, high + 1, step)]
-    if seats <= MOST_EXACT_SEATS:
+    if seats <= MAX_DISTRIBUTION_VOTERS:
         chances = yes_distribution(result.case.chances.take(result.members))
         return {run: max(chances[run.start : run.stop]) for run in runs}
     nearest = {run: min(max(round(mean), run[0]), run[-1]) for run in runs}

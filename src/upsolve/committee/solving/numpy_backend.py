@@ -1,51 +1,37 @@
-"""The kit in NumPy, for large departments: see ``kit``."""
+"""The same steps as in ``backend``, done with NumPy for large departments."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from upsolve.committee.bulk import Floats, chunks
+from upsolve.committee.bulk import Floats, chunks, odds_of
 from upsolve.committee.chances import Chances
-from upsolve.committee.scaled import Scaled
+from upsolve.committee.solving.backend import Backend, Bloc
+from upsolve.committee.widefloat import WideFloat
 
-_SAFE_PRODUCT = 1000  # so many fractions of at least 1/2 cannot underflow
-
-
-def _odds(chances: Chances) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.asarray(chances.yes, np.float64) / np.asarray(chances.no, np.float64)
+_SAFE_PRODUCT = 1000  # A product of this many fractions of at least 1/2 cannot underflow.
 
 
-def sorted_odds(chances: Chances) -> Floats:
-    odds = _odds(chances)
-    odds.sort()
-    return odds
+class NumpyBackend(Backend):
+    def sorted_odds(self, chances: Chances) -> Floats:
+        odds = odds_of(chances.yes, chances.no)
+        odds.sort()
+        return odds
+
+    def committee(self, odds: Floats, seats: int, split: int) -> Floats:
+        return np.concatenate([odds[:split], odds[len(odds) - seats + split :]])
+
+    def running_means(self, odds: Floats) -> Floats:
+        means = np.zeros(len(odds) + 1)
+        np.cumsum(_chances(odds), out=means[1:])
+        return means
+
+    def bloc(self, odds: Floats) -> Bloc:
+        return NumpyBloc(odds)
 
 
-def members(chances: Chances, start: int, stop: int) -> list[int]:
-    chosen = np.ones(len(chances), bool)
-    chosen[np.argsort(_odds(chances), kind="stable")[start:stop]] = False
-    positions: list[int] = np.flatnonzero(chosen).tolist()
-    return positions
-
-
-def without(odds: Floats, start: int, stop: int) -> Floats:
-    return np.concatenate([odds[:start], odds[stop:]])
-
-
-def running_means(odds: Floats) -> Floats:
-    means = np.zeros(len(odds) + 1)
-    np.cumsum(_chances(odds), out=means[1:])
-    return means
-
-
-def bloc(odds: Floats) -> "ArrayBloc":
-    return ArrayBloc(odds)
-
-
-class ArrayBloc:
-    def __init__(self, odds: Floats) -> None:
-        self._odds = odds
+class NumpyBloc(Bloc):
+    """A bloc that does not group equal members."""
 
     def moments(self) -> tuple[float, float]:
         mean = variance = 0.0
@@ -63,16 +49,16 @@ class ArrayBloc:
             values *= factors.prod(axis=1)
         return list(map(complex, values))
 
-    def weight(self) -> Scaled:
+    def weight(self) -> WideFloat:
         fractions, exponents = np.frexp(1 + self._odds)
         products = np.multiply.reduceat(fractions, range(0, len(fractions), _SAFE_PRODUCT))
-        return Scaled.product(products.tolist()).times(Scaled.of(1, int(exponents.sum(dtype=int))))
+        return WideFloat.product(products.tolist(), int(exponents.sum(dtype=int)))
 
-    def tilted(self, factor: float) -> "ArrayBloc":
-        return ArrayBloc(self._odds * factor)
+    def tilted(self, factor: float) -> Bloc:
+        return NumpyBloc(self._odds * factor)
 
-    def opposite(self) -> "ArrayBloc":
-        return ArrayBloc(1 / self._odds)
+    def opposite(self) -> Bloc:
+        return NumpyBloc(1 / self._odds)
 
 
 def _chances(odds: Floats) -> Floats:
@@ -80,7 +66,7 @@ def _chances(odds: Floats) -> Floats:
 
 
 def yes_counts(chances: Chances) -> list[float]:
-    """The whole distribution of the count. Underflow keeps each table to O(sqrt K) entries."""
+    """The distribution of the count. A table keeps only its O(sqrt K) entries that are not 0."""
     yes, no = chances.yes, chances.no
 
     def table(start: int, stop: int) -> tuple[int, Floats]:
