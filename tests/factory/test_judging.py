@@ -17,8 +17,8 @@ from upsolve.factory.judging import CONTEST
 from upsolve.factory.judging.building import scattered, tidy
 from upsolve.factory.model import component_shapes
 from upsolve.factory.solving import solver
-from upsolve.factory.solving.grouping import Grouping
 from upsolve.factory.solving.methods import subset_count
+from upsolve.factory.solving.solver import Grouping
 
 SOLUTIONS = Path(factory.__file__).parent / "judging" / "solutions"
 CASE = Factory(["110", "000", "010"])
@@ -44,7 +44,7 @@ def test_the_checker_explains_itself():
 def test_without_a_proof_the_checker_rejects_only_what_is_out_of_bounds(monkeypatch):
     shapes = [(1, 0), (1, 3), (3, 2)] * 2
     case = with_shapes(shapes)
-    monkeypatch.setattr(solver, "best_grouping", lambda *_: Grouping([tuple(shapes)], 100, 40))
+    monkeypatch.setattr(solver, "best_grouping", lambda *_: Grouping((tuple(shapes),), 100, 40))
     assert reason(case, "87").startswith("86 lessons suffice")
     assert reason(case, "25") == "25 lessons cannot make it safe; it takes at least 26"
     for claim in ("26", "86"):

@@ -5,6 +5,7 @@ import pickle
 from itertools import islice, product
 from math import prod
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,8 +16,8 @@ from upsolve import InputError, LimitError, Unproven, factory
 from upsolve.factory import Factory
 from upsolve.factory.skills import MAX_MATRIX, BitRows, SparseRows
 from upsolve.factory.solving import solver
-from upsolve.factory.solving.grouping import Grouping
 from upsolve.factory.solving.methods import MAX_SUBSETS
+from upsolve.factory.solving.solver import Grouping
 
 EXACT_METHODS = ["fast", "search", "columns", "subsets"]
 
@@ -32,7 +33,6 @@ def test_every_way_to_build_a_factory_gives_an_equal_one():
         Factory(np.array(cells, dtype=bool)),
         Factory.from_pairs(3, pairs),
         Factory.from_pairs(np.int8(3), np.array(pairs)),
-        pickle.loads(pickle.dumps(Factory(rows))),
     }
     (case,) = built
     assert (case.size, case.skill_count, list(case.rows)) == (3, 3, rows)
@@ -48,6 +48,7 @@ def test_every_way_to_build_a_factory_gives_an_equal_one():
         ([], "N must be at least 1, not 0"),
         ("1", "takes a list of rows"),
         (3, "takes a list of rows"),
+        (np.array(3), "takes a list of rows"),
         (["10", "1"], "row 2 has 1 digit, but N is 2"),
         (["101", "010"], "row 1 has 3 digits, but N is 2"),
         (["1_0", "000", "000"], "row 1, column 2, found '_'"),
@@ -86,6 +87,65 @@ def test_sizes_past_the_limits_are_refused():
         Factory([""] * (MAX_MATRIX + 1))
     with pytest.raises(LimitError, match="limit of 10000 for a matrix"):
         factory.write([Factory.from_pairs(MAX_MATRIX + 1, [])])
+
+
+def test_a_data_frame_is_read_by_its_values():
+    pd = pytest.importorskip("pandas")
+    case, cells, pairs = Factory(["11", "01"]), [[1, 1], [0, 1]], [(0, 0), (0, 1), (1, 1)]
+    for labels in (None, ["00", "10"], ["lathe", "drill"]):
+        for dtype in (int, bool, float, "Int64"):
+            assert Factory(pd.DataFrame(cells, columns=labels).astype(dtype)) == case
+        assert Factory.from_pairs(2, pd.DataFrame(pairs, columns=labels)) == case
+        assert Factory(["00", "00"]).taught(pd.DataFrame(pairs, columns=labels)) == case
+    assert Factory(pd.Series(["11", "01"], index=[7, 3])) == case
+    with pytest.raises(InputError, match="row 2 must be a string or a list of 0s and 1s"):
+        Factory(pd.DataFrame([[1, 1], [None, 1]], dtype="Int64"))
+
+
+def test_numpy_numbers_work_as_numbers():
+    case = Factory.from_pairs(np.uint8(200), np.array([[199, 199], [0, 199]], np.uint8))
+    assert case.knows(np.uint8(199), np.int64(199))
+    assert case.taught(np.array([[1, 150]], np.uint8)).knows(1, 150)
+    hard = with_shapes([(1, 0), (1, 3), (3, 2)] * 2)
+    for seconds in (np.int16(600), np.float16(600), np.float32(600), 10**5000):
+        assert factory.solve(hard, "columns", seconds).answer == 50 - 14
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda n: Factory(n),
+        lambda n: Factory([n]),
+        lambda n: Factory([[n]]),
+        lambda n: Factory.from_pairs(n, []),
+        lambda n: Factory.from_pairs(1, n),
+        lambda n: Factory.from_pairs(1, [n]),
+        lambda n: Factory.from_pairs(1, [(0, n)]),
+        lambda n: Factory.from_pairs(1, [(n, 0, 0)]),
+        lambda n: Factory(["1"]).knows(n, 0),
+        lambda n: Factory(["1"]).taught(n),
+    ],
+)
+def test_absurd_numbers_are_input_errors(call):
+    for number in (10**5000, -(10**5000), 10**3000):
+        with pytest.raises(InputError) as raised:
+            call(number)
+        assert len(str(raised.value)) < 200
+
+
+def test_functions_and_their_values_pickle():
+    def copied(thing):
+        return pickle.loads(pickle.dumps(thing))
+
+    module = SimpleNamespace(**{name: copied(getattr(factory, name)) for name in factory.__all__})
+    (case,) = module.read(module.write([with_shapes([(1, 0), (1, 3), (3, 2)] * 2)]))
+    result = module.solve(case)
+    sparse = Factory.from_pairs(MAX_MATRIX + 1, [(1, 2)])
+    for value in (case, sparse, result, result.groups, module.bad_day(case)):
+        assert copied(value) == value
+    assert list(copied(result).lessons()) == list(result.lessons())
+    unproven = copied(Unproven(result, 3, out_of_time=False))
+    assert (unproven.best, unproven.lower_bound, unproven.out_of_time) == (result, 3, False)
 
 
 def test_the_two_ways_to_store_skills_agree():
@@ -152,7 +212,7 @@ def test_slow_methods_refuse_and_name_the_others():
 def test_an_unproven_plan_is_never_an_answer(monkeypatch):
     shapes = [(1, 0), (1, 3), (3, 2)] * 2
     case = with_shapes(shapes)
-    monkeypatch.setattr(solver, "best_grouping", lambda *_: Grouping([tuple(shapes)], 100, 40))
+    monkeypatch.setattr(solver, "best_grouping", lambda *_: Grouping((tuple(shapes),), 100, 40))
     with pytest.raises(Unproven) as raised:
         factory.solve(case)
     assert (raised.value.best.answer, raised.value.lower_bound) == (100 - 14, 40 - 14)

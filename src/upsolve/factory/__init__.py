@@ -2,8 +2,8 @@
 
 from upsolve.core.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT
 from upsolve.factory.model import Factory, Group, Result, components
-from upsolve.factory.safety import BadDay, bad_day, is_safe
 from upsolve.factory.solving import PUZZLE
+from upsolve.factory.solving.safety import BadDay, bad_day, is_safe
 
 __all__ = [
     "BadDay",

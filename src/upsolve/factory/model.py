@@ -10,34 +10,33 @@ group      components with as many workers as machines in all, whose workers lea
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from itertools import chain
+from typing import Any, NamedTuple, Self
 
-from upsolve.core.errors import InputError
-from upsolve.core.numerals import as_integer
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import as_integer, unexpected
 from upsolve.core.puzzle import Drawable
 from upsolve.core.wording import brief_repr, plural, quote
-from upsolve.factory.entries import (
-    Pair,
-    Row,
-    check_size,
-    checked_pair,
-    row_bits,
-    row_digits,
-    too_large,
-)
 from upsolve.factory.skills import MAX_MATRIX, BitRows, Skills, store
 
 MAX_SPARSE = 10**6
 
-Shape = tuple[int, int]
+Pair = tuple[int, int]  # a worker and a machine
+Row = str | Iterable[int]
+Shape = tuple[int, int]  # a number of workers and a number of machines
+
+LONE_WORKER, LONE_MACHINE = (1, 0), (0, 1)
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Factory:
     """N workers and N machines. Row w has a 1 for each machine that worker w knows; N <= 10^4.
+
+    The rows may be strings or lists, or come as a NumPy array or a pandas DataFrame.
 
     >>> Factory(["11", "01"]) == Factory([[1, 1], [0, 1]])
     True
@@ -50,11 +49,9 @@ class Factory:
     skills: Skills
 
     def __init__(self, rows: Iterable[Row]) -> None:
-        if isinstance(rows, str | bytes) or not isinstance(rows, Iterable):
-            raise InputError(f"a factory takes a list of rows, not {quote(repr(rows))}")
-        rows = list(rows)
+        rows = list(_table_rows(rows, "a factory takes a list of rows"))
         size = check_size(len(rows), MAX_MATRIX)
-        bits = (row_bits(row_digits(row, worker), worker, size) for worker, row in enumerate(rows))
+        bits = (row_bits(_row_digits(row, worker), worker, size) for worker, row in enumerate(rows))
         self.__dict__.update(size=size, skills=BitRows(tuple(bits)))
 
     @classmethod
@@ -65,17 +62,15 @@ class Factory:
         Factory(['11', '01'])
         """
         size = check_size(as_integer(size, "N"), MAX_SPARSE)
-        if not isinstance(pairs, Iterable):
-            raise InputError(f"expected (worker, machine) pairs, not {quote(repr(pairs))}")
         known: list[list[int]] = [[] for _ in range(size)]
-        for pair in pairs:
-            worker, machine = checked_pair(pair, size)
+        for pair in _table_rows(pairs, "expected (worker, machine) pairs"):
+            worker, machine = _checked_pair(pair, size)
             known[worker].append(machine)
         return cls._from_skills(store(known))
 
     @classmethod
     def _from_skills(cls, skills: Skills) -> Self:
-        """For this package's own code, whose skills are valid already."""
+        """Build a factory with no checks, from skills that are known to be valid."""
         factory = cls.__new__(cls)
         factory.__dict__.update(size=len(skills.rows), skills=skills)
         return factory
@@ -84,7 +79,7 @@ class Factory:
     def rows(self) -> tuple[str, ...]:
         """The matrix, as strings of 0 and 1. N <= 10^4."""
         if not isinstance(self.skills, BitRows):
-            raise too_large(self.size, MAX_MATRIX)
+            raise _too_large(self.size, MAX_MATRIX)
         return tuple(f"{row:0{self.size}b}"[::-1] for row in self.skills.rows)
 
     @property
@@ -96,15 +91,16 @@ class Factory:
         return ((w, m) for w in range(self.size) for m in self.skills.known(w))
 
     def knows(self, worker: int, machine: int) -> bool:
-        return self.skills.knows(*checked_pair((worker, machine), self.size))
+        return self.skills.knows(*_checked_pair((worker, machine), self.size))
 
     def taught(self, lessons: Iterable[Pair]) -> Self:
-        """The factory after some lessons. It takes a step for each skill and each lesson.
+        """The factory after some lessons. Linear in the skills and the lessons.
 
         >>> Factory(["11", "01"]).taught([(1, 0)])
         Factory(['11', '11'])
         """
-        return self.from_pairs(self.size, [*self.pairs(), *lessons])
+        lessons = _table_rows(lessons, "expected (worker, machine) pairs")
+        return self.from_pairs(self.size, chain(self.pairs(), lessons))
 
     def __repr__(self) -> str:
         if self.size <= 50:
@@ -157,7 +153,7 @@ class Result(Drawable):
 
 
 def components(factory: Factory) -> list[Group]:
-    """The components by their first machines, then the lone workers. Near linear.
+    """The components in the order of their first machines, then the lone workers. Near linear.
 
     >>> for component in components(Factory(["110", "000", "010"])):
     ...     print(component)
@@ -165,37 +161,110 @@ def components(factory: Factory) -> list[Group]:
     Group(workers=(), machines=(2,))
     Group(workers=(1,), machines=())
     """
-    worker_leaders, machine_leaders = factory.skills.leaders()
-    workers, machines = _followers(worker_leaders), _followers(machine_leaders)
-    led = [Group(tuple(workers.get(leader, ())), tuple(own)) for leader, own in machines.items()]
-    return led + [Group((worker,), ()) for worker in workers.get(None, ())]
+    worker_roots, machine_roots = factory.skills.roots()
+    workers, machines = _members_by_root(worker_roots), _members_by_root(machine_roots)
+    found = [Group(tuple(workers.get(root, ())), tuple(own)) for root, own in machines.items()]
+    return found + [Group((worker,), ()) for worker in workers.get(None, ())]
 
 
 def component_shapes(factory: Factory) -> list[Shape]:
-    """The components' shapes in sorted order: all that a solver needs, and quicker to find."""
-    worker_leaders, machine_leaders = factory.skills.leaders()
+    """The components' shapes, sorted. This is quicker than listing their members."""
+    worker_roots, machine_roots = factory.skills.roots()
     workers, machines = [0] * factory.size, [0] * factory.size
-    for leader in machine_leaders:
-        machines[leader] += 1
+    for root in machine_roots:
+        machines[root] += 1
     shapes = []
-    for own_leader in worker_leaders:
-        if own_leader is None:
+    for worker_root in worker_roots:
+        if worker_root is None:
             shapes.append((1, 0))
         else:
-            workers[own_leader] += 1
+            workers[worker_root] += 1
     shapes += [shape for shape in zip(workers, machines, strict=True) if shape[1]]
     shapes.sort()
     return shapes
 
 
-def _followers(leaders: Iterable[int | None]) -> dict[int | None, list[int]]:
-    followers = defaultdict(list)
-    for member, leader in enumerate(leaders):
-        followers[leader].append(member)
-    return followers
+def _members_by_root(roots: Iterable[int | None]) -> dict[int | None, list[int]]:
+    members = defaultdict(list)
+    for member, root in enumerate(roots):
+        members[root].append(member)
+    return members
 
 
 def _union(parts: list[Group]) -> Group:
     workers = sorted([worker for part in parts for worker in part.workers])
     machines = sorted([machine for part in parts for machine in part.machines])
     return Group(tuple(workers), tuple(machines))
+
+
+def check_size(size: int, limit: int) -> int:
+    if size < 1:
+        raise InputError(f"N must be at least 1, not {_abridge(size)}")
+    if size > limit:
+        raise _too_large(size, limit)
+    return size
+
+
+def _too_large(size: int, limit: int) -> LimitError:
+    form = "a matrix" if limit == MAX_MATRIX else "skill pairs"
+    return LimitError(f"N is {_abridge(size)}, past the limit of {limit} for {form}")
+
+
+def _abridge(number: int) -> str:
+    """A number for a message. A row that is misread as N can have thousands of digits."""
+    return str(number) if abs(number) < 10**30 else "over 30 digits long"
+
+
+def _quoted(value: object) -> str:
+    try:
+        return quote(repr(value))
+    except ValueError:  # Python refuses to print an integer of over 4300 digits.
+        return "a value of thousands of digits"
+
+
+def _table_rows(table: Any, expected: str) -> Iterator[Any]:
+    # Iterating over a pandas DataFrame would give its column labels.
+    rows = table.to_numpy() if hasattr(table, "to_numpy") else table
+    with suppress(TypeError):
+        if not isinstance(rows, str | bytes):
+            return iter(rows)
+    raise InputError(f"{expected}, not {_quoted(table)}")
+
+
+def row_bits(row: str, worker: int, size: int) -> int:
+    """A row of 0s and 1s, perhaps with spaces between them, as a bit for each machine."""
+    if not row.isascii() or row.encode().translate(None, b"01"):
+        row = "".join(row.split())
+        if rest := row.lstrip("01"):
+            place = f"row {worker + 1}, column {len(row) - len(rest) + 1}"
+            raise unexpected(rest[0], f"0 or 1 in {place}")
+    if len(row) != size:
+        raise InputError(f"row {worker + 1} has {plural(len(row), 'digit')}, but N is {size}")
+    return int(row[::-1], 2)
+
+
+def _row_digits(row: Row, worker: int) -> str:
+    if isinstance(row, str):
+        return row
+    try:
+        # An array's own tolist is far quicker than its iterator.
+        cells = row.tolist() if hasattr(row, "tolist") else row
+        if isinstance(cells, Set | Mapping):  # A set such as {0, 1} names machines, not digits.
+            raise TypeError
+        return "".join(map({0: "0", 1: "1"}.__getitem__, cells))
+    except (KeyError, TypeError):
+        cause = f"row {worker + 1} must be a string or a list of 0s and 1s, not {_quoted(row)}"
+        raise InputError(cause) from None
+
+
+def _checked_pair(pair: Iterable[int], size: int) -> Pair:
+    try:
+        worker, machine = pair
+    except (TypeError, ValueError):
+        raise InputError(f"expected a (worker, machine) pair, not {_quoted(pair)}") from None
+    if type(worker) is not int or type(machine) is not int:
+        worker, machine = as_integer(worker, "a worker"), as_integer(machine, "a machine")
+    if not (0 <= worker < size and 0 <= machine < size):
+        shown = f"({_abridge(worker)}, {_abridge(machine)})"
+        raise InputError(f"workers and machines go from 0 to {size - 1}, not {shown}")
+    return worker, machine

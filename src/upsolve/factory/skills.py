@@ -1,8 +1,8 @@
 """Two ways to store who knows what, with the few operations that depend on the choice.
 
 Up to the limit for a matrix, a worker's row is one big integer, so that a dense factory costs no
-Python step per skill. Past it, such rows would take N^2 bits, and a row is a sorted tuple. N alone
-decides, so equal factories are stored alike.
+Python step per skill. Past that limit N^2 bits are too many, so a row is a sorted tuple. The choice
+depends only on N, so equal factories are stored alike.
 """
 
 from bisect import bisect_left
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 MAX_MATRIX = 10**4
 
-# For each worker and for each machine, the machine that stands for its component.
-# A worker with no skill has None.
-Leaders = tuple[list[int | None], list[int]]
+# The union-find root of each worker and of each machine. A root is one machine of the component,
+# so a worker with no skill has None.
+Roots = tuple[list[int | None], list[int]]
 
 
 class BitRows(NamedTuple):
@@ -48,23 +48,23 @@ class BitRows(NamedTuple):
             choices.append(first.bit_length() - 1 if first else None)
         return choices
 
-    def leaders(self) -> Leaders:
-        """Union-find that strikes a whole component off a row at once.
+    def roots(self) -> Roots:
+        """Union-find that removes all the machines of a component from a row in one step.
 
-        Every pass of the inner loop but a row's first joins two components, so there are under
-        2N passes in all, however many skills there are.
+        After its first pass for a row, each pass of the inner loop joins two components. So there
+        are fewer than 2N passes in all, however many skills there are.
         """
         parent = list(range(len(self.rows)))
-        masks: dict[int, int] = {}  # a leader -> its component's machines
+        masks: dict[int, int] = {}  # the machines of each root's component
         for row in self.rows:
             if row:
-                leader = _find(parent, row.bit_length() - 1)
-                joined = masks.get(leader) or 1 << leader
+                root = _find(parent, row.bit_length() - 1)
+                joined = masks.get(root) or 1 << root
                 while row := row & ~joined:
                     other = _find(parent, row.bit_length() - 1)
-                    parent[other] = leader
+                    parent[other] = root
                     joined |= masks.pop(other, 0) or 1 << other
-                masks[leader] = joined
+                masks[root] = joined
         _flatten(parent)
         return [parent[row.bit_length() - 1] if row else None for row in self.rows], parent
 
@@ -102,14 +102,14 @@ class SparseRows(NamedTuple):
             taken.add(choices[-1])
         return choices
 
-    def leaders(self) -> Leaders:
+    def roots(self) -> Roots:
         """Union-find, with one step for each skill."""
         parent = list(range(len(self.rows)))
         for row in self.rows:
             if len(row) > 1:
-                leader = _find(parent, row[0])
+                root = _find(parent, row[0])
                 for machine in row[1:]:
-                    parent[_find(parent, machine)] = leader
+                    parent[_find(parent, machine)] = root
         _flatten(parent)
         return [parent[row[0]] if row else None for row in self.rows], parent
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.reader import NO_COUNT, Reader
-from upsolve.factory.entries import check_size, row_bits
-from upsolve.factory.model import Factory, Result
+from upsolve.factory.model import Factory, Result, check_size, row_bits
 from upsolve.factory.skills import MAX_MATRIX, BitRows
 
 HEADER = ("N",)
@@ -26,10 +25,11 @@ def read_case(reader: Reader, size: int) -> Factory:
 
 
 def _may_lack_count(reader: Reader, size: int, good_rows: int) -> bool:
-    """Whether the count could really be an N, and this N a row.
+    """Whether the file may lack its count line, so that N was read as the count and a row as N.
 
-    Such a file never parses. The next line is a row of ``count`` digits, so it is refused unless
-    the row before it spells ``count``, as 0000000010 does; and then the case is one row short.
+    Such a file always ends in an error, never in a wrong answer. Its rows have ``count`` digits, so
+    the second row is refused unless the first one spells ``count``, as 0000000010 spells 10. If it
+    does, the case turns out to be one row short.
     """
     digits = str(size)
     like_a_row = not digits.strip("01") and len(digits) <= reader.case_count

@@ -1,4 +1,4 @@
-"""Factory's side of the judging contract."""
+"""What it takes to judge a factory program: limits, checker, test families and smaller cases."""
 
 from upsolve.core.contest import Contest
 from upsolve.factory.judging import checker, families, limits, shrinking

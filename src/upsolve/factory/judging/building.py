@@ -3,12 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
-from upsolve.factory.entries import Pair
-from upsolve.factory.model import Factory, Shape
+from upsolve.factory.model import LONE_MACHINE, LONE_WORKER, Factory, Pair, Shape
 from upsolve.factory.skills import BitRows
-
-LONE_WORKER = (1, 0)
-LONE_MACHINE = (0, 1)
 
 
 def totals(shapes: Sequence[Shape]) -> Shape:
@@ -16,7 +12,7 @@ def totals(shapes: Sequence[Shape]) -> Shape:
 
 
 def padded(shapes: Sequence[Shape], size: int = 0) -> list[Shape]:
-    """The shapes, and the lone workers and machines that bring both sides to ``size`` or level."""
+    """Add lone workers and machines until both sides are equal, and at least ``size``."""
     workers, machines = totals(shapes)
     size = max(size, workers, machines)
     return [*shapes, *[LONE_WORKER] * (size - workers), *[LONE_MACHINE] * (size - machines)]
@@ -50,7 +46,7 @@ def staircase(p: int, q: int) -> Iterator[Pair]:
 def scattered(rng: Random, shapes: Sequence[Shape], fill: str | None = None) -> Factory:
     """Components of these shapes among shuffled workers and machines. N <= 10^4.
 
-    ``fill`` is "path", "tree", "half" or "full", for the skills in a component; None picks one.
+    ``fill`` sets each component's skills: "path", "tree", "half" or "full". None picks one.
     """
     fill = fill or rng.choice(["tree", "tree", "half", "full"])
     size, _ = totals(shapes)

@@ -7,11 +7,11 @@ from upsolve.core.errors import Unproven
 from upsolve.core.wording import plural
 from upsolve.factory.model import Factory, Group, Result
 
-_MOST_SHOWN = 12  # workers
+_MOST_SHOWN = 12  # A message spells out the plan for up to this many workers.
 
 
 def check(case: Factory, lines: Sequence[str], solve: Callable[[], Result]) -> None:
-    """Raises Unproven only for a claim between the bounds of a case that outlasts the solver."""
+    """If the solver cannot prove the optimum, a claim within its bounds raises Unproven."""
     claim = whole_number(only_word(lines), "a whole number of lessons")
     if claim < 0:
         raise WrongAnswer(f"the number of lessons cannot be negative, but it is {claim}")

@@ -7,8 +7,8 @@ from random import Random
 
 from upsolve.core.contest import Family
 from upsolve.factory.judging import shape_families
-from upsolve.factory.judging.building import LONE_MACHINE, LONE_WORKER, padded, scattered, totals
-from upsolve.factory.model import Factory, Shape
+from upsolve.factory.judging.building import padded, scattered, totals
+from upsolve.factory.model import LONE_MACHINE, LONE_WORKER, Factory, Shape
 from upsolve.factory.skills import BitRows
 
 
@@ -21,7 +21,7 @@ def _from_shapes(make: Callable[[Random, int], list[Shape]]) -> Callable[[Random
 
 
 def extreme(rng: Random, size: int) -> Factory:
-    """No skills, all skills, or one worker or one machine with all there are."""
+    """No skills, all skills, or one full row or column and nothing else."""
     everything = (1 << size) - 1
     rows = rng.choice([[0] * size, [everything] * size, [1] * size, [everything] + [0] * size])
     return Factory._from_skills(BitRows(tuple(rows[:size])))
@@ -64,7 +64,7 @@ def critical(rng: Random, size: int) -> Factory:
 
 
 def sparse(rng: Random, size: int) -> Factory:
-    """1.3 to 3 random skills a worker: one giant component and some crumbs."""
+    """1.3 to 3 random skills a worker: one giant component and some tiny ones."""
     return _random_skills(rng, size, 130, 300)
 
 
@@ -127,9 +127,9 @@ def smallest_partner_trap(rng: Random, size: int) -> list[Shape]:
 
 
 def _trap(rng: Random, size: int, shapes: list[Shape]) -> list[Shape]:
-    """Balanced components stand alone, so they fill a case without disarming its trap."""
+    """Fill up to ``size`` with balanced components. They stand alone, so the trap remains."""
     spare = size - totals(shapes)[0]
-    if spare < 0:  # too small for the trap: keep what fits of it
+    if spare < 0:  # The case is too small, so keep the shapes that fit.
         return padded(_fitting(rng.sample(shapes, len(shapes)), size), size)
     return _either_way(rng, shapes) + _squares(rng, spare)
 

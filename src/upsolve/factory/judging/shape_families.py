@@ -1,13 +1,13 @@
 """Lists of component shapes that are hard to group.
 
-Each family gives exactly `size` workers and `size` machines, for any size from 1 up.
+Each family gives exactly ``size`` workers and ``size`` machines, for any size from 1 up.
 """
 
 from collections.abc import Iterable
 from math import isqrt
 from random import Random
 
-from upsolve.factory.solving.grouping import Shape
+from upsolve.factory.model import Shape
 
 
 def distinct_shapes(rng: Random, size: int) -> list[Shape]:
@@ -28,7 +28,7 @@ def no_opposite_differences(rng: Random, size: int) -> list[Shape]:
 
 
 def three_partition(rng: Random, size: int) -> list[Shape]:
-    """Equal shortages of workers that take three surpluses each, and may not all come out even."""
+    """Equal deficits of workers that each need three surpluses; an exact split may not exist."""
     return _bins_and_items(rng, size, heaviest=1)
 
 

@@ -1,25 +1,32 @@
 """Tiny factories, and smaller variants of any factory.
 
 A mistake in grouping depends on the components' shapes alone, and needs N of 5 to 12 to show. So
-the first variants change shapes, and are drawn afresh. A mistake in finding components depends on
-the very skills and their order, so the later variants edit the matrix and keep the rest of it.
+the first variants change the shapes and get new skills. A mistake in finding components depends on
+the exact skills and their order, so the later variants edit the matrix and keep the rest of it.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice, product
 
-from upsolve.factory.judging.building import LONE_MACHINE, LONE_WORKER, padded, tidy, totals
-from upsolve.factory.model import Factory, Shape, component_shapes, components
+from upsolve.factory.judging.building import padded, tidy, totals
+from upsolve.factory.model import (
+    LONE_MACHINE,
+    LONE_WORKER,
+    Factory,
+    Shape,
+    component_shapes,
+    components,
+)
 from upsolve.factory.skills import MAX_MATRIX
 
 Shapes = tuple[Shape, ...]  # sorted
 
 _TINY_SIZE = 8
-_MOST_DETOURS = 1500
+_MOST_DOUBLE_CHANGES = 1500
 
 
 def weight(case: Factory) -> tuple[int, ...]:
-    """N, the skills, how far the components are interleaved, and whether they are untidy."""
+    """Compare by N, then skills, then how interleaved the components are, then tidiness."""
     parts = components(case)
     gaps = sum(side[-1] - side[0] + 1 - len(side) for part in parts for side in part if side)
     return case.size, case.skill_count, gaps, case != tidy(part.shape for part in parts)
@@ -28,7 +35,7 @@ def weight(case: Factory) -> tuple[int, ...]:
 def tiny() -> list[Factory]:
     """Matrices with N <= 3, every set of shapes with N = 4, and unbalanced sets to N = 8."""
     matrices = (rows for n in (1, 2, 3) for rows in product(product((0, 1), repeat=n), repeat=n))
-    # Where skills are many, one order of the workers will do.
+    # With more than four skills, only one order of the workers is kept.
     cases = [Factory(m) for m in matrices if sum(map(sum, m)) <= 4 or list(m) == sorted(m)]
     for size in range(4, _TINY_SIZE + 1):
         sides = range(1, size + 1)
@@ -53,16 +60,16 @@ def _multisets(kinds: Sequence[Shape], workers: int, machines: int) -> Iterator[
 
 def smaller(case: Factory) -> Iterator[Factory]:
     shapes = tuple(component_shapes(case))
-    detours = (far for near in _reshaped(shapes) for far in _reshaped(near))
+    two_changes = (far for near in _reshaped(shapes) for far in _reshaped(near))
     variants = chain(
-        map(tidy, _distinct(chain(_bold_cuts(shapes), [shapes], _reshaped(shapes)))),
+        map(tidy, _distinct(chain(_large_cuts(shapes), [shapes], _reshaped(shapes)))),
         _edited(case) if case.size <= MAX_MATRIX else (),
-        map(tidy, islice(_distinct(detours), _MOST_DETOURS)),
+        map(tidy, islice(_distinct(two_changes), _MOST_DOUBLE_CHANGES)),
     )
-    heavy = weight(case)
+    to_beat = weight(case)
     seen = set()
     for variant in variants:
-        if variant not in seen and (variant.size < case.size or weight(variant) < heavy):
+        if variant not in seen and (variant.size < case.size or weight(variant) < to_beat):
             seen.add(variant)
             yield variant
 
@@ -75,13 +82,13 @@ def _distinct(variants: Iterable[Shapes]) -> Iterator[Shapes]:
             yield shapes
 
 
-def _bold_cuts(shapes: Shapes) -> Iterator[Shapes]:
+def _large_cuts(shapes: Shapes) -> Iterator[Shapes]:
     """Half of the components, or the unbalanced ones, or all of them at a smaller scale."""
     half = len(shapes) // 2
-    yield from map(_levelled, (shapes[:half], shapes[half:], shapes[::2], shapes[1::2]))
-    yield _levelled([((p + 1) // 2, (q + 1) // 2) for p, q in shapes])
-    yield _levelled([(p, q) for p, q in shapes if p != q])
-    yield _levelled([(p - 1, q - 1) if min(p, q) > 1 else (p, q) for p, q in shapes])
+    yield from map(_balanced, (shapes[:half], shapes[half:], shapes[::2], shapes[1::2]))
+    yield _balanced([((p + 1) // 2, (q + 1) // 2) for p, q in shapes])
+    yield _balanced([(p, q) for p, q in shapes if p != q])
+    yield _balanced([(p - 1, q - 1) if min(p, q) > 1 else (p, q) for p, q in shapes])
 
 
 def _reshaped(shapes: Shapes) -> Iterator[Shapes]:
@@ -91,7 +98,7 @@ def _reshaped(shapes: Shapes) -> Iterator[Shapes]:
     for i in firsts:
         (p, q), rest = shapes[i], shapes[:i] + shapes[i + 1 :]
         for change in ([], [(p - 1, q - 1)], [(p - 1, q)], [(p, q - 1)], [(q, p)]):
-            yield _levelled([*rest, *change])
+            yield _balanced([*rest, *change])
     for i, j in chain(twins, combinations(firsts, 2)):
         (p, q), (r, s) = shapes[i], shapes[j]
         rest = shapes[:i] + shapes[i + 1 : j] + shapes[j + 1 :]
@@ -106,11 +113,11 @@ def _reshaped(shapes: Shapes) -> Iterator[Shapes]:
             [(p, q - 1), (r, s + 1)],
             [(p, q + 1), (r, s - 1)],
         ):
-            yield _levelled([*rest, *change])
+            yield _balanced([*rest, *change])
 
 
-def _levelled(shapes: Iterable[Shape]) -> Shapes:
-    """Real shapes with equal totals: lone members leave the long side, then join the short one."""
+def _balanced(shapes: Iterable[Shape]) -> Shapes:
+    """Make the sides equal: drop lone members from the longer, then add some to the shorter."""
     joined: list[Shape] = []
     lone_workers = lone_machines = 0
     for p, q in shapes:
@@ -143,7 +150,7 @@ def _edited(case: Factory) -> Iterator[Factory]:
 
 
 def _selected(rows: Sequence[str], workers: Sequence[int], machines: Sequence[int]) -> Factory:
-    """These workers and machines in this order, and lone ones to level the sides."""
+    """These workers and machines in this order, and lone ones to make the sides equal."""
     size = max(len(workers), len(machines))
     chosen = ["".join(map(rows[worker].__getitem__, machines)) for worker in workers]
     return Factory(row.ljust(size, "0") for row in chosen + [""] * (size - len(workers)))
@@ -154,5 +161,5 @@ def _without(rows: Sequence[str], worker: int, machine: int) -> Factory:
 
 
 def _bridged(rows: Sequence[str], worker: int, machine: int) -> list[str]:
-    """Whoever knows the machine learns all that the worker knows, so paths outlive the two."""
+    """Teach the worker's skills to all who know the machine, so that deleting both cuts no path."""
     return ["".join(map(max, row, rows[worker])) if row[machine] == "1" else row for row in rows]

@@ -1,4 +1,4 @@
-"""Factory's side of the solving contract."""
+"""The factory's methods, and the record through which generic code solves it."""
 
 from upsolve.core.puzzle import Method, Puzzle
 from upsolve.factory import text
@@ -12,7 +12,7 @@ PUZZLE: Puzzle[Factory, Result] = Puzzle(
     limit="N <= 10^4 as a matrix, N <= 10^6 as pairs in the library; 60 s by default",
     case_type=Factory,
     methods=(
-        Method("fast", "search or columns, whichever suits the case", solver.solve, timed=True),
+        Method("fast", "search or columns, whichever suits the case", solver.fast, timed=True),
         Method("search", "memoised search over minimal groups", solver.search, timed=True),
         Method("columns", "column generation with HiGHS", solver.columns, timed=True),
         Method(

@@ -6,8 +6,7 @@ from functools import cache
 from itertools import combinations, product
 from math import prod
 
-from upsolve.factory.entries import Pair
-from upsolve.factory.model import Factory, Group, Result, Shape, component_shapes, components
+from upsolve.factory.model import Factory, Group, Pair, Result, Shape, component_shapes, components
 
 MAX_BRUTE_SIZE = 4
 MAX_SUBSETS_SIZE = 100
@@ -18,8 +17,8 @@ def brute(case: Factory) -> Result:
     """Try the sets of lessons by size, and play every day after each. O(2^(N^2)) sets."""
     everyone = range(case.size)
     skills = set(case.pairs())
-    gaps = [pair for pair in product(everyone, everyone) if pair not in skills]
-    plans = (plan for count in range(len(gaps) + 1) for plan in combinations(gaps, count))
+    unknown = [pair for pair in product(everyone, everyone) if pair not in skills]
+    plans = (plan for count in range(len(unknown) + 1) for plan in combinations(unknown, count))
     lessons = next(plan for plan in plans if _every_day_goes_well(case.size, skills.union(plan)))
     parts = components(case)
     grouping = tuple(
@@ -60,8 +59,8 @@ def subsets(case: Factory) -> Result:
     workers and the rest of ``used`` is the open group. O(subsets * shapes * N).
     """
     lattice = _Lattice(Counter(component_shapes(case)))
-    never = case.size**2 + 1
-    costs = [[0] + [never] * case.size]
+    infinite = case.size**2 + 1
+    costs = [[0] + [infinite] * case.size]
     for used in range(1, len(lattice.totals)):
         before = [costs[smaller] for _, smaller in lattice.removals(used)]
         row = list(map(min, *before)) if len(before) > 1 else before[0].copy()
@@ -74,7 +73,7 @@ def subsets(case: Factory) -> Result:
 
 
 class _Lattice:
-    """The subsets of a multiset of shapes, numbered in mixed radix, so that parts come first."""
+    """The subsets of a multiset of shapes. Mixed-radix numbering puts each before its supersets."""
 
     def __init__(self, counts: Counter[Shape]) -> None:
         self.totals = [(0, 0)]  # each subset's workers and machines

@@ -1,4 +1,4 @@
-"""Factory's side of the explaining contract."""
+"""What it takes to explain a factory's answer, in words and in pictures."""
 
 from upsolve.canvas.explainer import Explainer
 from upsolve.factory.model import Result

@@ -9,7 +9,7 @@ from upsolve.canvas.grid import Grid
 from upsolve.canvas.panel import TALL, Panel, Pen, Point, hue, text_width
 from upsolve.core.wording import plural
 from upsolve.factory.model import Factory, Result
-from upsolve.factory.safety import BadDay, bad_day
+from upsolve.factory.solving.safety import BadDay, bad_day
 from upsolve.factory.teaching.explain import MOST_SHOWN, group_sizes, shown_blocks
 
 
@@ -35,7 +35,7 @@ def _blocks(result: Result) -> Panel:
         cells = list(product(*block))
         lessons = [cell for cell in cells if not result.case.knows(*cell)]
         name = f"{plural(len(block.workers), 'worker')} with {plural(len(lessons), 'lesson')}"
-        name += " in view" * (len(workers) < result.case.size)
+        name += " in view" if len(workers) < result.case.size else ""
         pen, side = panel.part(f"block of {name}", hue(number)), len(block.workers) * grid.side
         pen.box(grid.at(cells[0], -0.5, -0.5), side, side, "tint")
         pen.box(grid.at(cells[0], -0.5, -0.5), side, side, "outline")
@@ -48,13 +48,14 @@ def _blocks(result: Result) -> Panel:
 
 
 def _bad_day(case: Factory, day: BadDay) -> Panel:
-    """Each worker faces the machine that they take. The stuck come last, facing the idle."""
+    """Each worker faces the machine that they take. Stuck workers come last, facing idle ones."""
     stuck = day.stuck[0]
     # If there is no room for all, keep those who take the first stuck worker's machines.
-    unlucky = list(zip(day.stuck, day.idle, strict=True))[: max(MOST_SHOWN - len(day.choices), 3)]
+    stuck_rows = list(zip(day.stuck, day.idle, strict=True))
+    del stuck_rows[max(MOST_SHOWN - len(day.choices), 3) :]
     choices = sorted(day.choices, key=lambda choice: not case.knows(stuck, choice[1]))
-    kept = set(choices[: MOST_SHOWN - len(unlucky)])
-    rows = [choice for choice in day.choices if choice in kept] + unlucky
+    kept = set(choices[: MOST_SHOWN - len(stuck_rows)])
+    rows = [choice for choice in day.choices if choice in kept] + stuck_rows
     note = "Workers arrive from the top. A thick line is a choice, and a dashed one is too late."
     panel = Panel("A bad day, before training", f"{note} {cropped(workers=(len(rows), case.size))}")
     pitch = min((TALL - 20) / len(rows), 56)
@@ -72,10 +73,10 @@ def _bad_day(case: Factory, day: BadDay) -> Panel:
     )
     for (worker, machine), y in zip(rows, ys, strict=True):
         fails = (worker, machine) not in kept
-        deed = (
+        label = (
             f"is stuck; machine {machine + 1} is idle" if fails else f"takes machine {machine + 1}"
         )
-        pen = panel.part(f"worker {worker + 1} {deed}", "bad" if fails else hue(0))
+        pen = panel.part(f"worker {worker + 1} {label}", "bad" if fails else hue(0))
         if fails:
             pen.lines(skills[worker], width=min(pitch / 12, 2), dashed=True)
             pen.text((left - 42, y), "stuck", "strong", min(pitch * 0.8, 11), "end")

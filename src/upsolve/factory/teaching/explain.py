@@ -7,7 +7,7 @@ from upsolve.canvas.excerpts import cropped, excerpt
 from upsolve.canvas.sketch import table
 from upsolve.core.wording import plural, some
 from upsolve.factory.model import Factory, Group, Result
-from upsolve.factory.safety import BadDay, bad_day
+from upsolve.factory.solving.safety import BadDay, bad_day
 
 MOST_SHOWN = 25  # workers, and machines
 _NAMED_CHOICES = 4
@@ -23,7 +23,7 @@ def answer(result: Result) -> str:
 
 def sentences(result: Result) -> Iterator[str]:
     if day := bad_day(result.case):
-        yield f"before training, {story(result.case, day)}"
+        yield f"before training, {_why_stuck(result.case, day)}"
     yield "a factory is safe when it splits into square blocks in which everyone knows everything"
     sizes = group_sizes(result)
     blocks = some((f"{plural(n, 'block')} of {size} x {size}" for size, n in sizes), len(sizes))
@@ -38,7 +38,7 @@ def sentences(result: Result) -> Iterator[str]:
         yield f"this one does already, into {blocks}"
 
 
-def story(case: Factory, day: BadDay) -> str:
+def _why_stuck(case: Factory, day: BadDay) -> str:
     """Why a bad day's first stuck worker has nothing to do."""
     stuck, idle = day.stuck[0], day.idle[0] + 1
     takers = [
@@ -73,11 +73,11 @@ def group_sizes(result: Result) -> list[tuple[int, int]]:
 
 
 def shown_blocks(result: Result) -> list[Group]:
-    """The groups that fit: first those with a lesson, and first the largest."""
+    """The groups that fit in a picture. Those with a lesson come first, and then the largest."""
     first_lesson = {g: next(result.case.skills.missing(*g), None) for g in result.groups}
     blocks, room = [], MOST_SHOWN
     for group in sorted(result.groups, key=lambda g: (not first_lesson[g], -len(g.workers))):
-        if len(group.workers) > room:  # cut it short, round its lesson
+        if len(group.workers) > room:  # Show only the part around its first lesson.
             worker, machine = first_lesson[group] or (group.workers[0], group.machines[0])
             group = Group(_near(group.workers, worker, room), _near(group.machines, machine, room))
         blocks.append(group)

@@ -13,16 +13,9 @@ import pytest
 
 from tests.support import shared
 from upsolve.factory.judging import shape_families
-from upsolve.factory.solving.grouping import (
-    best_grouping,
-    bracket,
-    by_columns,
-    by_search,
-    search,
-    solver,
-)
-from upsolve.factory.solving.grouping.giants import take_giants
-from upsolve.factory.solving.grouping.padding import take_padded
+from upsolve.factory.solving import plans, search, solver
+from upsolve.factory.solving.presolve import take_giants, take_padded
+from upsolve.factory.solving.solver import best_grouping, by_columns, by_search
 
 FAMILIES = [
     shape_families.distinct_shapes,
@@ -157,7 +150,7 @@ def test_families_have_the_size_asked_for(family):
 
 
 def check_settling(take, counts):
-    """Whether `take` settled a component that is not lone, having lost nothing by it."""
+    """Whether ``take`` settled a component that is not lone, having lost nothing by it."""
     counts = {shape: copies for shape, copies in counts.items() if shape[0] != shape[1]}
     rest = dict(counts)
     groups = list(take(rest).elements())
@@ -226,16 +219,16 @@ def test_a_search_that_runs_out_of_room_is_unproven(monkeypatch):
 def stop_at_each_stage(technique, counts, monkeypatch):
     """Let time run out ever later, on a clock that gains a minute each time that it is read."""
     optimum = proven(technique, counts)
-    brackets = set()
+    seen = set()
     readings = 0
-    while (optimum, optimum) not in brackets:
-        monkeypatch.setattr(bracket, "monotonic", count(0, 60).__next__)
+    while (optimum, optimum) not in seen:
+        monkeypatch.setattr(plans, "monotonic", count(0, 60).__next__)
         grouping = technique(counts, 60 * readings)
         verify(counts, grouping)
         assert grouping.lower_bound <= optimum <= grouping.cost
-        brackets.add((grouping.lower_bound, grouping.cost))
+        seen.add((grouping.lower_bound, grouping.cost))
         readings += 1 + readings // 6
-    return brackets
+    return seen
 
 
 @every_technique
@@ -257,7 +250,7 @@ def test_the_hardest_contest_cases_need_a_fraction_of_the_search_budget(monkeypa
 
 def test_the_search_imports_no_solver_library():
     script = (
-        "import sys; from upsolve.factory.solving.grouping import best_grouping;"
+        "import sys; from upsolve.factory.solving.solver import best_grouping;"
         "print(best_grouping({(1, 0): 2, (1, 3): 2, (3, 2): 2}, 1e99).cost,"
         "{'numpy', 'highspy', 'random'} & sys.modules.keys())"
     )

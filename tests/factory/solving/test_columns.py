@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from highspy import HighsModelStatus
 
-from tests.factory.test_grouping import (
+from tests.factory.solving.test_solver import (
     brute,
     proven,
     small_counts,
@@ -18,20 +18,11 @@ from tests.factory.test_grouping import (
     verify,
 )
 from upsolve.factory.judging import shape_families
-from upsolve.factory.solving.grouping import (
-    best_grouping,
-    by_columns,
-    by_search,
-    columns,
-    diving,
-    highs,
-    knapsack,
-    outline,
-    programs,
-)
-from upsolve.factory.solving.grouping.bracket import Bracket, GiveUp
-from upsolve.factory.solving.grouping.pricing import Prices, Pricing, reach_of
-from upsolve.factory.solving.grouping.relaxation import relax
+from upsolve.factory.solving.columns import branching, diving, highs, knapsack, lp
+from upsolve.factory.solving.columns.pricing import Prices, Pricing, reach_of
+from upsolve.factory.solving.columns.relaxation import relax
+from upsolve.factory.solving.plans import Bounds, GiveUp
+from upsolve.factory.solving.solver import best_grouping, by_columns, by_search
 
 
 def unbalanced_counts(seed, cases):
@@ -50,9 +41,12 @@ def gap_cases():
         gaps = [rng.randint(1, 12) * rng.choice([1, -1]) for _ in range(14)]
         bases = [(rng.randint(1, 12), gap) for gap in [*gaps, -sum(gaps)] if gap]
         counts = Counter((base + max(gap, 0), base + max(-gap, 0)) for base, gap in bases)
-        bracket = Bracket(counts, inf)
-        root = relax(programs.LinearProgram(bracket), counts, range(1, 15))
-        bound, optimum = bracket.round_up(root.floor, root.prices.scale), proven(by_search, counts)
+        bounds = Bounds(counts, inf)
+        root = relax(lp.LinearProgram(bounds), counts, range(1, 15))
+        bound, optimum = (
+            bounds.round_up(root.scaled_bound, root.prices.scale),
+            proven(by_search, counts),
+        )
         assert bound <= optimum, counts
         if bound < optimum:
             cases.append((counts, optimum))
@@ -89,7 +83,7 @@ def test_pricing_misses_no_group_at_any_prices():
         reach = reach_of(counts, 1)
         pricing = Pricing(counts, Prices(of_shape, 0, 4), reach, 0, int)
         assert pricing.least <= min(reduced.values())
-        for group in pricing.bargains(0, 5):
+        for group in pricing.improving_groups(0, 5):
             assert Counter(group) <= Counter(counts)
             assert sum(p - q for p, q in group) == 0
             assert 4 * sum(p for p, _ in group) ** 2 < sum(of_shape[shape] for shape in group)
@@ -110,11 +104,11 @@ def test_gaps_between_the_linear_program_and_the_optimum_are_closed(gap_cases):
 
 
 def test_splits_dives_and_repairs_keep_the_optimum(gap_cases, monkeypatch):
-    monkeypatch.setattr(columns, "FIRST_POOL", 1)
-    splits = spy(monkeypatch, columns, "_split")
-    dives = spy(monkeypatch, columns, "dive")
+    monkeypatch.setattr(branching, "FIRST_POOL", 1)
+    splits = spy(monkeypatch, branching, "_split")
+    dives = spy(monkeypatch, branching, "dive")
     repairs = spy(monkeypatch, diving, "best_plan")
-    proofs = spy(monkeypatch, columns, "best_plan")
+    proofs = spy(monkeypatch, branching, "best_plan")
     for counts, optimum in gap_cases:
         assert proven(by_columns, counts) == optimum, counts
     assert {len(cuts) for _, *cuts in splits} == {1, 2}
@@ -122,21 +116,21 @@ def test_splits_dives_and_repairs_keep_the_optimum(gap_cases, monkeypatch):
 
 
 def test_rising_targets_alone_find_the_optimum(gap_cases, monkeypatch):
-    monkeypatch.setattr(columns, "FIRST_POOL", columns.MAX_POOL)
-    monkeypatch.setattr(columns, "ROUNDING", 1)  # no number of groups looks fractional
-    splits = spy(monkeypatch, columns, "_split")
+    monkeypatch.setattr(branching, "FIRST_POOL", branching.MAX_POOL)
+    monkeypatch.setattr(branching, "ROUNDING", 1)  # no number of groups looks fractional
+    splits = spy(monkeypatch, branching, "_split")
     for counts, optimum in gap_cases:
         assert proven(by_columns, counts) == optimum, counts
     assert not splits
 
 
 def test_a_deadline_in_a_later_phase_leaves_a_valid_plan_and_a_true_bound(gap_cases, monkeypatch):
-    monkeypatch.setattr(columns, "FIRST_POOL", 8)
+    monkeypatch.setattr(branching, "FIRST_POOL", 8)
     for counts, _ in gap_cases[:3]:
         assert len(stop_at_each_stage(by_columns, counts, monkeypatch)) > 3
 
 
-def test_outlines_rule_out_only_numbers_of_groups_that_no_plan_has():
+def test_imbalances_rule_out_only_numbers_of_groups_that_no_plan_has():
     def numbers_of_groups(left, groups):
         if not left:
             return {0}
@@ -147,7 +141,7 @@ def test_outlines_rule_out_only_numbers_of_groups_that_no_plan_has():
     for counts in unbalanced_counts(5, 60):
         possible = numbers_of_groups(Counter(counts), list(map(Counter, minimal_groups(counts))))
         for number in range(1, 5):
-            ruled_out = outline.rules_out(Bracket(counts, inf), range(number, number + 1))
+            ruled_out = branching.rules_out(Bounds(counts, inf), range(number, number + 1))
             assert ruled_out == (number not in possible), (counts, number)
             verdicts[ruled_out] += 1
     assert min(verdicts[True], verdicts[False]) > 50
@@ -156,8 +150,8 @@ def test_outlines_rule_out_only_numbers_of_groups_that_no_plan_has():
 def test_a_number_of_groups_that_only_fractions_reach_is_ruled_out(monkeypatch):
     counts = Counter(shape_families.weighted_three_partition(Random(339), 857))
     proven(by_columns, counts)
-    monkeypatch.setattr(outline, "MAX_OUTLINE_POOL", 0)
-    monkeypatch.setattr(columns, "MAX_DIVES", 1)
+    monkeypatch.setattr(branching, "MAX_IMBALANCE_POOL", 0)
+    monkeypatch.setattr(branching, "MAX_DIVES", 1)
     grouping = by_columns(counts, inf)
     assert grouping.lower_bound < grouping.cost
 
@@ -172,9 +166,9 @@ def test_a_large_factory_is_solved_in_silence(capfd):
     [
         (knapsack, "MAX_FRONT", 3),
         (knapsack, "MAX_STORED", 10),
-        (programs, "MAX_COLUMNS", 10),
-        (columns, "MAX_POOL", 0),
-        (programs, "run", lambda *_: HighsModelStatus.kUnknown),
+        (lp, "MAX_COLUMNS", 10),
+        (branching, "MAX_POOL", 0),
+        (lp, "run", lambda *_: HighsModelStatus.kUnknown),
     ],
 )
 def test_when_columns_give_up_the_bound_is_true_and_the_search_takes_over(
@@ -182,7 +176,7 @@ def test_when_columns_give_up_the_bound_is_true_and_the_search_takes_over(
 ):
     counts, optimum = gap_cases[0]
     monkeypatch.setattr(module, name, value)
-    monkeypatch.setattr("upsolve.factory.solving.grouping.solver.SEARCH_BUDGET", 0)
+    monkeypatch.setattr("upsolve.factory.solving.solver.SEARCH_BUDGET", 0)
     grouping = by_columns(counts, inf)
     verify(counts, grouping)
     assert grouping.lower_bound <= optimum <= grouping.cost != grouping.lower_bound

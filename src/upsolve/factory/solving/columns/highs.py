@@ -6,7 +6,7 @@ from time import monotonic
 from highspy import Highs, HighsModelStatus
 from highspy.highs import HighsCallbackEvent
 
-from upsolve.factory.solving.grouping.bracket import GiveUp
+from upsolve.factory.solving.plans import GiveUp
 
 Option = bool | int | float | str
 
@@ -24,9 +24,9 @@ def new_model(**options: Option) -> Highs:
 def run(model: Highs, seconds: float) -> HighsModelStatus:
     """Solve the model, or give up after this long.
 
-    Python sees no signal while HiGHS works, and HiGHS can go long without a look at its clock. So
-    it works in a thread, which is asked to stop and, if it does not answer, left behind. The thread
-    also has a HiGHS scheduler of its own, whatever thread count the caller's models use.
+    Python handles no signal while HiGHS works, and HiGHS can run long without checking its clock.
+    So it runs in a thread, which is asked to stop and is abandoned if it does not. The thread also
+    gets a HiGHS scheduler of its own, so the caller's own models may use any number of threads.
     """
     stop, done = Event(), Event()
 

@@ -1,6 +1,6 @@
-"""Look for a plan that meets a target when too many groups could be in it to list them all.
+"""A diving heuristic: look for a plan that meets a target when the pool is too large to list.
 
-Nothing here bears on a bound: it only offers plans.
+It only offers plans, so no lower bound depends on it.
 """
 
 from collections import Counter
@@ -9,20 +9,14 @@ from math import floor
 from random import Random
 from typing import NamedTuple
 
-from upsolve.factory.solving.grouping.knapsack import TooMany
-from upsolve.factory.solving.grouping.model import (
-    Group,
-    Plan,
-    Shape,
-    cost_of,
-    members_of,
-    one_group,
-)
-from upsolve.factory.solving.grouping.programs import ROUNDING, LinearProgram, best_plan
-from upsolve.factory.solving.grouping.relaxation import Relaxation, generate, relax
+from upsolve.factory.model import Shape
+from upsolve.factory.solving.columns.knapsack import TooMany
+from upsolve.factory.solving.columns.lp import ROUNDING, LinearProgram, best_plan
+from upsolve.factory.solving.columns.relaxation import Relaxation, generate, relax
+from upsolve.factory.solving.plans import Group, Plan, cost_of, members_of, one_group
 
 MAX_REPAIR_POOL = 800
-JITTER = 0.2  # added at random to each amount, so that one dive differs from the next
+JITTER = 0.2  # Up to this much is added at random to each amount, so that dives differ.
 
 
 class Stage(NamedTuple):
@@ -47,13 +41,13 @@ def dive(program: LinearProgram, start: Relaxation, target: int, rng: Random) ->
         numbers = range(max(1, start.numbers.start - used), max(2, start.numbers.stop - used))
         stages.append(Stage(fixed, left, numbers))
         amounts = generate(program, left, numbers, target - cost_of(fixed) + ROUNDING)[0].amounts
-    program.bracket.offer(fixed)
+    program.bounds.offer(fixed)
     with suppress(TooMany):
         _repair(program, stages, target)
 
 
 def _choose(amounts: dict[Group, float], left: Counter[Shape], rng: Random) -> Plan:
-    """The whole groups of a fractional plan, or else one that it uses much of."""
+    """The groups that a fractional plan uses whole, or else one with a large fraction."""
     whole = +Counter({group: floor(amount + ROUNDING) for group, amount in amounts.items()})
     if whole and members_of(whole) <= left:
         return whole
@@ -64,13 +58,13 @@ def _choose(amounts: dict[Group, float], left: Counter[Shape], rng: Random) -> P
 
 
 def _repair(program: LinearProgram, stages: list[Stage], target: int) -> None:
-    """A dive goes wrong near its end: undo ever more of it, and group what that frees exactly."""
-    bracket = program.bracket
+    """Undo more and more of a dive's last stages, where it tends to err, and solve them exactly."""
+    bounds = program.bounds
     undone = 2
-    while bracket.cost > target and undone <= len(stages):
+    while bounds.upper > target and undone <= len(stages):
         fixed, left, numbers = stages[-undone]
         rest, allowed = relax(program, left, numbers), target - cost_of(fixed)
-        pool = rest.pool(bracket, allowed, MAX_REPAIR_POOL)
-        if plan := best_plan(bracket, left, numbers, pool, rest.prices, allowed):
-            bracket.offer(fixed + plan)
+        pool = rest.pool(bounds, allowed, MAX_REPAIR_POOL)
+        if plan := best_plan(bounds, left, numbers, pool, rest.prices, allowed):
+            bounds.offer(fixed + plan)
         undone += 1 + undone // 3

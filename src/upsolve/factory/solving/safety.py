@@ -1,10 +1,13 @@
-"""Whether a factory is safe, and a day that shows it when it is not."""
+"""Whether a factory is safe, and a day that leaves a machine idle when it is not.
+
+A factory is safe exactly when every component is balanced and complete. ``bad_day`` follows the
+proof, which is in docs/factory.md.
+"""
 
 from collections import Counter
 from typing import NamedTuple
 
-from upsolve.factory.entries import Pair
-from upsolve.factory.model import Factory, component_shapes
+from upsolve.factory.model import Factory, Pair, component_shapes
 from upsolve.factory.skills import Skills
 
 
@@ -37,13 +40,14 @@ def bad_day(factory: Factory) -> BadDay | None:
     >>> bad_day(Factory(["11", "01"]))
     BadDay(choices=((0, 1),), stuck=(1,), idle=(0,))
     """
-    # Try any day at all. If it goes well it is a perfect matching, with no search for one.
+    # Play any one day. Either it is bad already, or it gives each worker a machine of their own.
     choices = enumerate(factory.skills.first_choices())
     day = {worker: machine for worker, machine in choices if machine is not None}
     if len(day) == factory.size:
         chain = _spoiling_chain(factory.skills, day)
         if not chain:
             return None
+        # Each worker in the chain takes the next one's machine, which leaves the last one stuck.
         day.update(zip(chain, [day[worker] for worker in chain[1:]], strict=False))
         del day[chain[-1]]
     everyone, taken = range(factory.size), set(day.values())

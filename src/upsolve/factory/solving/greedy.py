@@ -1,13 +1,14 @@
-"""A quick plan with no promise of quality: the starting point, and the answer if time is short."""
+"""A quick plan that may be far from the best. It is the first upper bound."""
 
 from collections import Counter
 from contextlib import suppress
 
-from upsolve.factory.solving.grouping.bracket import Bracket, GiveUp
-from upsolve.factory.solving.grouping.model import (
+from upsolve.factory.model import Shape
+from upsolve.factory.solving.plans import (
+    Bounds,
+    GiveUp,
     Group,
     Plan,
-    Shape,
     imbalance,
     members_of,
     one_group,
@@ -15,31 +16,34 @@ from upsolve.factory.solving.grouping.model import (
 )
 
 
-def greedy(bracket: Bracket) -> None:
+def greedy(bounds: Bounds) -> None:
     """Balance the largest component that is left, again and again, and offer the plan."""
-    left = Counter(bracket.counts)
+    left = Counter(bounds.counts)
     sides = sides_of(sorted(left, key=lambda shape: min(shape) / imbalance(shape)))
     plan: Plan = Counter()
     with suppress(GiveUp):
         for shape in sorted(left, key=max, reverse=True):
             while left[shape]:
-                group = _take_group(bracket, shape, left, sides)
+                group = _take_group(bounds, shape, left, sides)
                 members = Counter(group)
                 repeats = min(left[member] // count for member, count in members.items())
                 left.subtract({member: count * repeats for member, count in members.items()})
                 plan[group] += 1 + repeats
-    bracket.offer(plan + one_group(Counter(bracket.counts) - members_of(plan)))
+    bounds.offer(plan + one_group(Counter(bounds.counts) - members_of(plan)))
 
 
 def _take_group(
-    bracket: Bracket, first: Shape, left: Counter[Shape], sides: tuple[list[Shape], ...]
+    bounds: Bounds, first: Shape, left: Counter[Shape], sides: tuple[list[Shape], ...]
 ) -> Group:
-    """Remove from `left` a group that holds `first`. Each side lists its best value first."""
+    """Remove from ``left`` a group that holds ``first``.
+
+    Each side starts with the shapes that add the least size for each unit of imbalance.
+    """
     members = [first]
     left[first] -= 1
     excess = first[0] - first[1]
     while excess:
-        bracket.check_time()
+        bounds.check_time()
         gap = abs(excess)
         choices = [shape for shape in sides[excess > 0] if left[shape]]
         fitting = [(s, min(left[s], gap // imbalance(s))) for s in choices if imbalance(s) <= gap]

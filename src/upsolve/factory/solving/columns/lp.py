@@ -11,26 +11,27 @@ from typing import NamedTuple
 import numpy as np
 from highspy import Highs, HighsModelStatus
 
-from upsolve.factory.solving.grouping.bracket import Bracket, GiveUp
-from upsolve.factory.solving.grouping.highs import Option, new_model, run
-from upsolve.factory.solving.grouping.model import (
+from upsolve.factory.model import Shape
+from upsolve.factory.solving.columns.highs import Option, new_model, run
+from upsolve.factory.solving.columns.pricing import Prices
+from upsolve.factory.solving.plans import (
+    Bounds,
     Counts,
+    GiveUp,
     Group,
     Plan,
-    Shape,
     cost_of,
     members_of,
     one_group,
     size_of,
 )
-from upsolve.factory.solving.grouping.pricing import Prices
 
 PRIMAL_SIMPLEX, DUAL_SIMPLEX = 4, 1
 MAX_COLUMNS, MAX_MEMBERS = 200_000, 15_000_000  # in the linear program, to bound its memory
 COST_BITS = 26
 ROUNDING = 1e-5  # amounts this close are equal
 MIP_OPTIONS: dict[str, Option] = {
-    # On a large pool, these steps run for long without a look at the clock or at Ctrl-C.
+    # On a large pool, these steps run for a long time without checking the clock or Ctrl-C.
     "presolve": "off",
     "mip_detect_symmetry": False,
     "mip_heuristic_run_feasibility_jump": False,
@@ -41,8 +42,8 @@ MIP_OPTIONS: dict[str, Option] = {
 }
 
 
-class Mixture(NamedTuple):
-    """A plan that may use fractions of groups, and the prices that its columns agree on."""
+class Solution(NamedTuple):
+    """A plan that may use fractions of groups, with the dual values as prices."""
 
     amounts: dict[Group, float]
     cost: float
@@ -52,17 +53,17 @@ class Mixture(NamedTuple):
 class LinearProgram:
     """Columns only accumulate, and each solve starts from the basis of the one before."""
 
-    def __init__(self, bracket: Bracket) -> None:
-        self.bracket = bracket
-        self.counts = bracket.counts
+    def __init__(self, bounds: Bounds) -> None:
+        self.bounds = bounds
+        self.counts = bounds.counts
         self.model = new_model(presolve="off")
-        self.rows = _add_rows(self.model, bracket.counts, range(1))
+        self.rows = _add_rows(self.model, bounds.counts, range(1))
         self.columns: dict[Group, None] = {}
         self.members = 0
         # The simplex method fails on costs near 10 ** 12, so it counts them in larger units.
-        self.unit = 1 << max(0, (bracket.size**2).bit_length() - COST_BITS)
-        # Two columns can mend the number of groups, at a cost, so that there is always a solution.
-        penalty = (bracket.cost - bracket.bound) / self.unit
+        self.unit = 1 << max(0, (bounds.size**2).bit_length() - COST_BITS)
+        # Two artificial columns adjust the number of groups at a penalty, to keep it feasible.
+        penalty = (bounds.upper - bounds.lower) / self.unit
         last_row = np.array([len(self.rows)], np.int32)
         for sign in (1.0, -1.0):
             self.model.addCol(penalty, 0, inf, 1, last_row, np.array([sign]))
@@ -81,19 +82,19 @@ class LinearProgram:
     def require(self, counts: Counts, numbers: range) -> None:
         """Ask for a plan of these components, with a number of groups in this range."""
         self.counts = counts
-        self.add(one_group(counts))  # so that there is one
+        self.add(one_group(counts))  # This column alone is a valid plan.
         for shape, row in self.rows.items():
             self.model.changeRowBounds(row, counts.get(shape, 0), counts.get(shape, 0))
         self.model.changeRowBounds(len(self.rows), numbers[0], numbers[-1])
         self.model.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
 
-    def solve(self) -> Mixture:
-        if run(self.model, self.bracket.check_time()) != HighsModelStatus.kOptimal:
+    def solve(self) -> Solution:
+        if run(self.model, self.bounds.check_time()) != HighsModelStatus.kOptimal:
             raise GiveUp
         solution = self.model.getSolution()
         amounts = zip(self.columns, solution.col_value[2:], strict=True)
         *duals, per_group = (dual * self.unit for dual in solution.row_dual)
-        return Mixture(
+        return Solution(
             {group: amount for group, amount in amounts if amount > ROUNDING},
             self.model.getObjectiveValue() * self.unit,
             Prices.near(dict(zip(self.rows, duals, strict=True)), per_group, self.counts),
@@ -101,7 +102,7 @@ class LinearProgram:
 
 
 def best_plan(
-    bracket: Bracket,
+    bounds: Bounds,
     counts: Counts,
     numbers: range,
     pool: Sequence[Group],
@@ -111,12 +112,12 @@ def best_plan(
 ) -> Plan | None:
     """The cheapest plan made from the pool, to within a relative gap.
 
-    If that costs more than `target`, the result is None or any plan.
+    If it costs more than ``target``, the result may be None or any other plan.
     """
     if len({shape for group in pool for shape in group}) < len(counts):
         return None
-    # Every plan pays the same for its members, so taking that off keeps the numbers small. An
-    # amount with the parity of the workers leaves an even cost, and halved costs differ by 1.
+    # Every plan pays the same for its members, so subtracting that keeps the numbers small. Each
+    # amount has the parity of its shape's workers, so what is left is even and can be halved.
     paid = {s: prices.of_shape[s] // prices.scale // 2 * 2 + s[0] % 2 for s in counts}
     costs = [(size_of(group) ** 2 - sum([paid[s] for s in group])) // 2 for group in pool]
     offset = sum(paid[shape] * count for shape, count in counts.items())
@@ -125,7 +126,7 @@ def best_plan(
     model.changeColsIntegrality(
         len(pool), np.arange(len(pool), dtype=np.int32), np.ones(len(pool), np.uint8)
     )
-    status = run(model, bracket.check_time())
+    status = run(model, bounds.check_time())
     if status == HighsModelStatus.kInfeasible:
         return None
     if status != HighsModelStatus.kOptimal:

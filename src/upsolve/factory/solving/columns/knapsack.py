@@ -1,8 +1,9 @@
 """The most valuable halves that one side's shapes can make: a bounded knapsack, in exact integers.
 
-A half's *length* is its longer side, and its *profit* is its value less its length squared. A half
-is dropped when one with the same imbalance is no longer and beats its profit by more than `slack`:
-whatever completes the two, the dropped one ends more than `slack` behind.
+A half's *value* is the sum of its prices, its *length* is its longer side, and its *profit* is its
+value less its length squared. A half is dropped when another with the same imbalance is no longer
+and has a profit higher by more than ``slack``. Whatever completes the two, the dropped one then has
+a reduced cost higher by more than ``slack``. The halves that are kept form a Pareto *front*.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from upsolve.factory.solving.grouping.bracket import GiveUp
-from upsolve.factory.solving.grouping.model import Group, Shape, imbalance
+from upsolve.factory.model import Shape
+from upsolve.factory.solving.plans import GiveUp, Group, imbalance
 
 Ints = NDArray[np.int64]
 Traced = tuple[int, Group]  # the value that a half loses against the best, and the half
@@ -53,7 +54,7 @@ class Front(NamedTuple):
 
 
 def bundles(count: int) -> Iterator[int]:
-    """1, 2, 4, ... and the rest: their subsets add up to every number from 0 to `count`."""
+    """1, 2, 4, ... and the rest: their subsets add up to every number from 0 to ``count``."""
     bundle = 1
     while count:
         yield bundle
@@ -71,20 +72,20 @@ class Knapsack:
         members: int,
         scale: int,
         slack: int,
-        tick: Callable[[], object],
+        check_time: Callable[[], object],
     ) -> None:
-        """Covers at least the halves within this imbalance and this number of members.
+        """Find the halves with an imbalance up to ``reach`` and up to ``members`` members.
 
-        A squared length of 1 is worth `scale`. `tick` is called often, and may raise.
+        Larger ones may be found too. Values are in units of 1 / ``scale``.
         """
-        self.items, self.scale, self.slack, self.tick = items, scale, slack, tick
+        self.items, self.scale, self.slack, self.check_time = items, scale, slack, check_time
         self.front = Front(np.zeros(1, np.int64), np.zeros(1, np.int64))
         self.earlier: list[Front] = []
         stored = 0
         for item in items:
             self.earlier.append(self.front)
             for copies in bundles(item.copies):
-                tick()
+                check_time()
                 # A half of one member can only grow from the empty half.
                 room = reach - copies * imbalance(item.shape) if members > 1 else 0
                 self._add(copies * item.key, copies * item.value, room)
@@ -93,22 +94,22 @@ class Knapsack:
                 raise TooMany
 
     def _add(self, key: int, value: int, room: int) -> None:
-        """Offer some copies of an item to each half with an imbalance of at most `room`."""
+        """Offer some copies of an item to each half with an imbalance of at most ``room``."""
         keys, values = self.front
         fit = keys.searchsorted((room + 1) << LENGTH_BITS)
         keys = np.concatenate((keys, keys[:fit] + key))
         values = np.concatenate((values, values[:fit] + value))
         order = keys.argsort(kind="stable")
         keys, values = merged = Front(keys[order], values[order])
-        twins = (keys[1:] == keys[:-1]).nonzero()[0]
-        values[twins] = np.maximum(values[twins], values[twins + 1])
+        repeats = (keys[1:] == keys[:-1]).nonzero()[0]
+        values[repeats] = np.maximum(values[repeats], values[repeats + 1])
         # Complex numbers compare by real part first, so the maximum restarts at each imbalance.
         # Profits stay below 2 ** 53, where floats are exact.
         ranked = np.empty(len(keys), np.complex128)
         ranked.real = merged.imbalances
         ranked.imag = values - self.scale * merged.lengths**2
         keep = np.maximum.accumulate(ranked).imag - ranked.imag <= self.slack
-        keep[twins + 1] = False
+        keep[repeats + 1] = False
         self.front = Front(keys[keep], values[keep])
         if len(self.front.keys) > MAX_FRONT:
             raise TooMany
@@ -124,14 +125,14 @@ class Knapsack:
     def _trace(self, entries: Ints, allowances: Ints, most: int | None) -> list[list[Traced]]:
         """Walk back through the items, trying each number of copies that can still be completed.
 
-        With `most` of None, a walk never forks.
+        If ``most`` is None, only the first way is followed for each entry.
         """
         keys, needs = self.front.keys[entries], self.front.values[entries] - allowances
         owners = np.arange(len(entries))
         halves = np.empty(len(entries), object)
         halves.fill(())
         for item, front in zip(self.items[::-1], self.earlier[::-1], strict=True):
-            self.tick()
+            self.check_time()
             if len(keys) * item.copies > MAX_ENTRIES:
                 raise TooMany
             copies = np.arange(item.copies + 1)

@@ -1,6 +1,6 @@
-"""Find the groups whose cost exceeds their price by least. That excess is the *reduced cost*.
+"""Find the groups with the least reduced costs at given prices.
 
-Everything here is a whole number of units of 1 / scale, so no rounding can hide a group.
+Every amount here is a whole number of units of 1 / scale, so no rounding can hide a group.
 """
 
 from collections import Counter
@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from upsolve.factory.solving.grouping.knapsack import (
+from upsolve.factory.model import Shape
+from upsolve.factory.solving.columns.knapsack import (
     MAX_ENTRIES,
     Ints,
     Item,
@@ -18,15 +19,15 @@ from upsolve.factory.solving.grouping.knapsack import (
     TooMany,
     bundles,
 )
-from upsolve.factory.solving.grouping.model import Counts, Group, Shape, imbalance, sides_of
+from upsolve.factory.solving.plans import Counts, Group, imbalance, sides_of
 
-EXACT_BITS = 52
+EXACT_BITS = 52  # A float holds any whole number of this many bits.
 FINEST_BITS = 28
 NUDGE = 0.001  # so that 2.9999999 rounds down to 3
 
 
 class Prices(NamedTuple):
-    """A group's price is the sum of its members' prices, plus `per_group`."""
+    """A group's price is the sum of its members' prices, plus the fee ``per_group``."""
 
     of_shape: dict[Shape, int]
     per_group: int
@@ -51,7 +52,7 @@ class Prices(NamedTuple):
 
 
 def reach_of(counts: Counts, fewest: int) -> int:
-    """The largest imbalance that a half can have in a plan of `fewest` or more minimal groups."""
+    """The largest imbalance that a half can have in a plan of ``fewest`` or more minimal groups."""
     sides = sides_of(sorted(counts, key=imbalance, reverse=True))
     reaches = []
     for side, opposite in (sides, sides[::-1]):
@@ -67,24 +68,29 @@ def reach_of(counts: Counts, fewest: int) -> int:
 
 
 class Pricing:
-    """Joins a surplus and a deficit knapsack at equal imbalance, up to `reach`.
+    """Joins surplus halves and deficit halves with equal imbalances of up to ``reach``.
 
-    It keeps the joins whose reduced cost is at most `slack`. `least` is the lowest reduced cost of
-    all, or 0 if none is negative.
+    It keeps the joins whose reduced cost is at most ``slack``. ``least`` is the lowest reduced cost
+    of all, or 0 if none is negative.
     """
 
     def __init__(
-        self, counts: Counts, prices: Prices, reach: int, slack: int, tick: Callable[[], object]
+        self,
+        counts: Counts,
+        prices: Prices,
+        reach: int,
+        slack: int,
+        check_time: Callable[[], object],
     ) -> None:
-        self.slack, self.tick = slack, tick
+        self.slack, self.check_time = slack, check_time
         sides = sides_of(sorted(counts, key=max))
         self.knapsacks = []
-        words = reach // 64 + 1  # of memory, for one group
+        words = reach // 64 + 1  # the memory that one group takes, in 64-bit words
         for side, opposite in (sides, sides[::-1]):
             members = max(map(imbalance, opposite))
             copies = {s: min(counts[s], members, reach // imbalance(s)) for s in side}
             items = [Item(s, n, prices.of_shape[s]) for s, n in copies.items() if n]
-            self.knapsacks.append(Knapsack(items, reach, members, prices.scale, slack, tick))
+            self.knapsacks.append(Knapsack(items, reach, members, prices.scale, slack, check_time))
             words += min(members, sum(copies.values()))
         self.capacity = max(1, MAX_ENTRIES // words)
         surplus, deficit = (knapsack.front for knapsack in self.knapsacks)
@@ -97,8 +103,8 @@ class Pricing:
         self.entries = left[near], right[near]
         self.reduced, self.sizes = reduced[near], sizes[near]
 
-    def bargains(self, below: int, most: int) -> list[Group]:
-        """Varied groups with a reduced cost below this: the best joins of `most` halves a side."""
+    def improving_groups(self, below: int, most: int) -> list[Group]:
+        """Varied new columns: the best join below this reduced cost for ``most`` halves a side."""
         order = (self.reduced / self.sizes**2).argsort(kind="stable")
         order = order[self.reduced[order] < below]
         if not len(order):
@@ -116,28 +122,28 @@ class Pricing:
     def minimal_groups(self, most: int) -> list[Group]:
         """Every minimal group within the slack, provided that no reduced cost is negative."""
         most = min(most, self.capacity)
-        rooms = self.slack - self.reduced
-        lefts, rights = (self._halves(side, rooms, 4 * most) for side in (0, 1))
+        margins = self.slack - self.reduced
+        lefts, rights = (self._halves(side, margins, 4 * most) for side in (0, 1))
         groups: list[Group] = []
-        for room, halves, others in zip(rooms.tolist(), lefts, rights, strict=True):
+        for margin, halves, others in zip(margins.tolist(), lefts, rights, strict=True):
             for loss, half, sums in halves:
-                if loss > room:
+                if loss > margin:
                     break
-                self.tick()
+                self.check_time()
                 for other_loss, other, other_sums in others:
-                    if loss + other_loss > room:
+                    if loss + other_loss > margin:
                         break
-                    if (sums & other_sums).bit_count() == 2:  # only nothing and everything
+                    if (sums & other_sums).bit_count() == 2:  # No proper parts balance.
                         groups.append(tuple(sorted(half + other)))
                 if len(groups) > most:
                     raise TooMany
         return groups
 
-    def _halves(self, side: int, rooms: Ints, most: int) -> list[list[tuple[int, Group, int]]]:
+    def _halves(self, side: int, margins: Ints, most: int) -> list[list[tuple[int, Group, int]]]:
         """For each join, that side's halves as (loss, half, a bit for each subset's imbalance)."""
         entries, index = np.unique(self.entries[side], return_inverse=True)
         allowances = np.zeros_like(entries)
-        np.maximum.at(allowances, index, rooms)
+        np.maximum.at(allowances, index, margins)
         halves = [
             [(loss, half, self._subset_sums(half)) for loss, half in traced]
             for traced in self.knapsacks[side].near_halves(entries, allowances, most)
@@ -147,7 +153,7 @@ class Pricing:
     def _subset_sums(self, half: Group) -> int:
         sums = 1
         for shape, count in Counter(half).items():
-            self.tick()
+            self.check_time()
             for copies in bundles(count):
                 sums |= sums << copies * imbalance(shape)
         return sums
