@@ -20,7 +20,7 @@ from typing import Any, NamedTuple, Self
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer, unexpected
 from upsolve.core.puzzle import Drawable
-from upsolve.core.wording import brief_repr, plural, quote
+from upsolve.core.wording import abridge, brief_repr, plural, quote
 from upsolve.factory.skills import MAX_MATRIX, BitRows, Skills, store
 
 MAX_SPARSE = 10**6
@@ -199,7 +199,7 @@ def _union(parts: list[Group]) -> Group:
 
 def check_size(size: int, limit: int) -> int:
     if size < 1:
-        raise InputError(f"N must be at least 1, not {_abridge(size)}")
+        raise InputError(f"N must be at least 1, not {abridge(size)}")
     if size > limit:
         raise _too_large(size, limit)
     return size
@@ -207,12 +207,7 @@ def check_size(size: int, limit: int) -> int:
 
 def _too_large(size: int, limit: int) -> LimitError:
     form = "a matrix" if limit == MAX_MATRIX else "skill pairs"
-    return LimitError(f"N is {_abridge(size)}, past the limit of {limit} for {form}")
-
-
-def _abridge(number: int) -> str:
-    """A number for a message. A row that is misread as N can have thousands of digits."""
-    return str(number) if abs(number) < 10**30 else "over 30 digits long"
+    return LimitError(f"N is {abridge(size)}, past the limit of {limit} for {form}")
 
 
 def _quoted(value: object) -> str:
@@ -224,7 +219,7 @@ def _quoted(value: object) -> str:
 
 def _table_rows(table: Any, expected: str) -> Iterator[Any]:
     # Iterating over a pandas DataFrame would give its column labels.
-    rows = table.to_numpy() if hasattr(table, "to_numpy") else table
+    rows: Iterable[Any] = table.to_numpy() if hasattr(table, "to_numpy") else table
     with suppress(TypeError):
         if not isinstance(rows, str | bytes):
             return iter(rows)
@@ -265,6 +260,6 @@ def _checked_pair(pair: Iterable[int], size: int) -> Pair:
     if type(worker) is not int or type(machine) is not int:
         worker, machine = as_integer(worker, "a worker"), as_integer(machine, "a machine")
     if not (0 <= worker < size and 0 <= machine < size):
-        shown = f"({_abridge(worker)}, {_abridge(machine)})"
+        shown = f"({abridge(worker)}, {abridge(machine)})"
         raise InputError(f"workers and machines go from 0 to {size - 1}, not {shown}")
     return worker, machine

@@ -67,7 +67,7 @@ def minimal_groups(counts):
 def spy(monkeypatch, module, name):
     """Record the arguments of each call."""
     calls, function = [], getattr(module, name)
-    monkeypatch.setattr(module, name, lambda *args: calls.append(args) or function(*args))
+    monkeypatch.setattr(module, name, lambda *a, **k: calls.append(a) or function(*a, **k))
     return calls
 
 
