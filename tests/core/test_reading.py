@@ -69,6 +69,7 @@ def test_other_encodings_are_named(name, encoding, title):
     [
         ("", "line 1: the file is empty"),
         ("hello\nworld\n", "line 1: expected the number of cases, found 'hello'"),
+        ("to\nbe\nor\nnot\n1 1 1 0\n", "line 1: expected the number of cases, found 'to'"),
         ("nan\n1 1 1 0\n", "line 1: expected a whole number, found 'nan'"),
         ("0\n", "line 1: the number of cases must be at least 1"),
         ("1 1 1 1 0\n", "line 1: expected the number of cases alone on its line"),

@@ -44,6 +44,8 @@ def test_known_boards(rows, expected, method):
         ("1\n3 3\nA|B\n\n\n-+-\n\nA|B\n", r"line 6, case 1: .* at row 2, column 2, found '\+'"),
         ("1\n3 3\nA|A\n|||\nA|A\n", "line 5, case 1: the letter A appears 4 times"),
         ("1\n2 3\nA-A\n--\n", "line 4, case 1: row 2 has 2 cells, not 3"),
+        ("1\n2 3\nA-A\n-- \n", "line 4, case 1: row 2 has 2 cells, not 3"),
+        ("1\n2 3\n-\n-\nA-A\n", "line 3, case 1: row 1 has 1 cell, not 3"),
         ("1\n1 3\nA\u2013A\n", "line 3.*typographic dash"),
         ("1\n1 4\nA\u2014A\n", "line 3.*typographic dash"),
         ("1\n1 3\n\xe9-\xe9\n", "row 1, column 1, found '\xe9'"),
@@ -76,10 +78,13 @@ def test_boards_validate_on_construction(rows):
         pipes.Board(rows)
 
 
-def test_a_lone_letter_is_a_warning():
+def test_a_lone_letter_is_a_warning_to_solve_and_an_error_to_validate():
     done = upsolve("solve", "pipes", stdin="1 3\nABA\n")
     assert (done.returncode, done.stdout) == (0, "F\n")
     assert "the letter B at row 1, column 2 has no partner" in done.stderr
+    done = upsolve("validate", "pipes", stdin="1\n1 3\nABA\n")
+    assert done.returncode
+    assert "the letter B must appear twice or not at all" in done.stdout + done.stderr
 
 
 def test_letters_are_found_on_both_sides_of_a_chunk_boundary():

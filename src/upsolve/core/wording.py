@@ -58,8 +58,8 @@ def series(items: Iterable[object], last: str = "and") -> str:
 def some(items: Iterable[object], count: int, most: int = 8) -> str:
     """The first few of ``count`` items, as a sentence lists them.
 
-    >>> some(range(100), 100, most=3)
-    '0, 1, 2 and 97 more'
+    >>> some(range(100), 100, most=3), some(range(3), 3, most=3)
+    ('0, 1, 2 and 97 more', '0, 1 and 2')
     """
     shown = list(islice(items, most))
     return series([*shown, f"{count - most} more"] if count > most else shown)
