@@ -66,6 +66,5 @@ class Grid:
     def _lines(self, across: Sequence[int], down: Sequence[int]) -> list[list[Point]]:
         ys = [self.top + place * self.side for place in across]
         xs = [self.left + place * self.side for place in down]
-        return [[(self.left, y), (self.right, y)] for y in ys] + [
-            [(x, self.top), (x, self.bottom)] for x in xs
-        ]
+        horizontal = [[(self.left, y), (self.right, y)] for y in ys]
+        return horizontal + [[(x, self.top), (x, self.bottom)] for x in xs]

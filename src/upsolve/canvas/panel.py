@@ -13,6 +13,7 @@ _HUES = 7
 _ADVANCE = 0.61  # the width of a monospaced character, as a share of the font size
 
 Point = tuple[float, float]
+Runs = Iterable[Iterable[Point]]
 Form = Literal["solid", "tint", "ring", "outline"]  # A ring is an outline with an opaque inside.
 Anchor = Literal["start", "middle", "end"]
 
@@ -31,22 +32,14 @@ class Pen:
     def __init__(self, panel: "Panel", group: drawsvg.Group) -> None:
         self._panel, self.group = panel, group
 
-    def lines(
-        self, runs: Iterable[Iterable[Point]], ink: str = "", width: float = 1, dashed: bool = False
-    ) -> None:
+    def lines(self, runs: Runs, ink: str = "", width: float = 1, dashed: bool = False) -> None:
         """Polylines, as one element."""
         self._stroke("".join("M" + self._points(run) for run in runs), ink, width, dashed)
 
     def line(self, *points: Point, ink: str = "", width: float = 1, dashed: bool = False) -> None:
         self.lines([points], ink, width, dashed)
 
-    def curves(
-        self,
-        bends: Iterable[Iterable[Point]],
-        ink: str = "",
-        width: float = 1,
-        dashed: bool = False,
-    ) -> None:
+    def curves(self, bends: Runs, ink: str = "", width: float = 1, dashed: bool = False) -> None:
         """Quadratic curves, each a start, a corner to round off and an end."""
         path, last = "", None
         for start, *rest in bends:

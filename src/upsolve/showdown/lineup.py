@@ -7,6 +7,7 @@ the earlier half first. So a block is known by its level and its rank, and level
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from upsolve.core.errors import LimitError
 from upsolve.core.numerals import as_integer
@@ -53,27 +54,29 @@ class Lineup:
                 f"a line-up exists, but N is {self.rounds} and the limit for spelling one out is "
                 f"{MAX_SPELLED_ROUNDS}; the library gives the player at any position"
             )
-        blocks, depth = self._blocks()
+        depth = max(self.rounds - _CHUNK_LEVEL, 0)
+        blocks = _blocks(self.rounds - depth)
         return (blocks[part_rank(self.rank, depth, index)] for index in range(1 << depth))
 
     def _moves(self, positions: range) -> str:
         """The moves at increasing positions, with one slice of each block that holds any."""
         if positions[MAX_SLICE:]:
             raise LimitError(f"this slice of a line-up is past the limit of {MAX_SLICE} players")
-        (blocks, depth), step, moves = self._blocks(), positions.step, bytearray()
+        level, step, moves = min(self.rounds, _CHUNK_LEVEL), positions.step, bytearray()
         while rest := positions[len(moves) :]:
-            index, start = divmod(rest[0], len(blocks[0]))
-            block = blocks[part_rank(self.rank, depth, index)]
+            index, start = divmod(rest[0], 1 << level)
+            block = _blocks(level)[part_rank(self.rank, self.rounds - level, index)]
             moves += block[start : start + len(rest) * step : step]
         return moves.decode()
 
-    def _blocks(self) -> tuple[tuple[bytes, ...], int]:
-        """The three blocks that are spelled out, and the number of levels above them."""
-        level = min(self.rounds, _CHUNK_LEVEL)
-        a, b, c = (move.encode() for move in PLAYERS)
-        for _ in range(level):
-            a, b, c = a + b, a + c, b + c
-        return (a, b, c), self.rounds - level
+
+@cache
+def _blocks(level: int) -> tuple[bytes, ...]:
+    """The three blocks of a level, spelled out."""
+    if level == 0:
+        return tuple(move.encode() for move in PLAYERS)
+    a, b, c = _blocks(level - 1)
+    return a + b, a + c, b + c
 
 
 def part_rank(rank: int, depth: int, index: int) -> int:

@@ -31,9 +31,8 @@ def tiny() -> Iterator[Board]:
 def smaller(board: Board) -> Iterator[Board]:
     """Cut out rows or columns, drop pairs, then rename letters and turn pipes to ``-``."""
     rows, columns = range(board.height), range(board.width)
-    used_rows, used_columns = (
-        {cell[axis] for ends in board.ends.values() for cell in ends} for axis in (0, 1)
-    )
+    letters = [cell for ends in board.ends.values() for cell in ends]
+    used_rows, used_columns = {row for row, _ in letters}, {column for _, column in letters}
     row_cuts, column_cuts = list(_cuts(rows, used_rows)), list(_cuts(columns, used_columns))
     for kept_rows, kept_columns in zip(row_cuts[:4], column_cuts, strict=False):
         yield _keep(board, kept_rows, kept_columns)

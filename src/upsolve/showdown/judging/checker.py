@@ -29,9 +29,8 @@ def _require_valid(claim: str, case: Tournament) -> None:
             f"expected IMPOSSIBLE or a line-up of R, P and S, found {quote(rest)}{after}"
         )
     if len(claim) != 2**case.rounds:
-        raise WrongAnswer(
-            f"the line-up has {plural(len(claim), 'player')}, not {abridge(2**case.rounds)}"
-        )
+        players = plural(len(claim), "player")
+        raise WrongAnswer(f"the line-up has {players}, not {abridge(2**case.rounds)}")
     for move, found, wanted in zip(MOVES, count_moves(claim), case.counts, strict=True):
         if found != wanted:
             players = plural(found, f"{NAMES[move]} player")
