@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import judging, measure, mutants, scaling, speed
+from benchmarks import judging, measure, mutants, release, scaling, speed
 from upsolve import PUZZLES
 
 _only = click.option("--only", default="", metavar="TEXT", help="Run the rows that contain this.")
@@ -36,6 +36,16 @@ def main(context: click.Context) -> None:
 def _speed(folder: Path, only: str, repeats: int, peers: list[tuple[str, str]]) -> None:
     """CPU time and peak memory, against C++ and against the targets."""
     speed.report(folder, only, repeats, {name: shlex.split(command) for name, command in peers})
+
+
+@main.command("release")
+@_only
+@_repeats
+@click.option("--commit", default="acc3492", help="The commit to compare with.")
+@click.pass_obj
+def _release(folder: Path, only: str, repeats: int, commit: str) -> None:
+    """CPU time and peak memory, against an earlier release."""
+    release.report(folder, only, repeats, commit)
 
 
 @main.command("scaling")

@@ -11,8 +11,8 @@ from statistics import median
 import upsolve
 from benchmarks.measure import UPSOLVE, print_header, print_row
 from upsolve.core.contest import load_contest
-from upsolve.judging.sets import input_file
-from upsolve.judging.trials import Contestant
+from upsolve.judging.attempts import Submission
+from upsolve.problems.builtin.problem import PuzzleTest
 from upsolve.running.runner import MB, Limits, Runner
 
 _RUNS = 200
@@ -65,10 +65,11 @@ def _own_cpu(puzzle: str, full: bool) -> float:
     command = [sys.executable, str(solutions(puzzle, "accepted")[0])]
     before, theirs = _cpu_with_children(), 0.0
     with Runner() as runner:
-        contestant = Contestant(contest, command, runner)
+        submission = Submission(command, runner)
         for first in range(0, _RUNS * count, count):
-            file = input_file(contest, [tiny[i % len(tiny)] for i in range(first, first + count)])
-            theirs += contestant.attempt(file, Limits(10, 1024 * MB)).run.seconds
+            cases = [tiny[i % len(tiny)] for i in range(first, first + count)]
+            test = PuzzleTest(contest, contest.sets[0], cases.copy)
+            theirs += submission.attempt(test, Limits(10, 1024 * MB)).run.seconds
     return (_cpu_with_children() - before - theirs) / _RUNS
 
 

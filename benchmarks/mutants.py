@@ -15,9 +15,9 @@ from benchmarks.judging import solutions
 from benchmarks.measure import print_header, print_row
 from upsolve import PUZZLES
 from upsolve.core.contest import Contest, load_contest
-from upsolve.judging.rounds import round_file
-from upsolve.judging.sets import InputFile, built_in_sets, input_file
-from upsolve.judging.trials import Contestant
+from upsolve.judging.attempts import Submission
+from upsolve.problems.builtin.problem import PuzzleProblem, PuzzleTest
+from upsolve.problems.interface import Test
 from upsolve.running.runner import MB, Limits, Runner
 
 _LIMITS = Limits(seconds=10, memory=1024 * MB)
@@ -46,31 +46,31 @@ def report(folder: Path, only: str) -> None:
     notes = []
     for puzzle in (name for name in PUZZLES if only in name):
         contest, program = load_contest(puzzle), folder / "mutant.py"
-        built_in = [file for judged in built_in_sets(contest) for file in judged.files]
+        built_in = [test for group in PuzzleProblem(contest).groups() for test in group.tests]
         deeper = list(_deeper_files(contest))
         outcomes = []
         with Runner() as runner:
-            contestant = Contestant(contest, [sys.executable, str(program)], runner)
+            submission = Submission([sys.executable, str(program)], runner)
             for change, code in mutate(solutions(puzzle, "accepted")[0].read_text()):
                 program.write_text(code)
-                if _fails(contestant, built_in):
+                if _fails(submission, built_in):
                     outcomes.append("caught")
                 else:
-                    outcomes.append("missed" if _fails(contestant, deeper) else "alike")
+                    outcomes.append("missed" if _fails(submission, deeper) else "alike")
                     notes.append(f"- {puzzle}, {outcomes[-1]}: {change}")
         caught, missed, alike = map(outcomes.count, ("caught", "missed", "alike"))
         print_row(puzzle, len(outcomes), caught, missed, alike, f"{caught / (caught + missed):.0%}")
     print("", *notes, sep="\n")
 
 
-def _deeper_files(contest: Contest[Any]) -> Iterator[InputFile]:
-    yield input_file(contest, list(contest.tiny()))
-    for number in range(_RANDOM_ROUNDS):
-        yield round_file(contest, contest.sets[-1], 1, number)
+def _deeper_files(contest: Contest[Any]) -> Iterator[Test]:
+    yield PuzzleTest(contest, contest.sets[-1], contest.tiny)
+    random_tests = PuzzleProblem(contest).random_tests("large")
+    yield from (random_tests.test(1, number) for number in range(_RANDOM_ROUNDS))
 
 
-def _fails(contestant: Contestant, files: Iterable[InputFile]) -> bool:
-    return any(contestant.attempt(file, _LIMITS).failed for file in files)
+def _fails(submission: Submission, files: Iterable[Test]) -> bool:
+    return any(submission.attempt(file, _LIMITS).failed for file in files)
 
 
 def mutate(source: str) -> Iterator[tuple[str, str]]:

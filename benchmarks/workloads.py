@@ -20,7 +20,7 @@ class Workload(NamedTuple):
 
 
 def _full_file(puzzle: str, cases: int, size: int, family: str | None = None) -> Workload:
-    name = f"contest file, {cases} cases of size {size}" + f", {family}" * bool(family)
+    name = f"contest file, {cases} cases of size {size}" + (f", {family}" if family else "")
     return Workload(puzzle, name, generated(puzzle, cases=cases, size=size, family=family), 10)
 
 

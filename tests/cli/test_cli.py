@@ -206,6 +206,15 @@ def test_solving_a_contest_file_loads_nothing_heavy(name):
     )
     modules = {line.split("'")[1] for line in done.stderr.splitlines() if line[:8] == "import '"}
     assert f"upsolve.{name}.solving.solver" in modules
-    unwanted = {"numpy", "highspy", "drawsvg", "jinja2", "judging", "report", "export", "contest"}
+    unwanted = {"numpy", "highspy", "drawsvg", "jinja2", "judging", "report", "export", "teaching"}
     unwanted |= {"click", "draw", "explain", "canvas", "families", *PUZZLES} - {name}
     assert [module for module in modules if unwanted & set(module.split("."))] == []
+
+
+def test_a_bug_in_upsolve_exits_4_with_one_line():
+    broken = "import upsolve.cli as c, upsolve.judging as j; j.judge = None; c.main()"
+    done = subprocess.run(
+        [sys.executable, "-c", broken, "judge", "pipes", "true"], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (4, 1)
+    assert "a failure of upsolve, not of your program: TypeError" in done.stderr

@@ -1,145 +1,123 @@
-"""Shrinking and stress testing, on programs with one planted bug each."""
-
-import json
+"""The search alone, on whole numbers, with plain functions and a fake clock."""
 
 import pytest
 
-from tests.judging.programs import quirky
-from tests.support import solutions, upsolve
-from upsolve import judging, pipes, showdown
+from upsolve.judging.shrinking import Outcome, Probe, Shrinker
+from upsolve.problems.interface import CaseSpace
 
 
-def shrunk(program, **terms):
-    judgement = judging.judge("showdown", program, **{"shrink_seconds": 100, **terms})
-    example = judgement.counterexample
-    assert judging.validate("showdown", example.input) is None
-    return judgement.verdict, [case.rounds for case in showdown.read(example.input)], example
+class Numbers(CaseSpace):
+    def __init__(self, cases, most_cases=50):
+        self.cases, self.most_cases = tuple(cases), most_cases
+
+    def test(self, cases):
+        raise AssertionError("the search must go through its predicate")
+
+    def length(self, case):
+        return len(str(case))
+
+    def weight(self, case):
+        return (case,)
+
+    def tiny(self):
+        return range(10)
+
+    def smaller(self, case):
+        return (case - (case >> shift) for shift in range(case.bit_length()))
+
+    def fresh(self, rng):
+        return ([rng.randrange(10**digits) for _ in range(30)] for digits in range(2, 7))
 
 
-def test_a_bug_past_the_tiny_cases_shrinks_to_its_threshold(tmp_path):
-    verdict, sizes, example = shrunk(quirky(tmp_path, each="if n >= 6: answer = 'R'"))
-    assert (verdict, sizes, example.output, example.case) == ("WA", [6], "Case #1: R\n", 0)
-    assert example.runs < 25
+class Search:
+    """`wrong(cases)` lists the indices at fault. Each probe takes one second of a fake clock."""
+
+    def __init__(self, cases, wrong, seconds=1e6, most_cases=50, other=None, **options):
+        self.now, self.tried = 0, []
+        self.wrong, self.other = wrong, other or (lambda cases: False)
+        space = Numbers(cases, most_cases)
+        first = Probe(Outcome.FAILS, space.cases, wrong(space.cases))
+        shrinker = Shrinker(space, first, self.predicate, clock=lambda: self.now, **options)
+        self.finished = shrinker.shrink(seconds)
+        self.cases = shrinker.cases
+        assert shrinker.best.evidence == self.cases
+
+    def predicate(self, cases):
+        self.now += 1
+        self.tried.append(cases)
+        if self.other(cases):
+            return Probe(Outcome.OTHER, cases)
+        suspects = self.wrong(cases)
+        return Probe(Outcome.FAILS if suspects else Outcome.PASSES, cases, suspects)
 
 
-def test_a_crash_that_loses_its_output_is_shrunk(tmp_path):
-    start = "import io; sys.stdout = io.StringIO()"
-    end = "sys.__stdout__.write(sys.stdout.getvalue())"
-    verdict, sizes, _ = shrunk(quirky(tmp_path, start, "if n >= 5: os.abort()", end))
-    assert (verdict, sizes) == ("RTE", [5])
+def each(is_wrong):
+    return lambda cases: [i for i, case in enumerate(cases) if is_wrong(case)]
 
 
-@pytest.mark.parametrize("other_bug", ["answer = 'R'", "[][0]", "while True: pass"])
-def test_the_kind_of_failure_is_kept(tmp_path, other_bug):
-    (tmp_path / "big.in").write_text("1\n9 171 171 170\n")
-    program = quirky(tmp_path, each=f"if n >= 4: 1 // 0\nif (n, r, p) == (1, 1, 1):\n  {other_bug}")
-    verdict, sizes, example = shrunk(program, data=tmp_path)
-    assert (verdict, sizes) == ("RTE", [4])
-    assert "ZeroDivisionError" in example.reason
+def test_a_threshold_is_found_exactly_and_batches_save_probes():
+    together, alone = (
+        Search([3, 987654, 5][:most], each(lambda n: n >= 4321), most_cases=most)
+        for most in (50, 2)
+    )
+    assert together.cases == alone.cases == (4321,)
+    assert together.finished
+    assert len(together.tried) < len(alone.tried) / 2
+
+
+def test_one_case_to_a_file_is_never_batched():
+    search = Search([987654], each(lambda n: n >= 4321), most_cases=1)
+    assert search.cases == (4321,)
+    assert set(map(len, search.tried)) == {1}
+
+
+def test_a_tiny_case_is_found_far_from_the_failing_one():
+    assert Search([1001], each(lambda n: n in (7, 1001))).cases == (7,)
 
 
 @pytest.mark.parametrize(
-    ("bug", "sizes"),
+    ("wrong", "smallest"),
     [
-        ("if last > n: answer = 'R'", [2, 1]),
-        ("if last >= n + 5: answer = 'R'", [6, 1]),
-        ("if last == n == 2: os.abort()", [2, 2]),
-        ("if case == 3: answer = 'R'", [1, 1, 1]),
+        (lambda cs: [i for i in range(1, len(cs)) if cs[i - 1] > cs[i]], (1, 0)),
+        (lambda cs: [i for i in range(1, len(cs)) if cs[i - 1] >= cs[i] + 50], (50, 0)),
+        (lambda cs: [2] if len(cs) > 2 else [], (0, 0, 0)),
     ],
 )
-def test_bugs_that_need_several_cases_keep_just_those(tmp_path, bug, sizes):
-    _, found, example = shrunk(quirky(tmp_path, "last = 0", f"{bug}\nlast = n"))
-    assert found == sizes
-    assert "state left over" in example.note
+def test_cases_that_only_fail_together_are_kept(wrong, smallest):
+    assert Search([40, 900, 77, 500, 20, 310], wrong).cases == smallest
 
 
-def test_an_endless_loop_is_shrunk(tmp_path):
-    program = quirky(tmp_path, each="while s == 0: pass")
-    (tmp_path / "big.in").write_text("2\n1 1 0 1\n9 256 256 0\n")
-    verdict, sizes, example = shrunk(program, data=tmp_path, time_limit=1)
-    assert (verdict, sizes, example.repeats) == ("TLE", [1], True)
+def test_wrong_suspects_are_not_believed():
+    assert Search([1, 2, 500, 3], lambda cases: [0] if max(cases) >= 100 else []).cases == (100,)
 
 
-def test_a_loop_on_one_rare_case_is_found_among_many(tmp_path):
-    program = quirky(
-        tmp_path, "sys.stdout = open(1, 'w')", "while n >= 9 and answer[0] == 'P': pass"
+def test_another_kind_of_failure_is_never_adopted():
+    search = Search([900], each(lambda n: n >= 2), other=lambda cases: min(cases) < 30)
+    assert search.cases == (30,)
+
+
+def test_few_probes_fail_when_failing_is_slow():
+    wrong = each(lambda n: n >= 5000)
+    search = Search([*range(40), 5003], lambda cs: wrong(cs) and [0], failing_is_slow=True)
+    assert search.cases == (5000,)
+    assert sum(bool(wrong(cases)) for cases in search.tried) <= 6
+
+
+@pytest.mark.parametrize("seconds", [0, 3, 10])
+def test_the_search_stops_on_time_with_a_case_that_fails(seconds):
+    search = Search([10**60], each(lambda n: n >= 10**30), seconds, most_cases=1)
+    assert (search.finished, search.now <= seconds) == (False, True)
+    assert search.cases[0] >= 10**30
+
+
+def test_the_search_gives_up_early_when_nothing_gets_shorter():
+    search = Search([10**600], each(lambda n: n == 10**600), 300, most_cases=1)
+    assert not search.finished
+    assert search.now < 150
+
+
+def test_the_seed_decides_the_random_candidates():
+    first, again, other = (
+        Search([999_983], each(lambda n: n % 97 == 10 and n > 10), seed=seed) for seed in (1, 1, 2)
     )
-    verdict, sizes, _ = shrunk(program, time_limit=1)
-    assert (verdict, sizes) == ("TLE", [9])
-
-
-def test_a_slow_case_is_not_passed_off_as_a_too_slow_one(tmp_path):
-    (tmp_path / "big.in").write_text("1\n5 32 0 0\n")
-    busy = "while n >= 3 or n == 2 and time.process_time() < 0.6: pass"
-    verdict, sizes, example = shrunk(quirky(tmp_path, each=busy), data=tmp_path, time_limit=1)
-    assert (verdict, sizes, example.repeats) == ("TLE", [3], True)
-
-
-def test_counts_that_are_compared_as_bytes_are_caught(tmp_path):
-    source = solutions("showdown", "accepted")[0].read_text()
-    narrow = source.replace(" == rock", " % 256 == rock % 256").replace(
-        " == paper", " % 256 == paper % 256"
-    )
-    (program := tmp_path / "mine.py").write_text(narrow)
-    assert shrunk(program)[:2] == ("WA", [10])
-
-
-def test_a_failure_that_does_not_repeat_is_reported_as_such(tmp_path):
-    once = f"first = not os.path.exists(mark := {str(tmp_path / 'mark')!r}); open(mark, 'w')"
-    verdict, _, example = shrunk(quirky(tmp_path, once, "if first: answer = 'R'"))
-    assert (verdict, example.repeats) == ("WA", False)
-    assert "does not repeat" in example.note
-
-
-def test_shrinking_stops_when_its_time_is_up(tmp_path):
-    _, sizes, example = shrunk(quirky(tmp_path, each="if n >= 6: answer = 'R'"), shrink_seconds=0)
-    assert len(sizes) == 75
-    assert "Time ran out" in example.note
-
-
-def test_every_file_that_a_program_gets_is_within_the_limits(tmp_path):
-    (seen := tmp_path / "seen").mkdir()
-    start = (
-        "import io; text = sys.stdin.read(); sys.stdin = io.StringIO(text)\n"
-        f"open(os.path.join({str(seen)!r}, str(os.getpid())), 'w').write(text)"
-    )
-    shrunk(quirky(tmp_path, start, "if n >= 7 and r > p: answer = 'R'"))
-    assert {judging.validate("showdown", path) for path in seen.iterdir()} == {None}
-
-
-def test_a_large_board_shrinks_to_the_length_that_the_bug_needs(tmp_path):
-    source = solutions("pipes", "accepted")[0].read_text()
-    (program := tmp_path / "mine.py").write_text(source.replace("c in route:", "c in route[:20]:"))
-    example = judging.judge("pipes", program, shrink_seconds=100).counterexample
-    (board,) = pipes.read(example.input)
-    assert len(board.cells) == 23
-
-
-def test_save_writes_the_case_and_spares_other_files(tmp_path):
-    (folder := tmp_path / "saved").mkdir()
-    (folder / "case.in").write_text("mine")
-    program = solutions("showdown", "wrong_answer")[0]
-    example = json.loads(upsolve("judge", "showdown", program, "--save", folder, "--json").stdout)
-    answer, input = sorted(folder.glob("case-*"))
-    assert input.read_text() == example["counterexample"]["input"]
-    assert answer.read_text() == example["counterexample"]["expected"]
-    assert (folder / "case.in").read_text() == "mine"
-
-
-def test_stress_exits_1_with_a_shrunk_case_and_a_seed_that_repeats_it(tmp_path):
-    program = quirky(tmp_path, each="if n >= 10: answer = 'R'")
-    done = upsolve("stress", "showdown", program, "--seconds", 100, "--json")
-    first = json.loads(done.stdout)
-    assert (done.returncode, first["verdict"]) == (1, "WA")
-    assert first["counterexample"]["input"].startswith("1\n10 ")
-    again = judging.stress("showdown", program, seconds=100, seed=first["seed"])
-    assert (again.sets[0].cases, again.sets[0].reason) == tuple(
-        first["sets"][0][key] for key in ("cases", "reason")
-    )
-
-
-def test_stress_accepts_a_program_that_is_right_within_the_set(tmp_path):
-    program = quirky(tmp_path, each="if n > 3: answer = 'R'")
-    done = upsolve("stress", "showdown", program, "--seconds", 0.5, "--seed", 7, "--set", "small")
-    assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.startswith("seed 7\n")
+    assert first.tried == again.tried != other.tried

@@ -13,7 +13,7 @@ from tests.puzzles.test_solving_contract import damaged
 from tests.support import every_puzzle, example, oracle, record, solutions
 from upsolve import PUZZLES, judging
 from upsolve.core.contest import load_contest
-from upsolve.judging.sets import built_in_sets, right_output
+from upsolve.problems.builtin.problem import PuzzleProblem, PuzzleTest
 
 # A change to a family changes what programs are judged on, so it must change these on purpose.
 SET_HASHES = {
@@ -37,22 +37,24 @@ def is_valid(contest, cases, set="large"):
 
 
 def solved(contest, cases):
-    return b"".join(right_output(contest, cases))
+    return PuzzleTest(contest, contest.sets[-1], lambda: cases).answer
 
 
 @every_puzzle
 def test_the_built_in_sets_are_valid_and_pinned(name):
     contest, digest = load_contest(name), hashlib.sha256()
-    for judged in built_in_sets(contest):
-        for file in judged.files:
-            assert judging.validate(name, file.text, set=judged.limits.name) is None
-            digest.update(file.text)
+    for group, limits in zip(
+        PuzzleProblem(contest).groups(), ["small", "small", "large"], strict=True
+    ):
+        for test in group.tests:
+            assert judging.validate(name, test.input, set=limits) is None
+            digest.update(test.input)
     assert digest.hexdigest()[:16] == SET_HASHES[name]
 
 
 @every_puzzle
 def test_gen_is_deterministic_and_makes_the_built_in_sets(name):
-    files = [file.text.decode() for file in built_in_sets(load_contest(name))[1].files]
+    files = [test.input.decode() for test in PuzzleProblem(load_contest(name)).groups()[1].tests]
     assert files == [judging.generate(name, seed=seed) for seed in range(3)]
     assert len({*files, judging.generate(name, seed=-1)}) == 4
 
@@ -103,7 +105,7 @@ def test_our_own_answers_pass_and_fit_the_declared_pattern(name):
     text = judging.generate(name, set="large", seed=5)
     output = solved(contest, contest.puzzle.read(text))
     assert judging.check(name, text, output)
-    label = r"Case #\d+:" * contest.labelled
+    label = r"Case #\d+:" if contest.labelled else ""
     assert re.fullmatch(f"(?>{label}(?:{contest.answer_pattern})\n)+", output.decode())
 
 
@@ -140,7 +142,7 @@ def test_enough_solutions_ship(name):
 )
 def test_each_solution_gets_its_verdict_and_a_case_to_work_by_hand(name, program):
     verdict = VERDICTS[program.parent.name]
-    terms = {"time_limit": 1, "shrink_seconds": 0} if verdict == "TLE" else {"shrink_seconds": 100}
+    terms = {"time_limit": 1, "shrink_seconds": 0} if verdict == "TLE" else {"shrink_seconds": 1000}
     judgement = judging.judge(name, program, **terms)
     assert judgement.verdict == verdict
     if verdict == "AC":

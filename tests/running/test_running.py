@@ -40,7 +40,7 @@ def family_that_sleeps(folder, parent_too=True):
     start = (
         f"ready, go = os.pipe()\nchild = os.fork() == 0\n{note}\n"
         "os.write(go, b'.') if child else os.read(ready, 1)\n"
-        f"if child or {parent_too}: time.sleep(120); os._exit(0)"
+        f"if child or {parent_too}: time.sleep(600); os._exit(0)"
     )
     return quirky(folder, start), lambda: os.listdir(pids)
 
@@ -51,6 +51,18 @@ def test_debug_text_is_shown_and_never_affects_the_verdict(tmp_path):
     assert done.returncode == 0
     assert "\\x1bbye" in done.stdout
     assert len(done.stdout) < 2000
+
+
+def test_standard_error_is_capped_on_disk_while_the_program_runs(tmp_path):
+    # The program itself waits until its 3 MB have been cut, so nothing depends on timing.
+    flood = "os.write(2, b'x' * (3 << 20))\nwhile os.fstat(2).st_size > 1 << 20: time.sleep(0.01)"
+    assert verdict_of(quirky(tmp_path, flood), time_limit=10)[0] == "AC"
+
+
+def test_a_failure_of_the_judge_has_an_exit_code_of_its_own(tmp_path):
+    done = upsolve("judge", "showdown", quirky(tmp_path, "os.kill(os.getppid(), 9)"))
+    assert (done.returncode, done.stdout) == (4, "")
+    assert "a failure of upsolve, not of your program" in done.stderr
 
 
 def test_terminal_escapes_in_the_output_are_never_passed_through(tmp_path):
@@ -81,14 +93,15 @@ def test_the_program_dies_with_the_judge(tmp_path, command, stop):
     program, pids = family_that_sleeps(tmp_path)
     (scratch := tmp_path / "scratch").mkdir()
     with subprocess.Popen(
-        [*UPSOLVE, command, "showdown", program],
+        [*UPSOLVE, command, "showdown", program, "--time-limit", "1000"],
         stderr=subprocess.PIPE,
         env={**os.environ, "TMPDIR": str(scratch)},
     ) as process:
         assert eventually(lambda: len(pids()) >= 2)
         process.send_signal(stop)
+        # The program would sleep for far longer than this waits, within its time limit.
+        assert eventually(lambda: all(map(is_gone, pids())))
         assert process.stderr.read() == b""
-    assert eventually(lambda: all(map(is_gone, pids())))
     if stop == signal.SIGINT:
         assert (process.returncode, os.listdir(scratch)) == (130, [])
 

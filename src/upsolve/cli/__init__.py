@@ -1,11 +1,11 @@
-"""The ``upsolve`` command. Each subcommand is a module here, loaded only when it runs."""
+"""The ``upsolve`` command. Each subcommand is in ``commands``, and loads only when it runs."""
 
 import gc
 import os
 import sys
 
 from upsolve.cli import streams
-from upsolve.cli.exits import no_traceback
+from upsolve.cli.exits import no_traceback, own_failures
 from upsolve.core.registry import PUZZLES
 
 __all__ = ["main"]
@@ -15,7 +15,7 @@ def main() -> None:
     """Run the command on ``sys.argv``, and exit."""
     _tune()
     streams.mend()
-    with no_traceback():
+    with own_failures(), no_traceback():
         match sys.argv[1:]:
             case ["solve", name, *files] if name in PUZZLES and _is_one_file_at_most(files):
                 # With no option to parse, skip click: it costs a tenth of a contest file's time.

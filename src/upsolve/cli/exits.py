@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from upsolve.cli.streams import complain
-from upsolve.core.errors import Unproven, UpsolveError
+from upsolve.core.errors import InternalError, Unproven, UpsolveError
 from upsolve.core.wording import printable
 
 REJECTED = 1
 BAD_INPUT = 2
 UNPROVEN = 3
-INTERRUPTED = 130  # this and the next are what a shell reports for the signal
+INTERNAL = 4
+INTERRUPTED = 130  # This and the next are what a shell reports for the signal.
 CLOSED_PIPE = 141
 
 
@@ -28,6 +29,8 @@ def no_traceback() -> Iterator[None]:
     except BrokenPipeError:
         _drop_output()
         sys.exit(CLOSED_PIPE)
+    except InternalError:
+        raise
     except UpsolveError as error:
         complain(str(error))
         sys.exit(UNPROVEN if isinstance(error, Unproven) else BAD_INPUT)
@@ -39,6 +42,20 @@ def no_traceback() -> Iterator[None]:
     except MemoryError:
         complain("this machine has too little memory for that case")
         sys.exit(BAD_INPUT)
+
+
+@contextmanager
+def own_failures() -> Iterator[None]:
+    """Python exits with 1 after an uncaught exception, which would read as a rejected program."""
+    try:
+        yield
+    except Exception as error:
+        import traceback
+
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+        complain(f"this is a failure of upsolve, not of your program: {printable(cause)}")
+        sys.exit(INTERNAL)
 
 
 def _drop_output() -> None:

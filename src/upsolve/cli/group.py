@@ -22,7 +22,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        with no_traceback():  # or click would have its own say on Ctrl-C and on a closed pipe
+        with no_traceback():  # Otherwise click would handle Ctrl-C and a closed pipe itself.
             return super().invoke(ctx)
 
 
@@ -35,5 +35,6 @@ def upsolve() -> None:
     Example:
       echo "2 1 1 2" | upsolve solve showdown
 
-    Exit status: 0 done or accepted, 1 rejected, 2 bad usage or input, 3 optimum not proven.
+    Exit status: 0 done or accepted, 1 rejected, 2 bad usage or input, 3 optimum not proven,
+    4 a failure of upsolve itself.
     """

@@ -14,8 +14,8 @@ from upsolve.cli.progress import Progress
 from upsolve.core.contest import MEMORY_LIMIT_MB
 from upsolve.core.files import write_whole
 from upsolve.core.wording import printable
-from upsolve.judging import Judgement, Verdict
-from upsolve.judging.counterexamples import DEFAULT_SHRINK_SECONDS
+from upsolve.judging import Judgement
+from upsolve.judging.session import DEFAULT_SHRINK_SECONDS
 
 EPILOG = f"""{options.PUZZLE_NAMES}
 
@@ -76,12 +76,12 @@ def conduct(
     save: Path | None,
     report: Path | None,
     as_json: bool,
-    **terms: Any,
+    **choices: Any,
 ) -> None:
     if report:
         require_destination(report, (".html", ".htm"), sources=program)
     with Progress() as progress:
-        judgement = examine(name, program, progress=progress.show, **terms)
+        judgement = examine(name, program, progress=progress.show, **choices)
     click.echo(json.dumps(judgement.as_json()) if as_json else transcript.write(judgement))
     if save and judgement.counterexample:
         paths = judgement.counterexample.save(save)
@@ -91,5 +91,5 @@ def conduct(
 
         write_whole(report, judgement_html(judgement))
         streams.complain(f"wrote {printable(str(report))}")
-    if judgement.verdict != Verdict.AC:
+    if not judgement.ok:
         sys.exit(exits.REJECTED)

@@ -30,7 +30,7 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         yield from _counterexample(judgement.counterexample)
         return
     most_points = sum(result.max_points for result in judgement.sets)
-    yield headline + f", {judgement.points} of {most_points} points" * bool(most_points)
+    yield f"{headline}, {judgement.points} of {most_points} points" if most_points else headline
     yield from _stderr(next((result.stderr for result in judgement.sets if result.stderr), ""))
 
 
@@ -61,7 +61,7 @@ def _counterexample(example: Counterexample) -> Iterator[str]:
 
 def _stderr(text: str) -> Iterator[str]:
     if lines := text.strip().splitlines():
-        cut = ["..."] * (len(lines) > _MOST_STDERR_LINES)
+        cut = ["..."] if len(lines) > _MOST_STDERR_LINES else []
         yield from _block("standard error", "\n".join(cut + lines[-_MOST_STDERR_LINES:]))
 
 

@@ -34,6 +34,10 @@ class LimitError(InputError):
     """Well-formed input that is past a stated limit."""
 
 
+class InternalError(UpsolveError):
+    """A failure of upsolve itself, for which neither the input nor the program is to blame."""
+
+
 class Unproven(UpsolveError):
     """The search ran out of time, or of room, before it had proven an optimum.
 

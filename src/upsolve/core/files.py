@@ -1,6 +1,7 @@
-"""Writing files so that a failure leaves what was there before."""
+"""Files: writing them so that a failure leaves what was there before, and ordering their names."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -49,3 +50,8 @@ def write_folder(folder: Path, texts: Mapping[str, str]) -> None:
             with suppress(OSError):
                 made.rmdir()
         raise
+
+
+def natural_order(path: Path | str) -> str:
+    """A sorting key that puts 2.in before 10.in."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), str(path))

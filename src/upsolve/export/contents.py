@@ -10,7 +10,7 @@ import jinja2
 from upsolve.core.contest import Contest
 from upsolve.export import validators
 from upsolve.export.formats import Layout
-from upsolve.judging.sets import built_in_sets, right_output
+from upsolve.problems.builtin.problem import PuzzleProblem
 
 
 def package_files(contest: Contest[Any], layout: Layout) -> Iterator[tuple[str, str]]:
@@ -48,9 +48,9 @@ def _statement(contest: Contest[Any], home: Traversable) -> str:
 
 
 def _data(contest: Contest[Any]) -> Iterator[tuple[str, str]]:
-    for order, judged in enumerate(built_in_sets(contest)):
-        for number, file in enumerate(judged.files, 1):
+    for order, group in enumerate(PuzzleProblem(contest).groups()):
+        for number, test in enumerate(group.tests, 1):
             # Tools run files in the order of their names, and small ones should come first.
-            stem = f"secret/{order}-{judged.name}-{number}" if order else f"sample/{number}"
-            yield f"data/{stem}.in", file.text.decode()
-            yield f"data/{stem}.ans", b"".join(right_output(contest, file.cases)).decode()
+            stem = f"secret/{order}-{group.name}-{number}" if order else f"sample/{number}"
+            yield f"data/{stem}.in", test.input.decode()
+            yield f"data/{stem}.ans", test.answer.decode()

@@ -9,12 +9,12 @@ True
 """
 
 from upsolve.core.strict import Violation
-from upsolve.judging.checking import Checked, Fault, check
 from upsolve.judging.judge import judge
 from upsolve.judging.stress import stress
-from upsolve.judging.validation import validate
 from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Verdict
-from upsolve.problems.generation import generate
+from upsolve.problems.builtin.checking import check, validate
+from upsolve.problems.builtin.generation import generate
+from upsolve.problems.interface import Checked, Fault
 
 __all__ = [
     "Checked",

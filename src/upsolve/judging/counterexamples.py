@@ -1,73 +1,90 @@
-"""Shrinks a failure, confirms the result by running it again, and says how that went."""
+"""Shrinks a failure by running the program, confirms the result, and says how that went."""
 
 import time
 
-from upsolve.core.strict import ContestSet
 from upsolve.core.wording import plural
-from upsolve.judging.probing import Prober
-from upsolve.judging.sets import right_output
-from upsolve.judging.shrinking import Shrinker
-from upsolve.judging.trials import Contestant, Trial
+from upsolve.judging.attempts import Attempt, Submission
+from upsolve.judging.shrinking import Outcome, Probe, Shrinker
+from upsolve.judging.timeouts import QuickRuns
 from upsolve.judging.verdicts import Counterexample, Verdict
+from upsolve.problems.interface import Cases
 from upsolve.running.runner import Limits
 
-DEFAULT_SHRINK_SECONDS = 10.0
-
-_KEPT_OUTPUT = 1 << 20  # bytes; after an OLE the rest is of no use to anyone
+_KEPT_OUTPUT_BYTES = 1 << 20  # After an OLE, the rest is of no use to anyone.
 _QUICK_SECONDS = 0.1
-_QUICK_CONFIRMATIONS = 4  # a flaky program fails twice in a row often enough
+_QUICK_CONFIRMATIONS = 4  # A flaky program often fails twice in a row, so one is too few.
 
 
 def counterexample(
-    contestant: Contestant, failure: Trial, contest_set: ContestSet, limits: Limits, seconds: float
+    submission: Submission, failure: Attempt, limits: Limits, seconds: float, seed: int | None
 ) -> Counterexample:
-    prober = Prober(contestant, failure, limits)
+    runs = QuickRuns(submission, failure, limits)
     deadline = time.monotonic() + seconds
     while True:
-        shrinker = Shrinker(prober, failure, contest_set)
-        finished = shrinker.shrink(deadline - time.monotonic())
-        best = shrinker.best
+        best, finished = _shrink(runs, failure, deadline - time.monotonic(), seed)
         if best is failure and failure.verdict == Verdict.TLE:
             # Running to the limit once more would only double the wait.
             again, note = failure, "Not shrunk: no smaller input was found to be too slow."
             break
-        again = _confirm(prober, best)
+        again = _confirm(runs, best)
         if again.kind == failure.kind:
-            best, note = again, _note(again, failure, prober.runs, finished)
+            best, note = again, _note(again, failure, runs.count, finished)
             break
-        if not prober.was_cut_short(best):
+        if not runs.was_cut_short(best):
             note = (
                 f"This failure does not repeat: the same input gave {again.verdict} on another "
                 "run. Look for randomness, uninitialised memory or a race."
             )
             break
-        prober.allow_for(again)  # the case was slow, not too slow: search with more patience
-    output = best.run.output if best.verdict == Verdict.WA else best.run.output[:_KEPT_OUTPUT]
+        runs.allow_for(again)  # The case was slow but within the limit, so search again.
+    output = best.run.output if best.verdict == Verdict.WA else best.run.output[:_KEPT_OUTPUT_BYTES]
     return Counterexample(
-        input=best.file.text.decode(),
+        input=best.test.input.decode(),
         output=output.decode(errors="backslashreplace"),
-        expected=b"".join(right_output(contestant.contest, best.file.cases)).decode(),
+        expected=best.test.answer.decode(),
         reason=best.reason,
         stderr=best.run.stderr,
         case=best.suspects[0] if best.verdict == Verdict.WA else None,
         repeats=again.kind == failure.kind,
         note=note,
-        runs=prober.runs,
+        runs=runs.count,
     )
 
 
-def _confirm(prober: Prober, failure: Trial) -> Trial:
-    """Another run under the real limits: one that goes differently, if there is such a run."""
+def _shrink(
+    runs: QuickRuns, failure: Attempt, seconds: float, seed: int | None
+) -> tuple[Attempt, bool]:
+    """The smallest failure found, and whether the search ran to its end."""
+    if (space := failure.test.space()) is None:
+        return failure, True
+
+    def predicate(cases: Cases) -> Probe[Attempt]:
+        if (test := space.test(cases)) is None:
+            return Probe(Outcome.OTHER, failure)
+        attempt = runs.quick(test)
+        if attempt.kind == failure.kind:
+            return Probe(Outcome.FAILS, attempt, attempt.suspects)
+        return Probe(Outcome.OTHER if attempt.failed else Outcome.PASSES, attempt)
+
+    first = Probe(Outcome.FAILS, failure, failure.suspects)
+    slow = failure.verdict == Verdict.TLE
+    shrinker = Shrinker(space, first, predicate, failing_is_slow=slow, seed=seed)
+    finished = shrinker.shrink(seconds)
+    return shrinker.best.evidence, finished
+
+
+def _confirm(runs: QuickRuns, failure: Attempt) -> Attempt:
+    """Run again under the real limits. If any of these runs goes differently, return that one."""
     for _ in range(_QUICK_CONFIRMATIONS if failure.run.seconds < _QUICK_SECONDS else 1):
-        again = prober.attempt(failure.file)
+        again = runs.full(failure.test)
         if again.kind != failure.kind or again.verdict == Verdict.TLE:
             break
     return again
 
 
-def _note(best: Trial, failure: Trial, runs: int, finished: bool) -> str:
-    count = len(best.file.cases)
-    if best.file.text == failure.file.text:
+def _note(best: Attempt, failure: Attempt, runs: int, finished: bool) -> str:
+    count = best.test.case_count or 1
+    if best.test.input == failure.test.input:
         notes = ["No smaller failing input was found."]
     else:
         notes = [f"Shrunk to {plural(count, 'case')} and confirmed, in {plural(runs, 'run')}."]

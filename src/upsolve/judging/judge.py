@@ -1,14 +1,16 @@
-"""Judging on fixed sets."""
+"""Judging on a problem's fixed tests."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from upsolve.core.contest import MEMORY_LIMIT_MB, load_contest
-from upsolve.judging.counterexamples import DEFAULT_SHRINK_SECONDS
-from upsolve.judging.hearing import Terms, hear
-from upsolve.judging.sets import built_in_sets, folder_sets
+from upsolve.core.errors import InputError
+from upsolve.core.wording import printable
+from upsolve.judging.session import DEFAULT_SHRINK_SECONDS, Options, conduct
 from upsolve.judging.verdicts import Judgement
+from upsolve.problems.builtin.problem import PuzzleProblem
+from upsolve.problems.interface import Problem
 from upsolve.running.programs import Program
 
 
@@ -29,10 +31,16 @@ def judge(
     ``memory_limit`` in MB. A failure is shrunk for about ``shrink_seconds`` at most.
 
     >>> judgement = judge("showdown", ["echo", "Case #1: PR"])
-    >>> print(judgement.verdict, judgement.points)
-    WA 0
+    >>> print(judgement.verdict, judgement.points, judgement.ok)
+    WA 0 False
     """
-    contest = load_contest(puzzle)
-    terms = Terms(time_limit, memory_limit, shrink_seconds)
-    sets = built_in_sets(contest) if data is None else folder_sets(contest, Path(data))
-    return hear(contest, program, terms, progress, lambda hearing: hearing.run_sets(sets))
+    problem = PuzzleProblem(load_contest(puzzle), None if data is None else Path(data))
+    options = Options(time_limit, memory_limit, shrink_seconds, progress=progress)
+    return judge_problem(problem, program, options)
+
+
+def judge_problem(problem: Problem, program: Program, options: Options) -> Judgement:
+    groups = problem.groups()
+    if not groups:
+        raise InputError(f"{printable(problem.name)} has no test")
+    return conduct(problem, program, options, lambda session: session.run_groups(groups))

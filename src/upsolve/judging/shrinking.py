@@ -1,65 +1,91 @@
-"""From a failing file to a tiny one that fails in the same way.
+"""From failing cases to tiny ones that fail in the same way.
+
+The search knows no process and no puzzle. Its candidates come from a ``CaseSpace``, a predicate
+says how each one fares, and a clock says when to stop. It takes four steps:
 
 1. Drop cases until one is left, or the few that only fail together.
-2. Try the puzzle's tiny cases, which often ends the search at once.
+2. Try the tiny cases, which often ends the search at once.
 3. Replace a case by a lighter variant for as long as one still fails.
-4. Try lighter cases from every family, to leave a local minimum, and descend again.
+4. Try fresh random cases, to leave a local minimum, and go back to step 3 if one fails.
 
-Starting the program is the main cost, so candidates share one file. That run only points at
-suspects: a candidate is believed once it has failed on its own.
+The predicate costs about the same for one case as for many, so candidates are tried in batches. A
+failing batch only points at suspects: a candidate is believed once it has failed on its own.
 """
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from itertools import accumulate, chain, islice
-from typing import Any
+from random import Random
+from typing import Generic, NamedTuple, TypeVar
 
-from upsolve.core.strict import ContestSet
-from upsolve.judging.probing import Prober
-from upsolve.judging.sets import input_file
-from upsolve.judging.trials import Trial
-from upsolve.judging.verdicts import Verdict
-from upsolve.problems.generation import seeded, sizes_up_to
+from upsolve.problems.interface import Cases, CaseSpace
 
-Cases = tuple[Any, ...]  # a candidate: the cases of one file
+EvidenceT = TypeVar("EvidenceT")
 
 _BATCH_BYTES = 1 << 17
-_FIRST_BATCH = 12  # bold cuts come first and often work, and large ones are slow to run
-_HANGING_BATCH = 8
-_RUNS_FOR_A_BATCH = 16
+_FIRST_BATCH = 12  # Bold cuts come first and often work, so the first batch is a small one.
+_SLOW_BATCH = 8
+_PROBES_FOR_A_BATCH = 16
 _TRUSTED_SUSPECTS = 2
-_FAMILY_CASES = 50  # of each size
+
+
+class Outcome(Enum):
+    PASSES = auto()
+    FAILS = auto()  # It fails in the same way as the input that is being shrunk.
+    OTHER = auto()  # It fails in another way, or it cannot be tried.
+
+
+class Probe(NamedTuple, Generic[EvidenceT]):
+    """What the predicate says of some cases. The search keeps ``evidence`` without reading it."""
+
+    outcome: Outcome
+    evidence: EvidenceT
+    suspects: Sequence[int] = ()  # These are the indices of the cases that seem to be at fault.
 
 
 class _OutOfTime(Exception):
     pass
 
 
-class Shrinker:
-    """Holds the lightest failure so far in ``best``."""
+class Shrinker(Generic[EvidenceT]):
+    """Holds the lightest failing cases so far in ``cases``, and their probe in ``best``.
 
-    def __init__(self, prober: Prober, failure: Trial, contest_set: ContestSet) -> None:
-        self._prober = prober
-        self._contest = prober.contestant.contest
-        self._set = contest_set
-        # A run that hangs is dear and names no suspect, while one that passes is cheap.
-        self._hangs = failure.verdict == Verdict.TLE
-        self._cleared: set[Cases] = set()  # candidates that are known not to fail
+    ``failing_is_slow`` is for a time-out, which is slow and does not show which case caused it.
+    """
+
+    def __init__(
+        self,
+        space: CaseSpace,
+        failure: Probe[EvidenceT],
+        predicate: Callable[[Cases], Probe[EvidenceT]],
+        *,
+        failing_is_slow: bool = False,
+        seed: int | None = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.cases, self.best = space.cases, failure
+        self._space = space
+        self._predicate = predicate
+        self._failing_is_slow = failing_is_slow
+        self._rng = Random(f"shrinking {seed}")
+        self._clock = clock
+        self._probes = 0
+        self._cleared: set[Cases] = set()  # These candidates are known not to fail.
         self._deadline = self._last_gain = self._patience = 0.0
-        self.best = failure
 
     def shrink(self, seconds: float) -> bool:
-        """Return whether the search ended before its time did."""
-        end = time.monotonic() + seconds
-        # Each step gets a share of the time left, so that none can starve the descent. That one
-        # may go on while it shortens the input, but not while it only tidies a large one.
+        """Search for this long at most, and return whether the search ran to its end."""
+        end = self._clock() + seconds
+        # The first two steps get only a share of the time, so that the descent has some left. The
+        # descent gives up early if it has long failed to make the input any shorter.
         for step, share, patience in (
             (self._drop_cases, 0.5, seconds),
             (self._try_tiny, 0.4, seconds),
             (self._descend, 1, seconds / 3),
         ):
-            now = time.monotonic()
+            now = self._clock()
             self._deadline = now + share * (end - now)
             self._last_gain, self._patience = now, patience
             finished = False
@@ -68,130 +94,129 @@ class Shrinker:
                 finished = True
         return finished
 
-    @property
-    def _cases(self) -> Cases:
-        return tuple(self.best.file.cases)
-
-    def _weight(self, cases: Cases) -> list[tuple[int, ...]]:
-        return sorted(map(self._contest.weight, cases), reverse=True)
-
     def _drop_cases(self) -> None:
-        cases = self._cases
-        if self._hangs and self._search(((c,) for c in sorted(cases, key=self._contest.weight)), 1):
+        cases, weight = self.cases, self._space.weight
+        if self._failing_is_slow and self._search(((c,) for c in sorted(cases, key=weight)), 1):
             return
-        suspects = sorted(self.best.suspects, key=lambda i: self._contest.weight(cases[i]))[:3]
+        # First guess at a suspect alone, then with the case before it, then with all before it.
+        suspects = sorted(self.best.suspects, key=lambda i: weight(cases[i]))[:3]
         guesses = [cases[i : i + 1] for i in suspects]
         guesses += [cases[i - 1 : i + 1] for i in suspects[:2] if i]
         guesses += [cases[: i + 1] for i in self.best.suspects[:1]]
         for guess in guesses:
             if len(guess) < len(cases) and self._adopt(guess):
                 break
-        run = len(self._cases) // 2
-        while run:  # delta debugging: cut out runs of cases, from the end, in halving lengths
-            stop = len(self._cases)
-            while stop > 0:
-                rest = self._cases[: max(0, stop - run)] + self._cases[stop:]
-                if rest:
+        # Then use delta debugging: cut out runs of cases, from the end, in halving lengths.
+        run = len(self.cases) // 2
+        while run:
+            for stop in range(len(self.cases), 0, -run):
+                if rest := self.cases[: max(0, stop - run)] + self.cases[stop:]:
                     self._adopt(rest)
-                stop -= run
-            run = min((run + 1) // 2, len(self._cases) // 2) if run > 1 else 0
+            run = min((run + 1) // 2, len(self.cases) // 2) if run > 1 else 0
 
     def _try_tiny(self) -> None:
-        if len(self._cases) == 1:
-            self._search(((case,) for case in self._contest.tiny()), self._set.cases)
+        space = self._space
+        if len(self.cases) == 1:
+            self._search(((case,) for case in space.tiny()), space.most_cases)
             return
-        # State left over from one case shows when unlike cases follow each other.
-        heaviest = self._weight(self._cases)[0]
-        pool = [case for case in self._contest.tiny() if self._contest.weight(case) < heaviest]
-        rng = seeded("tiny")
+        # State that is left over from one case shows when unlike cases follow each other.
+        heaviest = self._weight(self.cases)[0]
+        pool = [case for case in space.tiny() if space.weight(case) < heaviest]
         for reach in (8, 30, 100, 300, len(pool)) if pool else ():
-            if self._adopt(tuple(rng.choices(pool[:reach], k=self._set.cases))):
+            if self._adopt(tuple(self._rng.choices(pool[:reach], k=space.most_cases))):
                 self._drop_cases()
                 return
 
     def _descend(self) -> None:
         while True:
-            while self._search(self._variants(), 1 if self._hangs else _FIRST_BATCH):
+            while self._search(self._variants(), 1 if self._failing_is_slow else _FIRST_BATCH):
                 pass
-            if not self._search(self._family_cases(), self._set.cases):
+            if not self._search(self._fresh(), self._space.most_cases):
                 return
 
     def _variants(self) -> Iterator[Cases]:
-        cases = self._cases
+        cases = self.cases
         for i in range(len(cases) if len(cases) > 1 else 0):
             yield cases[:i] + cases[i + 1 :]
-        for i in sorted(range(len(cases)), key=lambda i: self._contest.weight(cases[i]))[::-1]:
-            for variant in self._contest.smaller(cases[i]):
+        for i in sorted(range(len(cases)), key=lambda i: self._space.weight(cases[i]))[::-1]:
+            for variant in self._space.smaller(cases[i]):
                 yield (*cases[:i], variant, *cases[i + 1 :])
 
-    def _family_cases(self) -> Iterator[Cases]:
-        """Fresh cases of rising size, up to the size at which none is lighter than the best."""
-        rng, heaviest = seeded("families"), self._weight(self._cases)[0]
-        families = self._contest.families
-        for size in sizes_up_to(self._contest, self._set.size)[:12]:
-            cases = [f.make(rng, size) for f in families * (_FAMILY_CASES // len(families))]
-            lighter = [(case,) for case in cases if self._contest.weight(case) < heaviest]
+    def _fresh(self) -> Iterator[Cases]:
+        """Random cases of rising size, up to the size at which none is lighter than the best."""
+        heaviest = self._weight(self.cases)[0]
+        for batch in self._space.fresh(self._rng):
+            lighter = [(case,) for case in batch if self._space.weight(case) < heaviest]
             if not lighter:
                 return
             yield from lighter
 
     def _search(self, candidates: Iterable[Cases], batch_size: int) -> bool:
-        """Adopt a lighter candidate that fails, if there is one."""
-        bound = self._weight(self._cases)
-        fresh = (c for c in self._in_time(candidates) if c not in self._cleared)
-        lighter = (c for c in fresh if self._weight(c) < bound)
-        most = _HANGING_BATCH if self._hangs else self._set.cases
+        """Adopt a lighter candidate that fails, if there is one. Batches grow as it goes on."""
+        bound = self._weight(self.cases)
+        untried = (c for c in self._in_time(candidates) if c not in self._cleared)
+        lighter = (c for c in untried if self._weight(c) < bound)
+        most = max(1, self._space.most_cases // len(self.cases))
+        if self._failing_is_slow:
+            most = min(most, _SLOW_BATCH)
         while batch := self._take(lighter, min(batch_size, most)):
-            if self._sift(sorted(batch, key=self._weight), self._prober.runs + _RUNS_FOR_A_BATCH):
+            if self._sift(sorted(batch, key=self._weight), self._probes + _PROBES_FOR_A_BATCH):
                 return True
-            batch_size *= 3
+            batch_size = min(3 * batch_size, most)
         return False
 
     def _take(self, candidates: Iterator[Cases], most: int) -> list[Cases]:
-        """As many as go into one file within the contest's limits."""
+        """Up to ``most`` different candidates, or fewer if they are long."""
         batch: dict[Cases, None] = {}
-        size = 0
-        for candidate in islice(candidates, min(most, max(1, self._set.cases // len(self._cases)))):
+        length = 0
+        for candidate in islice(candidates, most):
             batch[candidate] = None
-            size += sum(len(self._contest.puzzle.write_case(case)) for case in candidate)
-            if size > _BATCH_BYTES:
+            length += self._length(candidate)
+            if length > _BATCH_BYTES:
                 break
         return list(batch)
 
-    def _sift(self, batch: Sequence[Cases], last_run: int) -> bool:
-        """Adopt a candidate of the batch that fails alone, the lightest if suspicion allows."""
-        if len(batch) <= 1 or self._prober.runs >= last_run:
+    def _sift(self, batch: Sequence[Cases], last_probe: int) -> bool:
+        """Adopt a candidate of the batch that fails alone: a suspect, or else one by bisection."""
+        if len(batch) <= 1 or self._probes >= last_probe:
             return len(batch) == 1 and self._adopt(batch[0])
-        trial = self._run(tuple(chain.from_iterable(batch)))
-        if not trial.failed:
+        probe = self._probe(tuple(chain.from_iterable(batch)))
+        if probe.outcome is Outcome.PASSES:
             self._cleared.update(batch)
             return False
-        if self._hangs:
+        if self._failing_is_slow:
             return any(map(self._adopt, batch))
-        if trial.kind == self.best.kind:
+        if probe.outcome is Outcome.FAILS:
             ends = list(accumulate(map(len, batch)))
-            for suspect in trial.suspects[:_TRUSTED_SUSPECTS]:
+            for suspect in probe.suspects[:_TRUSTED_SUSPECTS]:
                 if self._adopt(batch[sum(end <= suspect for end in ends)]):
                     return True
         half = len(batch) // 2
-        return self._sift(batch[:half], last_run) or self._sift(batch[half:], last_run)
+        return self._sift(batch[:half], last_probe) or self._sift(batch[half:], last_probe)
 
     def _adopt(self, cases: Cases) -> bool:
-        """Run a candidate alone, and keep it if it fails in the same way."""
+        """Try a candidate alone, and keep it if it fails in the same way."""
         if cases in self._cleared:
             return False
-        trial = self._run(cases)
-        if trial.kind != self.best.kind:
+        probe = self._probe(cases)
+        if probe.outcome is not Outcome.FAILS:
             self._cleared.add(cases)
             return False
-        if len(trial.file.text) < len(self.best.file.text):
-            self._last_gain = time.monotonic()
-        self.best = trial
+        if self._length(cases) < self._length(self.cases):
+            self._last_gain = self._clock()
+        self.cases, self.best = cases, probe
         return True
 
-    def _run(self, cases: Cases) -> Trial:
+    def _probe(self, cases: Cases) -> Probe[EvidenceT]:
         self._require_time()
-        return self._prober.probe(input_file(self._contest, cases))
+        self._probes += 1
+        return self._predicate(cases)
+
+    def _weight(self, cases: Cases) -> list[tuple[int, ...]]:
+        return sorted(map(self._space.weight, cases), reverse=True)
+
+    def _length(self, cases: Cases) -> int:
+        return sum(map(self._space.length, cases))
 
     def _in_time(self, candidates: Iterable[Cases]) -> Iterator[Cases]:
         for candidate in candidates:
@@ -199,5 +224,5 @@ class Shrinker:
             yield candidate
 
     def _require_time(self) -> None:
-        if time.monotonic() >= min(self._deadline, self._last_gain + self._patience):
+        if self._clock() >= min(self._deadline, self._last_gain + self._patience):
             raise _OutOfTime

@@ -5,9 +5,10 @@ import os
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from upsolve.core.files import write_whole
+from upsolve.problems.interface import Problem
 
 
 class Verdict(StrEnum):
@@ -87,6 +88,19 @@ class Judgement:
     counterexample: Counterexample | None = None
     compiler_errors: str = ""
     seed: int | None = None  # of a stress test
+    problem: ClassVar[Problem | None] = None  # It serves reports, and is no part of the data.
+
+    def with_problem(self, problem: Problem) -> Self:
+        object.__setattr__(self, "problem", problem)
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "problem": None}
+
+    @property
+    def ok(self) -> bool:
+        """Whether the program was accepted."""
+        return self.verdict == Verdict.AC
 
     @property
     def points(self) -> int:

@@ -5,11 +5,14 @@ from itertools import islice
 from typing import Any
 
 from upsolve.canvas.explainer import Explanation
-from upsolve.core.contest import WrongAnswer, load_contest
+from upsolve.core.contest import Contest, WrongAnswer, load_contest
 from upsolve.core.errors import Unproven
-from upsolve.core.puzzle import Puzzle, load_puzzle
-from upsolve.judging import Judgement
-from upsolve.problems import outputs
+from upsolve.core.puzzle import Puzzle
+from upsolve.core.registry import PUZZLES
+from upsolve.judging import Counterexample, Judgement
+from upsolve.problems.builtin import outputs
+from upsolve.problems.builtin.problem import PuzzleProblem
+from upsolve.problems.interface import Problem
 from upsolve.report.pages import Entry, render
 
 _MOST_DRAWN = 3  # cases, when none is known to be the one at fault
@@ -25,10 +28,25 @@ def judgement_html(judgement: Judgement) -> str:
     >>> "accepted" in judgement_html(Judgement(puzzle="pipes", program="a.py", verdict=Verdict.AC))
     True
     """
-    puzzle, example = load_puzzle(judgement.puzzle), judgement.counterexample
-    cases = puzzle.read(example.input) if example else []
-    if example and example.case is not None:
-        index, labelled = example.case, load_contest(puzzle.name).labelled
+    problem, example = _problem(judgement), judgement.counterexample
+    values: dict[str, Any] = {"count": 0, "drawn": [], "alone": None}
+    if example and isinstance(problem, PuzzleProblem):
+        values = _pictures(problem.contest, example)
+    title = problem.title if problem else judgement.puzzle
+    return render("judgement.html", title=title, judgement=judgement, **values)
+
+
+def _problem(judgement: Judgement) -> Problem | None:
+    if judgement.problem is None and judgement.puzzle in PUZZLES:
+        # A judgement that was built by hand, or unpickled, has nothing but a name.
+        return PuzzleProblem(load_contest(judgement.puzzle))
+    return judgement.problem
+
+
+def _pictures(contest: Contest[Any], example: Counterexample) -> dict[str, Any]:
+    puzzle, labelled = contest.puzzle, contest.labelled
+    cases = puzzle.read(example.input)
+    if (index := example.case) is not None:
         theirs, ours = (
             _answer(text, index, labelled) for text in (example.output, example.expected)
         )
@@ -38,8 +56,7 @@ def judgement_html(judgement: Judgement) -> str:
     else:
         drawn = [_draw(puzzle, case, index, []) for index, case in enumerate(cases[:_MOST_DRAWN])]
         alone = None
-    values = {"judgement": judgement, "count": len(cases), "drawn": drawn, "alone": alone}
-    return render("judgement.html", title=puzzle.title, **values)
+    return {"count": len(cases), "drawn": drawn, "alone": alone}
 
 
 def _draw(puzzle: Puzzle[Any, Any], case: Any, index: int, claim: list[str]) -> Entry:

@@ -4,7 +4,7 @@ import click
 
 from upsolve.cli import options
 from upsolve.cli.progress import Progress
-from upsolve.problems.generation import generate_pieces
+from upsolve.problems.builtin.generation import generate_pieces
 
 
 @click.command("gen", epilog=options.PUZZLE_NAMES)

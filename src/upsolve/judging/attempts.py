@@ -1,20 +1,16 @@
-"""One run of a program on one file, and its verdict."""
+"""One run of a program on one test, and its verdict."""
 
-import io
 import re
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from upsolve.core.contest import Contest
-from upsolve.judging.checking import check_cases
-from upsolve.judging.sets import InputFile
 from upsolve.judging.verdicts import SetResult, Verdict
-from upsolve.problems import outputs
+from upsolve.problems.interface import Test
 from upsolve.running.runner import MB, Limits, Run, Runner
 
-# The last words of a program whose one request for memory was refused outright.
+# A program prints one of these when the system refuses it memory outright.
 _OUT_OF_MEMORY = re.compile(
     r"^\S*MemoryError\b|what\(\): +std::bad_alloc|^memory allocation of \d+ bytes failed"
     r'|^Exception in thread ".*" java\.lang\.OutOfMemoryError',
@@ -23,56 +19,55 @@ _OUT_OF_MEMORY = re.compile(
 _EXCEPTION = re.compile(r"\b\w+(?:Error|Exception)(?=:|$)", re.MULTILINE)
 
 
-class Trial(NamedTuple):
-    file: InputFile
+class Attempt(NamedTuple):
+    test: Test
     run: Run
     verdict: Verdict
     reason: str = ""
-    suspects: Sequence[int] = ()  # the wrong cases, or the one that the program died in
+    suspects: Sequence[int] = ()  # These are the wrong cases, or those that it may have died in.
 
     @property
     def failed(self) -> bool:
         return self.verdict != Verdict.AC
 
+    @property
+    def kind(self) -> tuple[Verdict, str]:
+        """Shrinking keeps this, so that a segfault cannot turn into a division by zero."""
+        return self.verdict, self.reason if self.verdict == Verdict.RTE else ""
+
     def summary(self) -> SetResult:
         return SetResult(
             name="",
             verdict=self.verdict,
-            cases=len(self.file.cases),
+            cases=self.test.case_count or 1,
             seconds=round(self.run.seconds, 3),
             memory_mb=round(self.run.memory / MB, 1),
             reason=self.reason,
             stderr=self.run.stderr,
         )
 
-    @property
-    def kind(self) -> tuple[Verdict, str]:
-        """Shrinking keeps this: a segfault must not turn into a division by zero."""
-        return self.verdict, self.reason if self.verdict == Verdict.RTE else ""
-
 
 @dataclass(frozen=True)
-class Contestant:
+class Submission:
     """A program that is ready to run."""
 
-    contest: Contest[Any]
     command: Sequence[str]
     runner: Runner
 
-    def attempt(self, file: InputFile, limits: Limits) -> Trial:
-        run = self.runner.run(self.command, file.text, limits)
+    def attempt(self, test: Test, limits: Limits) -> Attempt:
+        run = self.runner.run(self.command, test.input, limits)
         if stopped := _stopped(run, limits):
-            return Trial(file, run, *stopped, self._first_unanswered(file, run))
-        checked = check_cases(self.contest, file.cases, io.BytesIO(run.output))
-        if checked:
-            return Trial(file, run, Verdict.AC)
-        return Trial(file, run, Verdict.WA, str(checked), [case for case, _ in checked.faults])
+            return Attempt(test, run, *stopped, _last_cases_reached(test, run))
+        if checked := test.check(run.output):
+            return Attempt(test, run, Verdict.AC)
+        reason = str(checked) if test.case_count else checked.faults[0].reason
+        return Attempt(test, run, Verdict.WA, reason, [case for case, _ in checked.faults])
 
-    def _first_unanswered(self, file: InputFile, run: Run) -> list[int]:
-        """Only a guess: buffered answers are lost in a crash, and a label may come early."""
-        answers = outputs.answers(io.BytesIO(run.output[:MB]), self.contest.labelled)
-        answered = sum(1 for _ in answers)
-        return [case for case in (answered, answered - 1) if 0 <= case < len(file.cases)]
+
+def _last_cases_reached(test: Test, run: Run) -> list[int]:
+    """This is only a guess: a crash loses buffered answers, and a label may be printed early."""
+    answered = test.answered(run.output[:MB])
+    return [case for case in (answered, answered - 1) if 0 <= case < (test.case_count or 1)]
 
 
 def _stopped(run: Run, limits: Limits) -> tuple[Verdict, str] | None:

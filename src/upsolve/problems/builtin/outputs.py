@@ -42,6 +42,6 @@ def without_label(answer: Sequence[str], number: int) -> list[str]:
     words = answer[0].split(None, 2)
     if len(words) < 2 or words[0].lower() != "case" or words[1] != f"#{number}:":
         glued = answer[0].lower().startswith(f"case #{number}:")
-        expected = f"'Case #{number}:'" + " and then a space" * glued
+        expected = f"'Case #{number}:'" + (" and then a space" if glued else "")
         raise WrongAnswer(f"expected {expected}, found {quote(answer[0])}")
     return [words[2] if len(words) > 2 else "", *answer[1:]]

@@ -1,0 +1,1 @@
+"""The five puzzles as problems for the judge, each made from its ``Contest`` record."""

@@ -1,0 +1,152 @@
+"""All that the judge knows of a problem.
+
+A ``Problem`` has ``Group``s of ``Test``s. That is enough for a verdict. The rest is optional:
+
+- A test may offer a ``CaseSpace``, in which its failure is shrunk. A file that holds one case is a
+  space with ``most_cases = 1``. A problem that knows no answer for a new input offers only the
+  cases that it has.
+- A problem may offer ``RandomTests``, for a stress test.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from upsolve.core.errors import InputError
+from upsolve.core.wording import plural, printable
+from upsolve.running.runner import Limits
+
+Case = Any  # Only the problem knows what a case is. It must be hashable.
+Cases = tuple[Case, ...]
+
+
+class Fault(NamedTuple):
+    """A wrong answer. ``case`` indexes from 0."""
+
+    case: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Checked:
+    """The outcome of checking an output. It is true if every answer is right."""
+
+    cases: int
+    faults: tuple[Fault, ...]
+
+    def __bool__(self) -> bool:
+        return not self.faults
+
+    def __str__(self) -> str:
+        if not self.faults:
+            return f"{plural(self.cases, 'case')} right"
+        (case, reason), more = self.faults[0], len(self.faults) - 1
+        rest = f" ({plural(more, 'more case is', 'more cases are')} wrong)" if more else ""
+        return f"case {case + 1}: {reason}{rest}"
+
+
+class Test(ABC):
+    """One input file. It can be run any number of times, and computes its answer at most once."""
+
+    @property
+    @abstractmethod
+    def input(self) -> bytes: ...
+
+    @property
+    @abstractmethod
+    def answer(self) -> bytes:
+        """A right output."""
+
+    @abstractmethod
+    def check(self, output: bytes) -> Checked: ...
+
+    @property
+    def validated(self) -> bool:
+        """Whether the input is official data, or has passed the problem's own rules."""
+        return False
+
+    @property
+    def case_count(self) -> int | None:
+        """The number of cases, or None if the file is not known to be a list of cases."""
+        return None
+
+    def answered(self, output: bytes) -> int:
+        """How many answers the output of an unfinished run has begun, right or wrong."""
+        return 0
+
+    def space(self) -> "CaseSpace | None":
+        return None
+
+
+class CaseSpace(ABC):
+    """A test's cases, the simpler cases that could replace them, and the way back to a test."""
+
+    cases: Cases
+    most_cases: int = 1  # This many may share a file.
+
+    @abstractmethod
+    def test(self, cases: Cases) -> Test | None:
+        """A file of these cases, or None if it is invalid or its answer cannot be found."""
+
+    @abstractmethod
+    def length(self, case: Case) -> int:
+        """The case's size in bytes."""
+
+    def weight(self, case: Case) -> tuple[int, ...]:
+        """How hard the case is to work by hand. Shrinking only ever moves to a lower weight."""
+        return (self.length(case),)
+
+    def tiny(self) -> Iterable[Case]:
+        """Cases that do not depend on the failing one, the lightest first."""
+        return ()
+
+    def smaller(self, case: Case) -> Iterable[Case]:
+        """Lighter variants of a case, the boldest cuts first."""
+        return ()
+
+    def fresh(self, rng: Random) -> Iterable[Sequence[Case]]:
+        """Batches of random cases. Each batch has larger cases than the one before."""
+        return ()
+
+
+@dataclass(frozen=True)
+class Group:
+    """Tests that share limits, and earn their points only if all of them pass."""
+
+    name: str
+    tests: Sequence[Test]
+    limits: Limits
+    points: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tests", tuple(self.tests))
+        if not self.tests:
+            raise InputError(f"the set {printable(self.name)} has no test")
+
+
+class RandomTests(ABC):
+    """An endless supply of tests."""
+
+    limits: Limits
+
+    @abstractmethod
+    def test(self, seed: int, number: int) -> Test: ...
+
+    @abstractmethod
+    def restore(self, input: bytes, answer: bytes) -> Test:
+        """A test that ``test`` made in another process."""
+
+
+class Problem(ABC):
+    name: str
+    title: str
+
+    @abstractmethod
+    def groups(self) -> Sequence[Group]:
+        """The fixed tests, in the order in which they run. The caller keeps them if it needs to."""
+
+    def random_tests(self, set: str) -> RandomTests:
+        """Random tests within the limits of the named set."""
+        raise InputError(f"{printable(self.name)} has no generator of random tests")
