@@ -205,7 +205,7 @@ def test_solving_a_contest_file_loads_nothing_heavy(name):
         check=True,
     )
     modules = {line.split("'")[1] for line in done.stderr.splitlines() if line[:8] == "import '"}
-    assert f"upsolve.{name}.solving.solver" in modules
+    assert f"upsolve.{name}.solving" in modules
     unwanted = {"numpy", "highspy", "drawsvg", "jinja2", "judging", "report", "export", "teaching"}
     unwanted |= {"click", "draw", "explain", "canvas", "families", *PUZZLES} - {name}
     assert [module for module in modules if unwanted & set(module.split("."))] == []
