@@ -52,11 +52,16 @@ def test_a_case_cannot_be_changed_through_its_source_or_its_views():
     assert list(case.chances) == [0.1, 0.9]
 
 
-def test_digits_beyond_a_float_survive_repr_and_pickle():
+def test_digits_beyond_a_float_survive_repr_slices_and_pickle():
     case = Department([1 - Fraction(1, 10**30), 1], 2)
     assert case != Department([1, 1], 2)
     assert eval(repr(case)) == pickle.loads(pickle.dumps(case)) == case
+    assert Department(case.chances[::-1], 2) == Department([1, 1 - Fraction(1, 10**30)], 2)
     assert solve(case).log10 == pytest.approx(-30)
+
+
+def test_the_repr_of_a_large_case_is_cut_short():
+    assert repr(Department([0.5] * 999, 2)) == f"Department(chances=[{'0.5, ' * 200}...], seats=2)"
 
 
 def test_the_callers_decimal_context_does_not_matter():

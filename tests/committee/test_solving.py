@@ -102,6 +102,25 @@ def test_every_method_goes_below_the_range_of_floats(method):
     assert result.answer == 0
 
 
+@pytest.mark.parametrize(
+    ("chances", "seats"),
+    [
+        ([1] * 6 + [i * 1e-12 for i in range(1, 20)], 14),  # The search's spectrum is too coarse.
+        ([1.234567e-160] * 4, 4),  # A table of floats keeps only four digits of this answer.
+    ],
+)
+def test_a_small_chance_keeps_its_digits(chances, seats):
+    case = Department(chances, seats)
+    best = exact_tie(sorted(exact_chances(case))[-seats:])
+    assert abs(exact(solve(case)) - best) <= best / 10**12
+
+
+@pytest.mark.usefixtures("either_backend")
+def test_equal_members_are_ranked_in_the_order_of_the_input():
+    result = solve(Department([0, 1] * 100, 20))
+    assert result.members == (*range(0, 20, 2), *range(181, 200, 2))
+
+
 def test_two_thousand_members_at_one_percent():
     result = solve(Department([0.001] * 50 + [0.01] * 2000, 2000))
     expected = math.comb(2000, 1000) * Fraction(99, 10000) ** 1000
