@@ -1,13 +1,14 @@
 """The families do what their names say, and shrinking ends at small gardens."""
 
 import io
+from itertools import pairwise
 from random import Random
 
 import pytest
 
 from tests.gardener import oracle
 from upsolve.core.strict import StrictFile, Violation
-from upsolve.gardener import path, solve, trace, write
+from upsolve.gardener import Garden, path, solve, trace, write
 from upsolve.gardener.judging import CONTEST
 from upsolve.gardener.judging.families import SYMMETRIES, transformed
 
@@ -51,6 +52,19 @@ def test_a_family_has_the_outcome_that_it_promises(family, kind):
 def test_the_barely_families_are_at_the_boundary():
     assert {min(spare_room(case)) for case in made("barely-possible")} == {0}
     assert {min(spare_room(case)) for case in made("barely-impossible")} == {-2}
+
+
+def test_full_lines_fills_every_line_across_the_garden():
+    for case in made("full-lines"):
+        spare = spare_room(case)
+        horizontal, vertical = spare[: case.rows - 1], spare[case.rows - 1 :]
+        assert not any(horizontal) or not any(vertical)
+
+
+def test_the_pairs_are_listed_in_no_order():
+    for case in made("short-paths", [25]):
+        gaps = [abs(min(one) - min(other)) for one, other in pairwise(case.pairs)]
+        assert gaps.count(2) < len(gaps) / 2
 
 
 def test_long_paths_pass_every_cell_twice_and_short_paths_keep_to_the_edge():
@@ -110,3 +124,20 @@ def test_greedy_descent_ends_at_the_smallest_garden(family, fails, most_cells):
             assert validate(write([lighter]), "large") == 1
             case = lighter
         assert case.rows * case.columns == most_cells
+
+
+def test_the_tiny_cases_have_every_small_pairing_and_backward_listings():
+    tiny = CONTEST.tiny()
+    assert set(oracle.exhaustive()) < set(tiny)
+    assert Garden(1, 1, [(3, 2), (1, 0)]) in tiny
+
+
+def test_the_first_cut_is_half_of_the_maze():
+    case = Garden(4, 2, oracle.joined(["//"] * 4))
+    half = Garden(2, 2, oracle.joined(solve(case).answer[2:]))
+    assert next(iter(CONTEST.smaller(case))) == half
+
+
+def test_a_long_pair_is_shortened_where_it_stands():
+    case = Garden(1, 4, [(0, 9), (1, 8), (2, 7), (3, 6), (4, 5)])
+    assert Garden(1, 4, [(0, 9), (1, 8), (2, 3), (7, 6), (4, 5)]) in CONTEST.smaller(case)

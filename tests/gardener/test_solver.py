@@ -5,6 +5,7 @@ import sys
 import tracemalloc
 from itertools import product
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
@@ -99,6 +100,15 @@ def test_a_streamed_maze_indexes_and_slices_as_a_tuple_does(family, block_rows, 
         for index in (case.rows, -case.rows - 1):
             with pytest.raises(IndexError):
                 maze[index]
+
+
+def test_indexing_makes_each_block_once_and_keeps_it_small(monkeypatch):
+    maze = solve(neighbours(3000, 5000)).maze
+    monkeypatch.setattr(streamed_maze, "_text", spy := Mock(wraps=streamed_maze._text))
+    assert list(reversed(maze)) == list(maze)[::-1]
+    *blocks, _ = [call.args[-1] for call in spy.call_args_list]
+    assert sum(map(len, blocks)) == 3000
+    assert max(map(len, blocks)) * 5000 < 5 * 10**6
 
 
 def test_the_rows_can_be_read_twice():

@@ -62,6 +62,11 @@ def test_a_header_past_a_limit_is_refused_at_once(header, cause):
     assert caught.value.cause == cause
 
 
+def test_a_header_at_the_limit_is_accepted():
+    with pytest.raises(InputError, match="the file ends where 4000000 courtiers should be"):
+        read("1\n1 1999999\n")
+
+
 @pytest.mark.parametrize("method", ["fast", "walk", "brute"])
 def test_the_label_is_alone_on_its_line(method):
     done = upsolve("solve", "gardener", "--method", method, stdin="2\n1 1\n1 4 3 2\n1 1\n1 3 2 4")

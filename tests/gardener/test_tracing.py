@@ -9,7 +9,7 @@ import pytest
 from tests.gardener import oracle
 from upsolve import InputError, LimitError
 from upsolve.gardener import Garden, path, trace
-from upsolve.gardener.tracing import tiles
+from upsolve.gardener.tracing import beam, tiles, triangles
 
 
 def random_maze(rng, rows, columns):
@@ -101,3 +101,20 @@ def test_a_mistyped_or_slow_tracer_is_refused():
         trace(["/"], "bean")
     with pytest.raises(LimitError, match="use the method tiles"):
         trace(["/" * 1000] * 1001, "triangles")
+    with pytest.raises(LimitError, match="use the method tiles"):
+        trace(["/" * 10_000] * 1001, "beam")
+
+
+@pytest.mark.parametrize(
+    ("method", "rows", "tracer"),
+    [
+        ("beam", 500, beam),
+        ("triangles", 1, triangles),
+        ("tiles", 1, tiles),
+        ("auto", 499, beam),
+        ("auto", 500, tiles),
+    ],
+)
+def test_the_tracer_that_is_asked_for_is_the_one_that_runs(method, rows, tracer, monkeypatch):
+    monkeypatch.setattr(tracer, "trace", lambda maze: ["this one"])
+    assert trace(["/" * 500] * rows, method) == ("this one",)
