@@ -209,13 +209,16 @@ def test_slow_methods_refuse_and_name_the_others():
             factory.solve(case, "subsets")
 
 
-def test_an_unproven_plan_is_never_an_answer(monkeypatch):
+@pytest.mark.parametrize(("bound", "least_lessons", "seconds_taken"), [(40, 26, 60), (10, 0, 1)])
+def test_an_unproven_plan_is_never_an_answer(bound, least_lessons, seconds_taken, monkeypatch):
     shapes = [(1, 0), (1, 3), (3, 2)] * 2
     case = with_shapes(shapes)
-    monkeypatch.setattr(solver, "best_grouping", lambda *_: Grouping((tuple(shapes),), 100, 40))
+    monkeypatch.setattr(solver, "best_grouping", lambda *_: Grouping((tuple(shapes),), 100, bound))
+    monkeypatch.setattr(solver, "monotonic", iter([0, seconds_taken]).__next__)
     with pytest.raises(Unproven) as raised:
-        factory.solve(case)
-    assert (raised.value.best.answer, raised.value.lower_bound) == (100 - 14, 40 - 14)
+        factory.solve(case, time_limit=60)
+    assert (raised.value.best.answer, raised.value.lower_bound) == (100 - 14, least_lessons)
+    assert raised.value.out_of_time == (seconds_taken == 60)
     verify(case, record("factory", raised.value.best))
 
 

@@ -6,9 +6,10 @@ from collections import Counter
 from itertools import product
 from math import inf
 from random import Random
+from types import SimpleNamespace
 
 import pytest
-from highspy import HighsModelStatus
+from highspy import Highs, HighsModelStatus
 
 from tests.factory.solving.test_solver import (
     brute,
@@ -94,6 +95,27 @@ def test_pricing_misses_no_group_at_any_prices():
         assert sorted(pool) == sorted(g for g in reduced if reduced[g] - pricing.least <= slack)
         listed += len(pool)
     assert listed > 200
+
+
+def test_the_bound_is_true_even_if_the_linear_program_stops_short(monkeypatch):
+    monkeypatch.setattr(Pricing, "improving_groups", lambda *_: [])
+    for counts in unbalanced_counts(2, 20):
+        root = relax(lp.LinearProgram(Bounds(counts, inf)), counts, range(1, 12))
+        assert root.scaled_bound <= brute(counts) * root.prices.scale, counts
+
+
+@pytest.mark.parametrize(("amounts", "objective"), [([0.0, 2.0], 3.5), ([1.0, 0.0], 3)])
+def test_a_wrong_plan_or_cost_from_highs_is_not_believed(amounts, objective, monkeypatch):
+    counts = {(1, 2): 1, (2, 1): 1}
+    pool = [((1, 2), (2, 1)), ((2, 1),)]
+    prices = Prices(dict.fromkeys(counts, 0), 0, 1)
+    arguments = Bounds(counts, inf), counts, range(1, 2), pool, prices, 9
+    assert lp.best_plan(*arguments) == {pool[0]: 1}
+    # The cost claimed is 1 + 2 * objective: right for the invalid plan, wrong for the valid one.
+    monkeypatch.setattr(Highs, "getSolution", lambda _: SimpleNamespace(col_value=amounts))
+    monkeypatch.setattr(Highs, "getObjectiveValue", lambda _: objective)
+    with pytest.raises(GiveUp):
+        lp.best_plan(*arguments)
 
 
 def test_gaps_between_the_linear_program_and_the_optimum_are_closed(gap_cases):

@@ -31,7 +31,7 @@ class Branch(NamedTuple):
     numbers: range
     relaxation: Relaxation | None = None
     step: int = 0  # how far above the bound to aim next
-    dives: int = 0
+    dives: int = 0  # how many have been tried in this branch
 
 
 def branch_and_price(bounds: Bounds) -> None:
@@ -67,6 +67,7 @@ def _advance(branch: Branch, program: LinearProgram) -> list[Branch]:
     try:
         pool = relaxation.pool(bounds, target, most)
     except TooMany:
+        # The pool is too large to list. Narrow the branch or the target, or else dive for a plan.
         if len(numbers) > 1 and (step or dives):
             return _split(branch, round(number), round(number) + 1)
         if len(numbers) == 1 and not dives and rules_out(bounds, numbers):
@@ -90,16 +91,16 @@ def rules_out(bounds: Bounds, numbers: range) -> bool:
     That depends on the imbalances alone, so replace each component by the smallest shape with its
     imbalance. This often leaves so few groups that an integer program can take all of them.
     """
-    reduced: Counter[Shape] = Counter()
+    smallest: Counter[Shape] = Counter()
     for (workers, machines), count in bounds.counts.items():
-        reduced[max(workers - machines, 0), max(machines - workers, 0)] += count
-    free = Prices(dict.fromkeys(reduced, 0), 0, 1)
+        smallest[max(workers - machines, 0), max(machines - workers, 0)] += count
+    zero = Prices(dict.fromkeys(smallest, 0), 0, 1)
     any_cost = bounds.size**2
     try:
-        pool = Relaxation(reduced, numbers, free, {}).pool(bounds, any_cost, MAX_IMBALANCE_POOL)
+        pool = Relaxation(smallest, numbers, zero, {}).pool(bounds, any_cost, MAX_IMBALANCE_POOL)
     except TooMany:
         return False
-    return best_plan(bounds, reduced, numbers, pool, free, any_cost, gap=inf) is None
+    return best_plan(bounds, smallest, numbers, pool, zero, any_cost, gap=inf) is None
 
 
 def _split(branch: Branch, *cuts: int) -> list[Branch]:

@@ -11,7 +11,7 @@ TOLERANCE_BITS = 20  # A saving under 2 ** -20 is rounding error, so its group i
 
 
 class Relaxation(NamedTuple):
-    """Prices at which no minimal group has a negative reduced cost, within ``numbers`` groups."""
+    """Prices at which no minimal group that a plan could use has a negative reduced cost."""
 
     counts: Counts
     numbers: range
