@@ -30,7 +30,7 @@ KINDS = {
 
 @pytest.fixture(params=["lists", "arrays"])
 def either_backend(request, monkeypatch):
-    for module in ("solving.fast", "chances"):
+    for module in ("solving.solver", "chances"):
         monkeypatch.setattr(
             f"upsolve.committee.{module}.MANY", 0 if request.param == "arrays" else math.inf
         )

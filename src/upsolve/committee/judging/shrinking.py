@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain, combinations, combinations_with_replacement, product
 
 from upsolve.committee.model import Department
-from upsolve.committee.solving import fast
+from upsolve.committee.solving import solver
 
 _FEW_MEMBERS = 12  # Up to here, we can try every K and every pair of members.
 
@@ -76,7 +76,7 @@ def _samples(case: Department) -> Iterator[Department]:
         members = [*ranking[:-1:step], ranking[-1]]
         left_out = size - case.seats
         yield from _keep(case, members, [case.seats // step, len(members) - left_out])
-    best = fast.solve(case)
+    best = solver.solve(case)
     spare = ranking[best.split : best.split + size - case.seats]
     for extra in ([], spare[:1], spare[-1:], spare[:1] + spare[-1:]):
         yield from _keep(case, [*best.members, *extra], [case.seats])

@@ -2,7 +2,7 @@
 
 from upsolve.committee import text
 from upsolve.committee.model import Department, Result
-from upsolve.committee.solving import fast, published
+from upsolve.committee.solving import methods, solver
 from upsolve.core.puzzle import Method, Puzzle
 
 PUZZLE: Puzzle[Department, Result] = Puzzle(
@@ -12,25 +12,25 @@ PUZZLE: Puzzle[Department, Result] = Puzzle(
     limit="N <= 10^7",
     case_type=Department,
     methods=(
-        Method("fast", "bracket the split by its mean, then invert a spectrum", fast.solve),
+        Method("fast", "bracket the split by its mean, then invert a spectrum", solver.solve),
         Method(
             "search",
             "bisect on the slope of the tie chance, safely on plateaus",
-            published.search,
+            methods.search,
             limit="N <= 10^6 and K <= 2000",
             fits=lambda case: len(case.chances) <= 10**6 and case.seats <= 2000,
         ),
         Method(
             "scan",
             "fill a table of yes counts for every split",
-            published.scan,
+            methods.scan,
             limit="N <= 10^6 and K <= 400",
             fits=lambda case: len(case.chances) <= 10**6 and case.seats <= 400,
         ),
         Method(
             "brute",
             "try every committee and every vote",
-            published.brute,
+            methods.brute,
             limit="N <= 16",
             fits=lambda case: len(case.chances) <= 16,
         ),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from upsolve.committee.chances import Chances, Values
 from upsolve.committee.model import Department
-from upsolve.committee.solving import fast, published
+from upsolve.committee.solving import methods, solver
 from upsolve.committee.widefloat import WideFloat
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer
@@ -36,7 +36,7 @@ def log10_tie_chance(chances: Values) -> float:
 
 
 def _tie_chance(chances: Chances) -> WideFloat:
-    return WideFloat(0) if len(chances) % 2 else fast.tie_chance(*fast.rank(chances))
+    return WideFloat(0) if len(chances) % 2 else solver.tie_chance(*solver.rank(chances))
 
 
 def tie_curve(
@@ -62,8 +62,8 @@ def tie_curve(
         if not 0 <= (split := as_integer(value, "a split")) <= case.seats:
             raise InputError(f"a split must be from 0 to K = {case.seats}, not {split}")
         wanted.append(split)
-    backend, odds = fast.rank(case.chances, work=case.seats * len(wanted))
-    curve = (fast.tie_chance(backend, backend.committee(odds, case.seats, m)) for m in wanted)
+    backend, odds = solver.rank(case.chances, work=case.seats * len(wanted))
+    curve = (solver.tie_chance(backend, backend.committee(odds, case.seats, m)) for m in wanted)
     return [chance.log10 if log10 else float(chance) for chance in curve]
 
 
@@ -83,4 +83,4 @@ def yes_distribution(chances: Values) -> list[float]:
 
         return numpy_backend.yes_counts(chances)
     voters = list(zip(chances.yes, chances.no, strict=True))
-    return list(map(float, published.yes_counts(voters, 0, count)))
+    return list(map(float, methods.yes_counts(voters, 0, count)))

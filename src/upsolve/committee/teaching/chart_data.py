@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from upsolve.canvas.excerpts import spread
 from upsolve.committee.model import Result
-from upsolve.committee.solving import fast
+from upsolve.committee.solving import solver
 from upsolve.committee.solving.votes import MAX_DISTRIBUTION_VOTERS, tie_curve, yes_distribution
 
 _MOST_SPLITS = 41
@@ -22,11 +22,13 @@ class Member(NamedTuple):
 def members(result: Result, most: int) -> list[Member]:
     """Evenly spaced members, from the lowest chance to the highest."""
     chances, split = result.case.chances, result.split
-    (_, odds), left_out = fast.rank(chances), len(chances) - result.case.seats
+    (_, odds), left_out = solver.rank(chances), len(chances) - result.case.seats
     ranks = spread(len(chances), most)
     return [
         Member(rank, yes, not split <= rank < split + left_out)
-        for rank, (yes, _) in zip(ranks, fast.as_voters(odds[rank] for rank in ranks), strict=True)
+        for rank, (yes, _) in zip(
+            ranks, solver.as_voters(odds[rank] for rank in ranks), strict=True
+        )
     ]
 
 
@@ -42,7 +44,7 @@ def curve(result: Result) -> dict[int, float]:
 
 def moments(result: Result) -> tuple[float, float]:
     """The mean and the standard deviation of the committee's count of yes votes."""
-    backend, odds = fast.rank(result.case.chances)
+    backend, odds = solver.rank(result.case.chances)
     chosen = backend.committee(odds, result.case.seats, result.split)
     mean, variance = backend.bloc(chosen).moments()
     return mean, sqrt(variance)

@@ -22,7 +22,7 @@ from operator import mul
 
 from upsolve.committee.chances import MANY, Chances
 from upsolve.committee.model import Department, Result
-from upsolve.committee.solving import published, tilting
+from upsolve.committee.solving import methods, tilting
 from upsolve.committee.solving.backend import Backend, Odds
 from upsolve.committee.solving.fourier import Roots
 from upsolve.committee.widefloat import WideFloat
@@ -54,13 +54,13 @@ def rank(chances: Chances, work: int = 0) -> tuple[Backend, Odds]:
 
 def tie_chance(backend: Backend, committee: Odds) -> WideFloat:
     if len(committee) <= _FEW_SEATS:
-        chance = published.tie_chance(as_voters(committee))
+        chance = methods.tie_chance(as_voters(committee))
         if chance > _SAFE_FLOAT:
             return WideFloat(chance)
     return tilting.tie_chance(backend, committee)
 
 
-def as_voters(odds: Odds) -> list[published.Voter]:
+def as_voters(odds: Odds) -> list[methods.Voter]:
     return [(x / (1 + x), 1 / (1 + x)) if x < inf else (1.0, 0.0) for x in map(float, odds)]
 
 
@@ -68,7 +68,7 @@ def _best_split(backend: Backend, odds: Odds, seats: int) -> tuple[int, WideFloa
     """The best split, and its chance of a tie if the search has found that on its way."""
     left_out, half = len(odds) - seats, seats // 2
     if seats <= _FEW_SEATS:
-        return published.best_split(as_voters(odds), seats) if left_out else 0, None
+        return methods.best_split(as_voters(odds), seats) if left_out else 0, None
     means = backend.running_means(odds)
 
     def mean_of_shared(split: int) -> float:

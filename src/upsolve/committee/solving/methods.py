@@ -69,7 +69,7 @@ def committee(voters: list[Voter], seats: int, split: int) -> list[Voter]:
 
 
 def best_split(voters: list[Voter], seats: int) -> int:
-    """The first split with P(Y = K/2-1) >= P(Y = K/2), which ``fast`` shows to be the best.
+    """The first split with P(Y = K/2-1) >= P(Y = K/2), which ``solver`` shows to be the best.
 
     Unlike a ternary search on the chance of a tie, this test points the right way on a plateau.
     """
