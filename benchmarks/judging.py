@@ -13,7 +13,9 @@ from benchmarks.measure import UPSOLVE, print_header, print_row
 from upsolve.core.contest import load_contest
 from upsolve.judging.attempts import Submission
 from upsolve.problems.builtin.problem import PuzzleTest
+from upsolve.running.programs import prepare
 from upsolve.running.runner import MB, Limits, Runner
+from upsolve.running.setup import Setup
 
 _RUNS = 200
 
@@ -65,7 +67,7 @@ def _own_cpu(puzzle: str, full: bool) -> float:
     command = [sys.executable, str(solutions(puzzle, "accepted")[0])]
     before, theirs = _cpu_with_children(), 0.0
     with Runner() as runner:
-        submission = Submission(command, runner)
+        submission = Submission(prepare(command, runner, Setup()), Setup())
         for first in range(0, _RUNS * count, count):
             cases = [tiny[i % len(tiny)] for i in range(first, first + count)]
             test = PuzzleTest(contest, contest.sets[0], cases.copy)

@@ -18,7 +18,9 @@ from upsolve.core.contest import Contest, load_contest
 from upsolve.judging.attempts import Submission
 from upsolve.problems.builtin.problem import PuzzleProblem, PuzzleTest
 from upsolve.problems.interface import Test
+from upsolve.running.programs import prepare
 from upsolve.running.runner import MB, Limits, Runner
+from upsolve.running.setup import Setup
 
 _LIMITS = Limits(seconds=10, memory=1024 * MB)
 _RANDOM_ROUNDS = 50
@@ -50,7 +52,9 @@ def report(folder: Path, only: str) -> None:
         deeper = list(_deeper_files(contest))
         outcomes = []
         with Runner() as runner:
-            submission = Submission([sys.executable, str(program)], runner)
+            submission = Submission(
+                prepare([sys.executable, str(program)], runner, Setup()), Setup()
+            )
             for change, code in mutate(solutions(puzzle, "accepted")[0].read_text()):
                 program.write_text(code)
                 if _fails(submission, built_in):

@@ -13,32 +13,44 @@ from upsolve.cli.destinations import require_destination
 from upsolve.cli.progress import Progress
 from upsolve.core.contest import MEMORY_LIMIT_MB
 from upsolve.core.files import write_whole
+from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.judging import Judgement
 from upsolve.judging.session import DEFAULT_SHRINK_SECONDS
 
-EPILOG = f"""{options.PUZZLE_NAMES}
+EPILOG = f"""PROBLEM is one of {", ".join(PUZZLES)}. Or it is a folder or zip that holds a problem
+package, a problem of Google's archive, or .in files beside .ans or .out files.
 
-PROGRAM is a Python, C, C++, Java or Rust source file, an executable, or -- COMMAND ARG...
+PROGRAM is a source file (see `upsolve languages`), an executable, or -- COMMAND ARG...
 
-This is not a sandbox: the program runs with your rights. It needs a POSIX system."""
+This is not a sandbox: programs run with your rights. It needs a POSIX system."""
 
-_ARGUMENTS = (
-    options.puzzle_argument,
-    click.argument("program", metavar="PROGRAM", nargs=-1, required=True),
+_OPTIONS = (
     click.option("--data", metavar="DIR", help="Use the .in files in and below this folder."),
     click.option(
         "--time-limit",
         type=options.seconds,
         metavar="S",
-        help="CPU seconds for each file (default: the contest's).",
+        help="CPU seconds for each file (default: the problem's).",
     ),
     click.option(
         "--memory-limit",
         type=int,
-        default=MEMORY_LIMIT_MB,
         metavar="MB",
-        help=f"Resident memory (default {MEMORY_LIMIT_MB}).",
+        help=f"Resident memory (default: the problem's, or {MEMORY_LIMIT_MB}).",
+    ),
+    click.option("--language", metavar="L", help="The program's language, if its name hides it."),
+    click.option("--flags", metavar='"..."', help="Options for the program's compiler."),
+    click.option("--input-file", metavar="NAME", help="A file that the program reads from."),
+    click.option("--output-file", metavar="NAME", help="A file that the program writes to."),
+    click.option("--sanitize", is_flag=True, help="Build C and C++ with the sanitizers."),
+    click.option("--reference", metavar="PROGRAM", help="A right solution, to answer new inputs."),
+    click.option("--validator", metavar="PROGRAM", help="Reads an input; exits 0 or 42 if valid."),
+    click.option(
+        "--checker", metavar="PROGRAM", help="Gets INPUT OUTPUT ANSWER, and exits 0 if it is right."
+    ),
+    click.option(
+        "--tolerance", type=float, metavar="EPS", help="The error allowed in real numbers."
     ),
     click.option(
         "--shrink-seconds",
@@ -63,15 +75,15 @@ _ARGUMENTS = (
 )
 
 
-def arguments(function: Callable[..., None]) -> Callable[..., None]:
-    for add in reversed(_ARGUMENTS):
+def shared_options(function: Callable[..., None]) -> Callable[..., None]:
+    for add in reversed(_OPTIONS):
         function = add(function)
     return function
 
 
 def conduct(
     examine: Callable[..., Judgement],
-    name: str,
+    name: str | None,
     program: tuple[str, ...],
     save: Path | None,
     report: Path | None,
@@ -81,7 +93,8 @@ def conduct(
     if report:
         require_destination(report, (".html", ".htm"), sources=program)
     with Progress() as progress:
-        judgement = examine(name, program, progress=progress.show, **choices)
+        given = {key: value for key, value in choices.items() if value is not None}
+        judgement = examine(name, program, progress=progress.show, **given)
     click.echo(json.dumps(judgement.as_json()) if as_json else transcript.write(judgement))
     if save and judgement.counterexample:
         paths = judgement.counterexample.save(save)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from upsolve.cli.options import outcome, styled
-from upsolve.core.wording import listing
+from upsolve.core.wording import listing, printable
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
 
 _MOST_LINES = 30
@@ -22,6 +22,7 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         return
     if judgement.seed is not None:
         yield f"seed {judgement.seed}"
+    yield from map(printable, judgement.notes)
     yield from _table(judgement.sets)
     yield ""
     if judgement.counterexample:
@@ -57,6 +58,8 @@ def _counterexample(example: Counterexample) -> Iterator[str]:
     yield from _block("right output", example.expected)
     yield from _stderr(example.stderr)
     yield from _block("why", example.reason)
+    if example.advice:
+        yield from _block("advice", "\n".join(example.advice))
 
 
 def _stderr(text: str) -> Iterator[str]:

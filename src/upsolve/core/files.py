@@ -12,13 +12,13 @@ from upsolve.core.errors import InputError
 from upsolve.core.wording import printable
 
 
-def write_whole(path: Path, text: str) -> None:
-    """Replace a file in one step, with UTF-8 text."""
+def write_whole(path: Path, contents: str | bytes) -> None:
+    """Replace a file in one step. Text is written as UTF-8."""
     target = path.resolve()  # write through a link, as open() would
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".upsolve-") as folder:
             draft = Path(folder, "draft")
-            draft.write_bytes(text.encode())
+            draft.write_bytes(contents.encode() if isinstance(contents, str) else contents)
             if target.exists():
                 if not target.is_file():
                     raise OSError(0, "it is not a regular file")

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from upsolve.judging.verdicts import SetResult, Verdict
 from upsolve.problems.interface import Test
-from upsolve.running.runner import MB, Limits, Run, Runner
+from upsolve.running.programs import Executable
+from upsolve.running.runner import MB, Limits, Run
+from upsolve.running.setup import Setup
 
 # A program prints one of these when the system refuses it memory outright.
 _OUT_OF_MEMORY = re.compile(
@@ -49,13 +51,13 @@ class Attempt(NamedTuple):
 
 @dataclass(frozen=True)
 class Submission:
-    """A program that is ready to run."""
+    """The user's program, ready to run, with the choices that it was built under."""
 
-    command: Sequence[str]
-    runner: Runner
+    executable: Executable
+    setup: Setup
 
     def attempt(self, test: Test, limits: Limits) -> Attempt:
-        run = self.runner.run(self.command, test.input, limits)
+        run = self.executable.run(test.input, limits)
         if stopped := _stopped(run, limits):
             return Attempt(test, run, *stopped, _last_cases_reached(test, run))
         if checked := test.check(run.output):

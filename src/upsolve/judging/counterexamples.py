@@ -3,6 +3,7 @@
 import time
 
 from upsolve.core.wording import plural
+from upsolve.judging.advice import advise
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.shrinking import Outcome, Probe, Shrinker
 from upsolve.judging.timeouts import QuickRuns
@@ -39,15 +40,17 @@ def counterexample(
         runs.allow_for(again)  # The case was slow but within the limit, so search again.
     output = best.run.output if best.verdict == Verdict.WA else best.run.output[:_KEPT_OUTPUT_BYTES]
     return Counterexample(
-        input=best.test.input.decode(),
+        input=best.test.input.decode(errors="surrogateescape"),
         output=output.decode(errors="backslashreplace"),
-        expected=best.test.answer.decode(),
+        expected=best.test.answer.decode(errors="surrogateescape"),
         reason=best.reason,
         stderr=best.run.stderr,
         case=best.suspects[0] if best.verdict == Verdict.WA else None,
         repeats=again.kind == failure.kind,
         note=note,
         runs=runs.count,
+        validated=best.test.validated,
+        advice=tuple(advise(submission, best, limits)),
     )
 
 
@@ -92,6 +95,4 @@ def _note(best: Attempt, failure: Attempt, runs: int, finished: bool) -> str:
         notes.append("Time ran out, so a smaller input may fail too.")
     if count > 1 and (finished or count == 2) and best.verdict in (Verdict.WA, Verdict.RTE):
         notes.append("It takes these cases together: look for state left over between cases.")
-    if best.verdict == Verdict.WA and not best.run.output.strip():
-        notes.append("Nothing was printed: the program must use standard input and output.")
     return " ".join(notes)

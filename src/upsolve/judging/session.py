@@ -1,18 +1,29 @@
 """One program before the judge: the course of events that ``judge`` and ``stress`` share."""
 
-import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+from upsolve.core.contest import MEMORY_LIMIT_MB
 from upsolve.core.errors import InputError
+from upsolve.core.wording import quote
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.counterexamples import counterexample
 from upsolve.judging.verdicts import Judgement, SetResult, Verdict
 from upsolve.problems.interface import Group, Problem
-from upsolve.running.programs import CompileError, Program, prepare
+from upsolve.running.building import CompileError
+from upsolve.running.programs import Program, name_of, prepare
 from upsolve.running.runner import MB, Limits, Runner
+from upsolve.running.setup import Setup
+
+
+class _Default(int):
+    """A number that can be told from the same number given on purpose."""
+
 
 DEFAULT_SHRINK_SECONDS = 10.0
+OWN_MEMORY_LIMIT = _Default(MEMORY_LIMIT_MB)  # A problem that states a limit keeps it.
 
 _SECONDS_AFTER_A_FAILURE = 3.0  # The verdict is known by then, and the user is waiting.
 _MOST_SECONDS = 1_000_000
@@ -28,6 +39,7 @@ class Options:
     shrink_seconds: float = DEFAULT_SHRINK_SECONDS
     seed: int | None = None
     progress: Callable[[str], None] | None = None
+    setup: Setup = field(default_factory=Setup)
 
     def __post_init__(self) -> None:
         if self.time_limit is not None and not 0 < self.time_limit <= _MOST_SECONDS:
@@ -36,6 +48,20 @@ class Options:
             raise InputError(f"the memory limit must be from 1 to {_MOST_MB} MB")
         if not self.shrink_seconds >= 0:
             raise InputError("the time for shrinking cannot be negative")
+
+    @staticmethod
+    def of(memory_limit: int, flags: str | Sequence[str], **choices: Any) -> "Options":
+        """From the keywords of ``judge`` and ``stress``."""
+        how = {
+            key: choices.pop(key) for key in ("language", "sanitize", "input_file", "output_file")
+        }
+        memory = None if memory_limit is OWN_MEMORY_LIMIT else memory_limit
+        options = Options(memory_limit=memory, **choices)
+        try:
+            words = shlex.split(flags) if isinstance(flags, str) else flags
+        except ValueError as error:
+            raise InputError(f"cannot read the flags {quote(str(flags))}: {error}") from None
+        return replace(options, setup=Setup(flags=words, memory_mb=int(memory_limit), **how))
 
     def limits(self, own: Limits) -> Limits:
         memory = self.memory_limit * MB if self.memory_limit else own.memory
@@ -95,32 +121,31 @@ def tally(total: SetResult, latest: SetResult) -> SetResult:
 def conduct(
     problem: Problem, program: Program, options: Options, examine: Callable[[Session], None]
 ) -> Judgement:
-    """Compile the program once, let ``examine`` test it, and shrink the first failure."""
-    return _conduct(problem.name, program, options, examine).with_problem(problem)
+    """Build the program once, let ``examine`` test it, and shrink the first failure."""
 
+    def judgement(verdict: Verdict, notes: Sequence[str] = (), **fields: Any) -> Judgement:
+        return Judgement(
+            puzzle=problem.name,
+            program=name_of(program),
+            verdict=verdict,
+            seed=options.seed,
+            notes=(*problem.notes, *notes),
+            **fields,
+        ).with_problem(problem)
 
-def _conduct(
-    name: str, program: Program, options: Options, examine: Callable[[Session], None]
-) -> Judgement:
-    parts = [program] if isinstance(program, str | os.PathLike) else program
-    words = [os.fspath(part) for part in parts]
-    judgement = Judgement(
-        puzzle=name, program=" ".join(words), verdict=Verdict.AC, seed=options.seed
-    )
     with Runner() as runner:
         options.tell("compiling")
         try:
-            command = prepare(words, runner, int(options.memory_limit or 1024))
+            executable = prepare(program, runner, options.setup)
         except CompileError as error:
-            return replace(judgement, verdict=Verdict.CE, compiler_errors=str(error))
-        session = Session(Submission(command, runner), options)
+            return judgement(Verdict.CE, compiler_errors=str(error))
+        session = Session(Submission(executable, options.setup), options)
         examine(session)
-        judgement = replace(judgement, sets=tuple(session.results))
-        if not session.failure:
-            return judgement
-        options.tell("shrinking")
-        failure, limits = session.failure
-        shrunk = counterexample(
-            session.submission, failure, limits, float(options.shrink_seconds), options.seed
-        )
-        return replace(judgement, verdict=failure.verdict, counterexample=shrunk)
+        verdict, example = Verdict.AC, None
+        if session.failure:
+            options.tell("shrinking")
+            failure, limits = session.failure
+            verdict, seconds = failure.verdict, float(options.shrink_seconds)
+            example = counterexample(session.submission, failure, limits, seconds, options.seed)
+        sets = tuple(session.results)
+        return judgement(verdict, executable.notes, sets=sets, counterexample=example)

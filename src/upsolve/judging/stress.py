@@ -9,21 +9,28 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from upsolve.core.contest import MEMORY_LIMIT_MB, load_contest
 from upsolve.core.errors import InputError
 from upsolve.judging.attempts import Attempt
-from upsolve.judging.session import DEFAULT_SHRINK_SECONDS, Options, Session, conduct, tally
+from upsolve.judging.session import (
+    DEFAULT_SHRINK_SECONDS,
+    OWN_MEMORY_LIMIT,
+    Options,
+    Session,
+    conduct,
+    tally,
+)
 from upsolve.judging.verdicts import Judgement, SetResult
 from upsolve.judging.workers import in_parallel
-from upsolve.problems.builtin.problem import PuzzleProblem
 from upsolve.problems.interface import Group, Problem, RandomTests
+from upsolve.problems.opening import ProblemName, open_problem
+from upsolve.problems.tools import Tools
 from upsolve.running.programs import Program
 
 DEFAULT_SECONDS = 10.0
 
 
 def stress(
-    puzzle: str,
+    puzzle: ProblemName | None,
     program: Program,
     *,
     seconds: float = DEFAULT_SECONDS,
@@ -31,9 +38,19 @@ def stress(
     set: str = "large",
     data: str | os.PathLike[str] | None = None,
     time_limit: float | None = None,
-    memory_limit: int = MEMORY_LIMIT_MB,
+    memory_limit: int = OWN_MEMORY_LIMIT,
     shrink_seconds: float = DEFAULT_SHRINK_SECONDS,
     progress: Callable[[str], None] | None = None,
+    language: str | None = None,
+    flags: str | Sequence[str] = (),
+    input_file: str | None = None,
+    output_file: str | None = None,
+    sanitize: bool = False,
+    gen: Program | None = None,
+    reference: Program | None = None,
+    validator: Program | None = None,
+    checker: Program | None = None,
+    tolerance: float | None = None,
 ) -> Judgement:
     """Like ``judge``, on random cases within the limits of ``set``, after any files in ``data``.
 
@@ -44,10 +61,28 @@ def stress(
     >>> print(judgement.verdict, judgement.seed)
     WA 1
     """
-    problem = PuzzleProblem(load_contest(puzzle), None if data is None else Path(data))
-    options = Options(time_limit, memory_limit, shrink_seconds, seed, progress)
-    first = () if data is None else problem.groups()
-    return stress_problem(problem, program, options, seconds, set, first)
+    options = Options.of(
+        memory_limit,
+        flags,
+        time_limit=time_limit,
+        shrink_seconds=shrink_seconds,
+        seed=seed,
+        progress=progress,
+        language=language,
+        sanitize=sanitize,
+        input_file=input_file,
+        output_file=output_file,
+    )
+    tools = Tools(
+        generator=gen,
+        reference=reference,
+        validator=validator,
+        checker=checker,
+        tolerance=tolerance,
+    )
+    with open_problem(puzzle, tools, None if data is None else Path(data)) as problem:
+        first = () if data is None else problem.groups()
+        return stress_problem(problem, program, options, seconds, set, first)
 
 
 def stress_problem(

@@ -47,8 +47,8 @@ class SetResult:
     cases: int = 0
     seconds: float = 0.0
     memory_mb: float = 0.0
-    points: int = 0
-    max_points: int = 0
+    points: float = 0
+    max_points: float = 0
     reason: str = ""
     stderr: str = ""
 
@@ -66,14 +66,16 @@ class Counterexample:
     repeats: bool  # False if the program did not fail in the same way when run again
     note: str  # how the shrinking went, in words
     runs: int  # that the shrinking took
+    validated: bool = False  # True if the input is official data, or passed the problem's rules
+    advice: tuple[str, ...] = ()  # sentences on the cause, each with evidence
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write the ``.in`` and ``.ans`` files. They are named by content, so no other is lost."""
-        name = "case-" + hashlib.sha256(self.input.encode()).hexdigest()[:8]
+        name = "case-" + hashlib.sha256(self.input.encode(errors="surrogateescape")).hexdigest()[:8]
         Path(folder).mkdir(parents=True, exist_ok=True)
         paths = Path(folder, f"{name}.in"), Path(folder, f"{name}.ans")
         for path, text in zip(paths, (self.input, self.expected), strict=True):
-            write_whole(path, text)
+            write_whole(path, text.encode(errors="surrogateescape"))
         return paths
 
 
@@ -87,7 +89,8 @@ class Judgement:
     sets: tuple[SetResult, ...] = ()
     counterexample: Counterexample | None = None
     compiler_errors: str = ""
-    seed: int | None = None  # of a stress test
+    seed: int | None = None  # of a stress test, or of secret tests
+    notes: tuple[str, ...] = ()  # sentences on how the program was run, and under which limits
     problem: ClassVar[Problem | None] = None  # It serves reports, and is no part of the data.
 
     def with_problem(self, problem: Problem) -> Self:
@@ -103,7 +106,7 @@ class Judgement:
         return self.verdict == Verdict.AC
 
     @property
-    def points(self) -> int:
+    def points(self) -> float:
         return sum(result.points for result in self.sets)
 
     def as_json(self) -> dict[str, Any]:

@@ -50,6 +50,8 @@ class Checked:
 class Test(ABC):
     """One input file. It can be run any number of times, and computes its answer at most once."""
 
+    name: str = ""  # This is the file's name, if the user can open it.
+
     @property
     @abstractmethod
     def input(self) -> bytes: ...
@@ -85,6 +87,7 @@ class CaseSpace(ABC):
 
     cases: Cases
     most_cases: int = 1  # This many may share a file.
+    note: str = ""  # It says why the input could not be cut any further, where that is known.
 
     @abstractmethod
     def test(self, cases: Cases) -> Test | None:
@@ -118,7 +121,7 @@ class Group:
     name: str
     tests: Sequence[Test]
     limits: Limits
-    points: int = 0
+    points: float = 0
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tests", tuple(self.tests))
@@ -142,6 +145,11 @@ class RandomTests(ABC):
 class Problem(ABC):
     name: str
     title: str
+
+    @property
+    def notes(self) -> Sequence[str]:
+        """Sentences for the user, such as which limit was assumed. Judging may add to them."""
+        return ()
 
     @abstractmethod
     def groups(self) -> Sequence[Group]:

@@ -57,6 +57,10 @@ class Runner:
         self._stop_launcher()
         self._scratch.cleanup()
 
+    def new_folder(self) -> Path:
+        """An empty private folder, which lasts as long as the runner."""
+        return Path(tempfile.mkdtemp(dir=self.folder))
+
     def run(
         self, command: Sequence[str], input: bytes, limits: Limits, *, head: bool = False
     ) -> Run:

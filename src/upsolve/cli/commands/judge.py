@@ -9,7 +9,10 @@ from upsolve.cli import session
 
 
 @click.command("judge", epilog=session.EPILOG)
-@session.arguments
+@click.argument("name", metavar="PROBLEM")
+@click.argument("program", metavar="PROGRAM", nargs=-1, required=True)
+@click.option("--seed", type=int, metavar="S", help="Use the secret tests of `export --seed S`.")
+@session.shared_options
 def command(**arguments: Any) -> None:
     """Judge PROGRAM, and shrink its failure to a tiny case.
 

@@ -1,0 +1,1 @@
+"""Smaller inputs for a problem whose format nobody has described."""
