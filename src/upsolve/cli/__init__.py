@@ -14,7 +14,7 @@ __all__ = ["main"]
 def main() -> None:
     """Run the command on ``sys.argv``, and exit."""
     _tune()
-    streams.mend()
+    streams.make_usable()
     with own_failures(), no_traceback():
         match sys.argv[1:]:
             case ["solve", name, *files] if name in PUZZLES and _is_one_file_at_most(files):
@@ -39,6 +39,6 @@ def _tune() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Little here is cyclic, yet by default the collector takes several milliseconds.
     gc.set_threshold(100_000)
-    # Once it has freed a large block, glibc keeps smaller ones for reuse (see mallopt(3)), so
-    # each board does not fault its pages in afresh. These pages are never touched.
+    # Allocate a large block and free it. From then on glibc keeps smaller blocks for reuse (see
+    # mallopt(3)), so that each case need not get fresh pages from the system.
     bytes(4 << 20)

@@ -49,5 +49,5 @@ def styled(text: str, **style: Any) -> str:
     return text if os.environ.get("NO_COLOR") else click.style(text, **style)
 
 
-def outcome(word: str, good: bool) -> str:
+def green_or_red(word: str, good: bool) -> str:
     return styled(word, fg="green" if good else "red", bold=True)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import BinaryIO
 
 
-def mend() -> None:
+def make_usable() -> None:
     """Stand in for a closed stream, and escape what the output's encoding cannot spell."""
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:

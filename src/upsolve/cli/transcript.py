@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from upsolve.cli.options import outcome, styled
+from upsolve.cli.options import green_or_red, styled
 from upsolve.core.wording import listing, printable
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
 
@@ -16,7 +16,7 @@ def write(judgement: Judgement) -> str:
 
 def _lines(judgement: Judgement) -> Iterator[str]:
     verdict = judgement.verdict
-    headline = f"{outcome(verdict, verdict == Verdict.AC)}: {verdict.meaning}"
+    headline = f"{green_or_red(verdict, verdict == Verdict.AC)}: {verdict.meaning}"
     if verdict == Verdict.CE:
         yield from _block(headline, judgement.compiler_errors)
         return
@@ -44,7 +44,7 @@ def _table(sets: Sequence[SetResult]) -> Iterator[str]:
             measures = f"{'skipped':35}"
         else:
             measures = (
-                f"{outcome(f'{result.verdict:7}', result.verdict == Verdict.AC)} {result.cases:7} "
+                f"{green_or_red(f'{result.verdict:7}', result.verdict == Verdict.AC)} {result.cases:7} "
                 f"{result.seconds:7.2f} s {result.memory_mb:6.0f} MB"
             )
         yield f"{result.name:{width}}  {measures}  {points:>6}"

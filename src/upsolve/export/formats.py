@@ -19,8 +19,10 @@ class Layout(NamedTuple):
     output_validator: str
     settings: Callable[[Contest[Any], bool], Settings]  # takes whether there is an output validator
 
-    def settings_files(self, contest: Contest[Any], validated: bool) -> Iterator[tuple[str, str]]:
-        for path, keys in self.settings(contest, validated).items():
+    def settings_files(
+        self, contest: Contest[Any], has_output_validator: bool
+    ) -> Iterator[tuple[str, str]]:
+        for path, keys in self.settings(contest, has_output_validator).items():
             # Any JSON value is a YAML value too.
             yield path, "".join(f"{key}: {json.dumps(value)}\n" for key, value in keys.items())
 
@@ -41,25 +43,27 @@ def _comparison(contest: Contest[Any]) -> list[str]:
     return ["float_tolerance", f"{contest.tolerance:g}"] if contest.tolerance else []
 
 
-def _legacy(contest: Contest[Any], validated: bool) -> Settings:
+def _legacy(contest: Contest[Any], has_output_validator: bool) -> Settings:
     problem = _identity(contest, "legacy") | {
         "author": _AUTHORS,
         "limits": {"memory": MEMORY_LIMIT_MB},
-        "validation": "custom" if validated else "default",
+        "validation": "custom" if has_output_validator else "default",
     }
     if flags := _comparison(contest):
         problem["validator_flags"] = " ".join(flags)
     return {"problem.yaml": problem}
 
 
-def _2025_09(contest: Contest[Any], validated: bool) -> Settings:
+def _2025_09(contest: Contest[Any], has_output_validator: bool) -> Settings:
     problem = _identity(contest, "2025-09") | {
         "type": "pass-fail",
         "credits": _AUTHORS,
         "limits": {"memory": MEMORY_LIMIT_MB, "time_limit": float(contest.sets[-1].seconds)},
     }
     settings: Settings = {"problem.yaml": problem}
-    if validated:  # unless told, bt expects a validator to ignore letter case and line breaks
+    if (
+        has_output_validator
+    ):  # unless told, bt expects a validator to ignore letter case and line breaks
         strict = ["case_sensitive", "space_change_sensitive"]
         settings["data/test_group.yaml"] = {"output_validator_args": strict}
     if flags := _comparison(contest):

@@ -34,7 +34,7 @@ class Attempt(NamedTuple):
 
     @property
     def kind(self) -> tuple[Verdict, str]:
-        """Shrinking keeps this, so that a segfault cannot turn into a division by zero."""
+        """The verdict, with the reason if it crashed. Shrinking must not change either."""
         return self.verdict, self.reason if self.verdict == Verdict.RTE else ""
 
     def summary(self) -> SetResult:

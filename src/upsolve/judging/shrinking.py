@@ -26,9 +26,9 @@ EvidenceT = TypeVar("EvidenceT")
 
 _BATCH_BYTES = 1 << 17
 _FIRST_BATCH = 12  # Bold cuts come first and often work, so the first batch is a small one.
-_SLOW_BATCH = 8
-_PROBES_FOR_A_BATCH = 16
-_TRUSTED_SUSPECTS = 2
+_MOST_IN_A_SLOW_BATCH = 8
+_MOST_PROBES_FOR_A_BATCH = 16
+_MOST_SUSPECTS = 2
 
 
 class Outcome(Enum):
@@ -72,7 +72,7 @@ class Shrinker(Generic[EvidenceT]):
         self._rng = Random(f"shrinking {seed}")
         self._clock = clock
         self._probes = 0
-        self._cleared: set[Cases] = set()  # These candidates are known not to fail.
+        self._ruled_out: set[Cases] = set()  # These do not fail in the same way.
         self._deadline = self._last_gain = self._patience = 0.0
 
     def shrink(self, seconds: float) -> bool:
@@ -154,13 +154,13 @@ class Shrinker(Generic[EvidenceT]):
     def _search(self, candidates: Iterable[Cases], batch_size: int) -> bool:
         """Adopt a lighter candidate that fails, if there is one. Batches grow as it goes on."""
         bound = self._weight(self.cases)
-        untried = (c for c in self._in_time(candidates) if c not in self._cleared)
+        untried = (c for c in self._in_time(candidates) if c not in self._ruled_out)
         lighter = (c for c in untried if self._weight(c) < bound)
         most = max(1, self._space.most_cases // len(self.cases))
         if self._failing_is_slow:
-            most = min(most, _SLOW_BATCH)
+            most = min(most, _MOST_IN_A_SLOW_BATCH)
         while batch := self._take(lighter, min(batch_size, most)):
-            if self._sift(sorted(batch, key=self._weight), self._probes + _PROBES_FOR_A_BATCH):
+            if self._sift(sorted(batch, key=self._weight), self._probes + _MOST_PROBES_FOR_A_BATCH):
                 return True
             batch_size = min(3 * batch_size, most)
         return False
@@ -182,13 +182,13 @@ class Shrinker(Generic[EvidenceT]):
             return len(batch) == 1 and self._adopt(batch[0])
         probe = self._probe(tuple(chain.from_iterable(batch)))
         if probe.outcome is Outcome.PASSES:
-            self._cleared.update(batch)
+            self._ruled_out.update(batch)
             return False
         if self._failing_is_slow:
             return any(map(self._adopt, batch))
         if probe.outcome is Outcome.FAILS:
             ends = list(accumulate(map(len, batch)))
-            for suspect in probe.suspects[:_TRUSTED_SUSPECTS]:
+            for suspect in probe.suspects[:_MOST_SUSPECTS]:
                 if self._adopt(batch[sum(end <= suspect for end in ends)]):
                     return True
         half = len(batch) // 2
@@ -196,11 +196,11 @@ class Shrinker(Generic[EvidenceT]):
 
     def _adopt(self, cases: Cases) -> bool:
         """Try a candidate alone, and keep it if it fails in the same way."""
-        if cases in self._cleared:
+        if cases in self._ruled_out:
             return False
         probe = self._probe(cases)
         if probe.outcome is not Outcome.FAILS:
-            self._cleared.add(cases)
+            self._ruled_out.add(cases)
             return False
         if self._length(cases) < self._length(self.cases):
             self._last_gain = self._clock()

@@ -54,7 +54,7 @@ def _tool(language: str, *names: str) -> str:
 
 
 def _compile(runner: Runner, *command: str | Path) -> None:
-    run = runner.run(list(map(str, command)), b"", _COMPILER_LIMITS, head=True)
+    run = runner.run(list(map(str, command)), b"", _COMPILER_LIMITS, stderr_from_start=True)
     if run.status != 0:
         messages = run.stderr + run.output.decode(errors="backslashreplace")
         raise CompileError(messages.strip() or "the compiler ran out of time or memory")

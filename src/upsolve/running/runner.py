@@ -62,9 +62,14 @@ class Runner:
         return Path(tempfile.mkdtemp(dir=self.folder))
 
     def run(
-        self, command: Sequence[str], input: bytes, limits: Limits, *, head: bool = False
+        self,
+        command: Sequence[str],
+        input: bytes,
+        limits: Limits,
+        *,
+        stderr_from_start: bool = False,
     ) -> Run:
-        """Run a command whose first word is a path. ``head`` keeps the start of its stderr."""
+        """Run a command whose first word is a path. A long stderr is cut to one of its ends."""
         streams = [self.folder / f"{name}-{os.getpid()}" for name in ("stdin", "stdout", "stderr")]
         stdin, stdout, stderr = streams
         stdin.write_bytes(input)
@@ -73,7 +78,7 @@ class Runner:
         if isinstance(reply, str):
             raise InputError(f"cannot run {printable(command[0])}: {reply}")
         with stdout.open("rb") as output, stderr.open("rb") as errors:
-            errors.seek(0 if head else max(0, stderr.stat().st_size - _STDERR_BYTES))
+            errors.seek(0 if stderr_from_start else max(0, stderr.stat().st_size - _STDERR_BYTES))
             status, seconds, wall_seconds, memory = reply
             return Run(
                 status,

@@ -40,6 +40,6 @@ def command(name: str, input: str, output: str, answer: str | None, as_json: boo
         faults = [{"case": case + 1, "reason": reason} for case, reason in checked.faults]
         click.echo(json.dumps({"verdict": verdict, "cases": checked.cases, "faults": faults}))
     else:
-        click.echo(f"{options.outcome(verdict, bool(checked))}: {checked}")
+        click.echo(f"{options.green_or_red(verdict, bool(checked))}: {checked}")
     if not checked:
         sys.exit(exits.REJECTED)

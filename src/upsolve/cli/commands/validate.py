@@ -26,6 +26,8 @@ def command(name: str, file: str, set_name: str) -> None:
     with streams.open_input(file) as (stream, source):
         violation = judging.validate(name, stream, set=set_name)
     if violation:
-        click.echo(f"{options.outcome('invalid', False)}: {printable(source)}, {violation}")
+        click.echo(f"{options.green_or_red('invalid', False)}: {printable(source)}, {violation}")
         sys.exit(exits.REJECTED)
-    click.echo(f"{options.outcome('valid', True)}: {printable(source)} fits the {set_name} set")
+    click.echo(
+        f"{options.green_or_red('valid', True)}: {printable(source)} fits the {set_name} set"
+    )

@@ -53,7 +53,7 @@ def generate_pieces(
 
 
 def seeded(*labels: object) -> Random:
-    return Random(" ".join(map(str, labels)))  # as a number, a seed would lose its sign
+    return Random(" ".join(map(str, labels)))  # Random(-7) equals Random(7), so seed with text.
 
 
 def sizes_up_to(contest: Contest[Any], size: int) -> range:
