@@ -43,9 +43,9 @@ def _table(sets: Sequence[SetResult]) -> Iterator[str]:
         if result.verdict is None:
             measures = f"{'skipped':35}"
         else:
+            verdict = green_or_red(f"{result.verdict:7}", result.verdict == Verdict.AC)
             measures = (
-                f"{green_or_red(f'{result.verdict:7}', result.verdict == Verdict.AC)} {result.cases:7} "
-                f"{result.seconds:7.2f} s {result.memory_mb:6.0f} MB"
+                f"{verdict} {result.cases:7} {result.seconds:7.2f} s {result.memory_mb:6.0f} MB"
             )
         yield f"{result.name:{width}}  {measures}  {points:>6}"
 

@@ -62,7 +62,11 @@ def as_integer(value: SupportsIndex, name: str) -> int:
     try:
         number = operator.index(value)
     except TypeError:
-        raise InputError(f"{name} must be a whole number, not {reprlib.repr(value)}") from None
+        # A container may hold a number that is too long to print.
+        found = (
+            f"a {type(value).__name__}" if isinstance(value, list | tuple) else reprlib.repr(value)
+        )
+        raise InputError(f"{name} must be a whole number, not {found}") from None
     if abs(number) >= _TOO_LARGE:
         raise LimitError(f"{name} is past the limit of {_LONGEST_INTEGER} digits")
     return number
