@@ -8,7 +8,18 @@ import click
 from upsolve import __version__
 from upsolve.cli.exits import no_traceback
 
-COMMANDS = ("list", "solve", "check", "validate", "gen", "judge", "stress", "explain", "export")
+COMMANDS = (
+    "list",
+    "statement",
+    "solve",
+    "check",
+    "validate",
+    "gen",
+    "judge",
+    "stress",
+    "explain",
+    "export",
+)
 
 
 class _Commands(click.Group):

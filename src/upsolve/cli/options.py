@@ -2,11 +2,12 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
 
+from upsolve.core.errors import unknown_name
 from upsolve.core.puzzle import DEFAULT_TIME_LIMIT
 from upsolve.core.registry import PUZZLES
 
@@ -24,10 +25,24 @@ def seconds(text: str) -> float:
     return value
 
 
+class OneOf(click.Choice[str]):
+    """A choice that refuses an unknown name in one line, where click would print the usage too."""
+
+    def __init__(self, kind: str, names: Iterable[str]) -> None:
+        super().__init__(names)
+        self.kind = kind
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if value not in self.choices:
+            raise unknown_name(self.kind, value, self.choices)
+        return str(value)
+
+
+PUZZLE = OneOf("puzzle", PUZZLES)
 PUZZLE_NAMES = f"PUZZLE is one of {', '.join(PUZZLES)}."
 FILE = click.Path(allow_dash=True, readable=False)  # opening it gives the better message
 
-puzzle_argument = click.argument("name", metavar="PUZZLE", type=click.Choice(PUZZLES))
+puzzle_argument = click.argument("name", metavar="PUZZLE", type=PUZZLE)
 file_argument = click.argument("file", default="-", type=FILE)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON, with more detail.")
 time_limit_option = click.option(

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import Any
-
-import jinja2
 
 from upsolve.core.contest import Contest
 from upsolve.export import validators
 from upsolve.export.formats import Layout
 from upsolve.problems.builtin.problem import PuzzleProblem
+from upsolve.report.teaching import statement_latex
 
 
 def package_files(contest: Contest[Any], layout: Layout) -> Iterator[tuple[str, str]]:
@@ -18,7 +16,7 @@ def package_files(contest: Contest[Any], layout: Layout) -> Iterator[tuple[str, 
     home = files(f"upsolve.{contest.puzzle.name}.judging")
     output_validator = home / "package" / "output_validator.py"
     yield from layout.settings_files(contest, output_validator.is_file())
-    yield layout.statement, _statement(contest, home)
+    yield layout.statement, statement_latex(contest.puzzle.name)
     yield layout.input_validator, validators.input_validator(contest)
     if layout.answer_validator:
         yield layout.answer_validator, validators.answer_validator(contest)
@@ -29,22 +27,6 @@ def package_files(contest: Contest[Any], layout: Layout) -> Iterator[tuple[str, 
         for solution in verdict.iterdir():
             if solution.name.endswith(".py"):
                 yield f"submissions/{verdict.name}/{solution.name}", solution.read_text("utf-8")
-
-
-def _statement(contest: Contest[Any], home: Traversable) -> str:
-    # Jinja's own braces would clash with LaTeX's.
-    template = jinja2.Template(
-        (home / "package" / "statement.tex").read_text("utf-8"),
-        variable_start_string="<<",
-        variable_end_string=">>",
-        undefined=jinja2.StrictUndefined,
-    )
-    return (
-        f"\\problemname{{{contest.puzzle.title}}}\n\n"
-        f"{template.render(contest.sets[-1]._asdict())}\n\n"
-        f"\\emph{{This puzzle is from {contest.puzzle.source}. "
-        "The wording and the tests are those of upsolve.}\n"
-    )
 
 
 def _data(contest: Contest[Any]) -> Iterator[tuple[str, str]]:

@@ -19,5 +19,14 @@ a string. A case of any size gives a small one: what is cropped or summarised ha
 
 from upsolve.report.cases import html, svg, text
 from upsolve.report.failures import judgement_html
+from upsolve.report.teaching import statement, statement_html, statement_latex
 
-__all__ = ["html", "judgement_html", "svg", "text"]
+__all__ = [
+    "html",
+    "judgement_html",
+    "statement",
+    "statement_html",
+    "statement_latex",
+    "svg",
+    "text",
+]

@@ -1,0 +1,47 @@
+"""The figures and the worked numbers that the statement and the editorial of committee call for."""
+
+from collections.abc import Sequence
+from math import log10
+
+from upsolve.canvas.charts import Plot, ceiling
+from upsolve.canvas.figure import Figure
+from upsolve.canvas.panel import Panel, hue
+from upsolve.committee.model import Result
+from upsolve.committee.solving.votes import yes_distribution
+
+_LONGEST_BAR = 30
+
+
+def power_of_ten(number: float) -> str:
+    return f"10^{round(log10(number))}".replace("-", "−")
+
+
+def appointed(result: Result) -> list[int]:
+    return [member + 1 for member in result.members]
+
+
+def votes(result: Result) -> Figure:
+    """The chance of each count of yes votes in the best committee."""
+    chances = yes_distribution(result.case.chances.take(result.members))
+    return _chart("How the vote goes", "yes votes", chances, result.case.seats // 2, "a tie")
+
+
+def _chart(title: str, axis: str, chances: Sequence[float], marked: int, mark: str) -> Figure:
+    """A bar for each chance, numbered from 0, with one of them picked out."""
+    sketch = [f"{axis}  probability"]
+    panel = Panel(title, f"Each bar is a probability, and the solid one is {mark}.")
+    plot = Plot(panel, (-0.5, len(chances) - 0.5), (0, ceiling(*chances)))
+    plot.label(axis, range(len(chances)))
+    for number, chance in enumerate(chances):
+        bar = "=" * round(chance / max(chances) * _LONGEST_BAR)
+        arrow = f" <- {mark}" if number == marked else ""
+        sketch.append(f"{number:>{len(axis)}}  {chance:.6f} {bar}{arrow}")
+        (left, top), (right, bottom) = plot.at(number - 0.4, chance), plot.at(number + 0.4, 0)
+        pen = panel.part(f"{axis} {number}: {chance:.6f}", hue(2 if number == marked else 0))
+        pen.box((left, top), right - left, bottom - top, "solid" if number == marked else "tint")
+        pen.box((left, top), right - left, bottom - top, "outline")
+        pen.text(((left + right) / 2, top - 9), f"{chance:.3f}", size=10)
+    return Figure(sketch, [panel])
+
+
+HELPERS = {"appointed": appointed, "power_of_ten": power_of_ten, "votes": votes}
