@@ -70,7 +70,7 @@ def test_standard_input_is_the_default(file):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["solve", "pipe"], "'pipes', 'showdown', 'committee', 'gardener', 'factory'"),
+        (["solve", "pipe"], "pipes, showdown, committee, gardener, factory"),
         (["solve", "showdown", "--method", "fwd"], "choose from fast, forward, backward, brute"),
         (["solve", "showdown", "missing.in"], "missing.in: No such file"),
         (["solve", "showdown", "."], "Is a directory"),
