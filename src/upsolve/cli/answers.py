@@ -1,11 +1,13 @@
 """The work of ``upsolve solve``. It does not import click, so a plain call can skip that."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from upsolve.cli.outcomes import outcomes_of
 from upsolve.core.errors import Unproven
-from upsolve.core.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT, Outcome, Puzzle, load_puzzle
+from upsolve.core.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT, Puzzle, load_puzzle
+
+_Format = Callable[[int, Any], Iterable[bytes]]  # takes a case's number and its outcome
 
 
 def print_answers(
@@ -17,22 +19,23 @@ def print_answers(
 ) -> None:
     puzzle = load_puzzle(name)
     puzzle.method(method)  # a mistyped method must not wait for standard input
-    write = _json if as_json else _text
+    solved, unproven = _json_formats(puzzle) if as_json else (puzzle.write_result, _unproven_text)
     with outcomes_of(puzzle, file) as outcomes:
+        reader, write = outcomes.reader, outcomes.progress.write
         for outcome in outcomes.solve(time_limit, method):
-            outcomes.progress.write(write(puzzle, outcomes.reader.case_number, outcome))
+            spell: _Format = unproven if type(outcome) is Unproven else solved
+            write(spell(reader.case_number, outcome))
             del outcome  # it holds its case, and the next may be as large
 
 
-def _text(puzzle: Puzzle[Any, Any], number: int, outcome: Outcome) -> Iterable[bytes]:
-    if isinstance(outcome, Unproven):
-        return [b"Case #%d: UNPROVEN\n" % number]
-    return puzzle.write_result(number, outcome)
+def _unproven_text(number: int, outcome: Unproven) -> Iterable[bytes]:
+    return [b"Case #%d: UNPROVEN\n" % number]
 
 
-def _json(puzzle: Puzzle[Any, Any], number: int, outcome: Outcome) -> Iterable[bytes]:
+def _json_formats(puzzle: Puzzle[Any, Any]) -> tuple[_Format, _Format]:
     from upsolve.core import records  # importing json would cost every plain run a few milliseconds
 
-    if isinstance(outcome, Unproven):
-        return [records.unproven_record(puzzle, number, outcome).encode()]
-    return [records.result_record(puzzle, number, outcome).encode()]
+    return (
+        lambda number, result: [records.result_record(puzzle, number, result).encode()],
+        lambda number, unproven: [records.unproven_record(puzzle, number, unproven).encode()],
+    )

@@ -27,13 +27,14 @@ class Outcomes:
     ) -> Iterator[Outcome]:
         """Each case's outcome, or ``only`` one's. Either way, the whole file is read."""
         puzzle, reader = self._puzzle, self.reader
+        solve = puzzle.solver(method, seconds)
         for case in reader.cases(puzzle.header, puzzle.read_case):
             if only is not None and not 1 <= only <= reader.case_count:
                 count = plural(reader.case_count, "case")
                 raise UpsolveError(f"there is no case {only}: the input has {count}")
             if only is None or only == reader.case_number:
                 try:
-                    yield puzzle.solve(case, method, seconds)
+                    yield solve(case)
                 except Unproven as unproven:
                     self.progress.complain(str(reader.locate(InputError(str(unproven)))))
                     self.all_proven = False

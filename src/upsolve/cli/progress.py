@@ -22,7 +22,10 @@ class Progress:
         self._shown = False
         self._lock = threading.Lock()
         self._done = threading.Event()
-        self._shares_terminal = sys.stdout.isatty()
+        # Results go through this to standard output, so as not to tangle with the status line.
+        self.write: Callable[[Iterable[bytes]], None] = (
+            self._write_to_terminal if sys.stdout.isatty() else sys.stdout.buffer.writelines
+        )
 
     def __enter__(self) -> Self:
         if sys.stderr.isatty():
@@ -37,20 +40,16 @@ class Progress:
     def show(self, status: str) -> None:
         self._status = lambda: status
 
-    def write(self, chunks: Iterable[bytes]) -> None:
-        """Write results to standard output without tangling them with the status line."""
-        if not self._shares_terminal:
-            sys.stdout.buffer.writelines(chunks)
-            return
-        with self._lock:
-            self._erase()
-            sys.stdout.buffer.writelines(chunks)
-            sys.stdout.flush()
-
     def complain(self, message: str) -> None:
         with self._lock:
             self._erase()
             complain(message)
+
+    def _write_to_terminal(self, chunks: Iterable[bytes]) -> None:
+        with self._lock:
+            self._erase()
+            sys.stdout.buffer.writelines(chunks)
+            sys.stdout.flush()
 
     def _tick(self) -> None:
         start = time.monotonic()

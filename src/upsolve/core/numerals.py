@@ -12,6 +12,9 @@ DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 _LONGEST_INTEGER = 4000  # digits; int() itself gives up at 4300
 _TOO_LARGE = 10**_LONGEST_INTEGER
+# Looking a word up is three times as fast as int(), and the headers of most cases are this small.
+_small_integer = {str(number): number for number in range(256)}.__getitem__
+_SHORT_LINE = 16  # characters
 _CAUSES = (
     ("[\0\ufffd]", "the file is not UTF-8 text (is it UTF-16?); save it as UTF-8"),
     ("[\u2010-\u2015\u2212]", "it has a typographic dash; type a plain '-'"),
@@ -39,6 +42,11 @@ def parse_integers(line: str) -> list[int]:
     [3, 14]
     """
     words = line.split()
+    if len(line) <= _SHORT_LINE:
+        try:
+            return [*map(_small_integer, words)]
+        except KeyError:
+            pass
     # int() would also take underscores and other scripts' digits.
     plain = line.isascii() and "_" not in line
     if plain and (len(line) <= _LONGEST_INTEGER or max(map(len, words)) <= _LONGEST_INTEGER):

@@ -99,13 +99,22 @@ class Puzzle(Generic[CaseT, ResultT]):
         self, case: CaseT, method: str = DEFAULT_METHOD, time_limit: float = DEFAULT_TIME_LIMIT
     ) -> ResultT:
         chosen = self.method(method)
-        self._require_case(case)
-        if not chosen.fits(case):
+        if type(case) is not self.case_type:
+            self._require_case(case)
+        if chosen.limit and not chosen.fits(case):
             others = series((m.name for m in self.methods if m.fits(case)), "or")
             raise LimitError(f"the {method} method needs {chosen.limit}; use the method {others}")
-        seconds = as_seconds(time_limit)
+        seconds = time_limit if time_limit is DEFAULT_TIME_LIMIT else as_seconds(time_limit)
         result: ResultT = chosen.run(case, seconds) if chosen.timed else chosen.run(case)
         return result
+
+    def solver(self, method: str, time_limit: float) -> Callable[[CaseT], ResultT]:
+        """``solve`` for many cases from the reader. What holds for all of them is checked once."""
+        chosen, seconds = self.method(method), as_seconds(time_limit)
+        if chosen.limit:
+            return lambda case: self.solve(case, method, seconds)
+        run: Callable[..., ResultT] = chosen.run
+        return (lambda case: run(case, seconds)) if chosen.timed else run
 
     def read(self, contents: "Contents") -> list[CaseT]:
         """The cases in a contest input, given as text, bytes, a ``Path`` or an open file.

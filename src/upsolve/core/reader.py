@@ -40,9 +40,10 @@ class Reader:
 
     def cases(self, header: Sequence[str], read_case: Callable[..., CaseT]) -> Iterator[CaseT]:
         """Yield ``read_case(self, *values of the header)`` for each case in the file."""
-        names = f"{plural(len(header), 'number')} ({' '.join(header)})"
+        size = len(header)
+        names = f"{plural(size, 'number')} ({' '.join(header)})"
         try:
-            counted = self._read_case_count(len(header))
+            counted = self._read_case_count(size)
             while self.case_number < self.case_count:
                 self.case_number += 1
                 if (line := self._next_line()) is None:
@@ -51,8 +52,15 @@ class Reader:
                         f"but ends after {self.case_number - 1}"
                     )
                 self._case_line = self.line_number
-                self._put_back(line)
-                yield read_case(self, *self._read_header(len(header), names))
+                try:
+                    if len(values := parse_integers(line)) != size:
+                        self._put_back(line)
+                        values = self.integers(size, names)
+                except InputError as error:
+                    if size == self.case_number == 1:  # The header may have been read as the count.
+                        error.cause += f"; {NO_COUNT}"
+                    raise
+                yield read_case(self, *values)
             self._require_end(counted)
         except InputError as error:
             error.line = error.line or max(self.line_number, 1)
@@ -78,7 +86,7 @@ class Reader:
         text = self._text.read(height * (width + 1))
         if text[width :: width + 1] == "\n" * height and text.isascii():
             cells = text.encode().replace(b"\n", b"")
-            if len(cells) == height * width and b" " not in cells and b"\t" not in cells:
+            if len(cells) == height * width and " " not in text and "\t" not in text:
                 self.line_number += height
                 return cells
         if not text.endswith("\n"):
@@ -89,7 +97,8 @@ class Reader:
     def numbers(self, count: int, what: str, parse: Callable[[str], PartT]) -> list[PartT]:
         """Exactly ``count`` numbers, as one ``parse(line)`` for each line that they take."""
         parts = [parse(self.line(what))]
-        found = len(parts[0])
+        if (found := len(parts[0])) == count:
+            return parts
         first_line = last_line = self.line_number
         while found < count:
             if (line := self._next_line()) is None:
@@ -141,14 +150,6 @@ class Reader:
     def _put_back(self, line: str) -> None:
         self._unread.appendleft(line)
         self.line_number -= 1
-
-    def _read_header(self, size: int, names: str) -> list[int]:
-        try:
-            return self.integers(size, names)
-        except InputError as error:
-            if size == self.case_number == 1:  # The real header may have been read as the count.
-                error.cause += f"; {NO_COUNT}"
-            raise
 
     def _read_case_count(self, header_size: int) -> bool:
         """Set ``case_count``. Return False for a lone pasted case, which has no count line."""

@@ -18,6 +18,7 @@ from typing import Any, Literal, NamedTuple
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import Drawable
+from upsolve.core.tables import table_rows
 from upsolve.core.wording import brief_repr, series, some
 
 MAX_CELLS = 10**9
@@ -65,11 +66,6 @@ def parsed_garden(rows: int, columns: int, pairs: tuple[Pair, ...]) -> Garden:
     garden = object.__new__(Garden)
     vars(garden).update(rows=rows, columns=columns, pairs=pairs, partners=_partners(pairs))
     return garden
-
-
-def table_rows(table: Any) -> Any:
-    """Iterating over a pandas DataFrame gives its column names, so ask it for its rows."""
-    return table.itertuples(index=False) if hasattr(table, "itertuples") else table
 
 
 def require_shape(rows: int, columns: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import unexpected
+from upsolve.core.tables import table_rows
 from upsolve.core.wording import abridge, plural
 
 MAX_CELLS = 200_000_000
@@ -42,7 +43,7 @@ class Board:
     _ends: dict[str, tuple[Cell, ...]] = field(compare=False)
 
     def __init__(self, rows: Iterable[str | Iterable[str]]) -> None:
-        table = rows.to_numpy() if hasattr(rows, "to_numpy") else rows
+        table = table_rows(rows)
         if isinstance(table, str) or not isinstance(table, Iterable):
             raise InputError(f"a board takes a list of rows, not {type(rows).__name__}")
         lines = list(map(_row_text, table))

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from upsolve.core.errors import InputError, LimitError, unknown_name
 from upsolve.core.numerals import as_integer
+from upsolve.core.tables import table_rows
 from upsolve.core.wording import plural, quote
-from upsolve.gardener.model import HEDGES, Cell, Maze, require_shape, table_rows
+from upsolve.gardener.model import HEDGES, Cell, Maze, require_shape
 from upsolve.gardener.tracing import beam, triangles
 
 TRACERS = ("auto", "beam", "triangles", "tiles")
