@@ -36,7 +36,8 @@ def _is_one_file_at_most(words: list[str]) -> bool:
 def _tune() -> None:
     """Settings that suit a short process of our own. The library leaves them alone."""
     # No solver multiplies large matrices, and starting BLAS's threads doubles NumPy's import.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if "OPENBLAS_NUM_THREADS" not in os.environ:  # The runner keeps our own from the program.
+        os.environ.update(OPENBLAS_NUM_THREADS="1", UPSOLVE_OWN_VARIABLES="OPENBLAS_NUM_THREADS")
     # Little here is cyclic, yet by default the collector takes several milliseconds.
     gc.set_threshold(100_000)
     # Allocate a large block and free it. From then on glibc keeps smaller blocks for reuse (see

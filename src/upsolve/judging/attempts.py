@@ -81,8 +81,7 @@ def _stopped(run: Run, limits: Limits) -> tuple[Verdict, str] | None:
     if run.seconds > limits.seconds:
         return Verdict.TLE, f"it used more than {limits.seconds:g} s of CPU time"
     if run.wall_seconds > limits.wall_seconds:
-        cause = "asleep or waiting" if run.seconds < run.wall_seconds / 10 else "on a busy machine"
-        return Verdict.TLE, f"it was {cause}, and not done in {limits.wall_seconds:g} s"
+        return Verdict.TLE, f"it was asleep or waiting, and not done in {limits.wall_seconds:g} s"
     if run.status == 0:
         return None
     if _OUT_OF_MEMORY.search(run.stderr):

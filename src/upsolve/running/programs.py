@@ -2,14 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from upsolve.core.errors import InputError
 from upsolve.core.wording import printable
 from upsolve.running.building import Build, build, is_source
+from upsolve.running.functions import Function
 from upsolve.running.runner import Limits, Run, Runner
 from upsolve.running.setup import Setup
 
@@ -23,6 +24,8 @@ class Executable:
 
     build: Build
     runner: Runner
+    environment: Mapping[str, str] = field(default_factory=dict)
+    function: Function | None = None
 
     @property
     def notes(self) -> Sequence[str]:
@@ -30,7 +33,10 @@ class Executable:
         return self.build.notes
 
     def run(self, input: bytes, limits: Limits, arguments: Sequence[str] = ()) -> Run:
-        return self.runner.run([*self.build.command, *arguments], input, limits)
+        if self.function:
+            return self.function.run(input, limits, arguments, self.environment)
+        command = [*self.build.command, *arguments]
+        return self.runner.run(command, input, limits, environment=self.environment)
 
 
 def name_of(program: Program) -> str:
@@ -41,7 +47,11 @@ def name_of(program: Program) -> str:
 
 def prepare(program: Program, runner: Runner, setup: Setup) -> Executable:
     """Build the program if it needs that. A source that does not compile raises CompileError."""
-    return Executable(_find(_words(program), runner, setup), runner)
+    if callable(program):
+        function = Function(program, name_of(program), runner)
+        return Executable(Build([]), runner, setup.environment, function)
+    found = _find(_words(program), runner, setup)
+    return Executable(found, runner, {**found.environment, **setup.environment})
 
 
 def _words(program: Any) -> list[str]:
