@@ -10,8 +10,8 @@ import pytest
 
 from upsolve import InputError, judging
 from upsolve.core.contest import load_contest
-from upsolve.judging.judge import judge_problem
-from upsolve.judging.session import Options
+from upsolve.judging.judge import chosen_groups, judge_groups
+from upsolve.judging.options import Options
 from upsolve.judging.stress import stress_problem
 from upsolve.problems import interface
 from upsolve.problems.builtin.problem import PuzzleProblem
@@ -23,6 +23,10 @@ LIMITS = Limits(20, 256 * MB)
 RIGHT = ["sh", "-c", "sort -n | tail -1"]
 SORTS_AS_TEXT = ["sh", "-c", "LC_ALL=C sort | tail -1"]
 PATIENT = Options(shrink_seconds=1000, seed=1)
+
+
+def judge_problem(problem, program, options):
+    return judge_groups(problem, chosen_groups(problem), program, options)
 
 
 class Numbers(interface.Test, CaseSpace):

@@ -16,7 +16,7 @@ from upsolve.core.files import write_whole
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.judging import Judgement
-from upsolve.judging.session import DEFAULT_SHRINK_SECONDS
+from upsolve.judging.options import DEFAULT_SHRINK_SECONDS
 
 EPILOG = f"""PROBLEM is one of {", ".join(PUZZLES)}. Or it is a folder or zip that holds a problem
 package, a problem of Google's archive, or .in files beside .ans or .out files.
@@ -59,6 +59,8 @@ _OPTIONS = (
         metavar="S",
         help=f"How long shrinking may take (default {DEFAULT_SHRINK_SECONDS:g}).",
     ),
+    click.option("--shrink/--no-shrink", default=True, help="Or show the whole failing test."),
+    click.option("--early/--no-early", default=True, help="Or wait out every time limit in full."),
     click.option(
         "--save",
         type=click.Path(file_okay=False, path_type=Path),

@@ -1,10 +1,12 @@
 """A judgement, laid out for a terminal."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 
 from upsolve.cli.options import green_or_red, styled
 from upsolve.core.wording import listing, printable
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
+from upsolve.problems.builtin.problem import PuzzleProblem
 
 _MOST_LINES = 30
 _MOST_STDERR_LINES = 10
@@ -27,11 +29,14 @@ def _lines(judgement: Judgement) -> Iterator[str]:
     yield ""
     if judgement.counterexample:
         failed = next(result for result in judgement.sets if result.reason)
-        yield f"{headline} on {failed.name}, {failed.reason}"
+        yield f"{headline} on {printable(failed.name)}, {printable(failed.reason)}"
         yield from _counterexample(judgement.counterexample)
+        if verdict == Verdict.WA and isinstance(judgement.problem, PuzzleProblem):
+            name = judgement.puzzle
+            yield f"\nStuck? `upsolve hint {name}` nudges, and `upsolve explain {name}` shows why."
         return
     most_points = sum(result.max_points for result in judgement.sets)
-    yield f"{headline}, {judgement.points} of {most_points} points" if most_points else headline
+    yield f"{headline}, {judgement.points:g} of {most_points:g} points" if most_points else headline
     yield from _stderr(next((result.stderr for result in judgement.sets if result.stderr), ""))
 
 
@@ -39,7 +44,7 @@ def _table(sets: Sequence[SetResult]) -> Iterator[str]:
     width = max(len("set"), *(len(result.name) for result in sets))
     yield f"{'set':{width}}  verdict   cases      time    memory  points"
     for result in sets:
-        points = f"{result.points}/{result.max_points}" if result.max_points else "-"
+        points = f"{result.points:g}/{result.max_points:g}" if result.max_points else "-"
         if result.verdict is None:
             measures = f"{'skipped':35}"
         else:
@@ -47,19 +52,41 @@ def _table(sets: Sequence[SetResult]) -> Iterator[str]:
             measures = (
                 f"{verdict} {result.cases:7} {result.seconds:7.2f} s {result.memory_mb:6.0f} MB"
             )
-        yield f"{result.name:{width}}  {measures}  {points:>6}"
+        yield f"{printable(result.name):{width}}  {measures}  {points:>6}"
 
 
 def _counterexample(example: Counterexample) -> Iterator[str]:
-    yield example.note
+    yield printable(example.note)
+    if not example.validated:
+        yield "This input is not validated: check that it keeps to the problem's rules."
     yield ""
     yield from _block("input", example.input)
     yield from _block("your output", example.output)
     yield from _block("right output", example.expected)
     yield from _stderr(example.stderr)
     yield from _block("why", example.reason)
+    if example.forecast:
+        yield styled("growth", bold=True)
+        yield f"  {'size':>9}  {'time':>10}"
+        for row in example.growth:
+            seconds = f"{row.seconds:.2f} s" if row.finished else f"> {row.seconds:.2f} s"
+            yield f"  {row.size:9}  {seconds:>10}"
+        yield from _paragraphs("forecast", [example.forecast])
     if example.advice:
-        yield from _block("advice", "\n".join(example.advice))
+        yield from _paragraphs("advice", example.advice)
+
+
+def _paragraphs(title: str, texts: Sequence[str]) -> Iterator[str]:
+    yield styled(title, bold=True)
+    for line in (line for text in texts for line in text.split("\n")):
+        yield from wrap(
+            printable(line),
+            100,
+            initial_indent="  ",
+            subsequent_indent="  ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
 
 
 def _stderr(text: str) -> Iterator[str]:

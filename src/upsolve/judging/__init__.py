@@ -11,7 +11,7 @@ True
 from upsolve.core.strict import Violation
 from upsolve.judging.judge import judge
 from upsolve.judging.stress import stress
-from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Verdict
+from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Timing, Verdict
 from upsolve.problems.builtin.checking import check, validate
 from upsolve.problems.builtin.generation import generate
 from upsolve.problems.interface import Checked, Fault
@@ -22,6 +22,7 @@ __all__ = [
     "Fault",
     "Judgement",
     "SetResult",
+    "Timing",
     "Verdict",
     "Violation",
     "check",

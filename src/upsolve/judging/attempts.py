@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from upsolve.judging.verdicts import SetResult, Verdict
+from upsolve.judging.verdicts import Verdict
 from upsolve.problems.interface import Test
 from upsolve.running.programs import Executable
 from upsolve.running.runner import MB, Limits, Run
@@ -36,17 +36,6 @@ class Attempt(NamedTuple):
     def kind(self) -> tuple[Verdict, str]:
         """The verdict, with the reason if it crashed. Shrinking must not change either."""
         return self.verdict, self.reason if self.verdict == Verdict.RTE else ""
-
-    def summary(self) -> SetResult:
-        return SetResult(
-            name="",
-            verdict=self.verdict,
-            cases=self.test.case_count or 1,
-            seconds=round(self.run.seconds, 3),
-            memory_mb=round(self.run.memory / MB, 1),
-            reason=self.reason,
-            stderr=self.run.stderr,
-        )
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,17 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from upsolve.core.errors import InputError
+from upsolve.core.errors import InputError, unknown_name
 from upsolve.core.wording import printable
-from upsolve.judging.session import DEFAULT_SHRINK_SECONDS, OWN_MEMORY_LIMIT, Options, conduct
+from upsolve.judging.options import DEFAULT_SHRINK_SECONDS, OWN_MEMORY_LIMIT, Options
+from upsolve.judging.session import conduct
 from upsolve.judging.verdicts import Judgement
-from upsolve.problems.interface import Problem
+from upsolve.problems.interface import Group, Problem
 from upsolve.problems.opening import ProblemName, open_problem
 from upsolve.problems.tools import Tools
 from upsolve.running.programs import Program
+
+_IN_GOOGLES_ARCHIVE = {"small": "subtask1", "large": "subtask2"}
 
 
 def judge(
@@ -23,7 +26,10 @@ def judge(
     memory_limit: int = OWN_MEMORY_LIMIT,
     shrink_seconds: float = DEFAULT_SHRINK_SECONDS,
     progress: Callable[[str], None] | None = None,
+    set: str | None = None,
     seed: int | None = None,
+    shrink: bool = True,
+    early: bool = True,
     language: str | None = None,
     flags: str | Sequence[str] = (),
     input_file: str | None = None,
@@ -34,11 +40,12 @@ def judge(
     checker: Program | None = None,
     tolerance: float | None = None,
 ) -> Judgement:
-    """Run a program on the built-in sets, or on the ``.in`` files below ``data``.
+    """Run a program on a problem's tests, and shrink its first failure.
 
-    ``program`` is a source file, an executable, or a list of a command's words. It runs with your
-    rights: this is no sandbox, and it needs POSIX. ``time_limit`` is in CPU seconds a file, and
-    ``memory_limit`` in MB. A failure is shrunk for about ``shrink_seconds`` at most.
+    ``puzzle`` is a puzzle's name, or a folder or zip that holds a problem. ``program`` is a source
+    file, an executable, a list of a command's words, or a function from the input to the output.
+    It runs with your rights: this is no sandbox, and it needs POSIX. The keywords are the options
+    of ``upsolve judge``. ``time_limit`` is in CPU seconds a file, and ``memory_limit`` in MB.
 
     >>> judgement = judge("showdown", ["echo", "Case #1: PR"])
     >>> print(judgement.verdict, judgement.points, judgement.ok)
@@ -49,6 +56,8 @@ def judge(
         flags,
         time_limit=time_limit,
         shrink_seconds=shrink_seconds,
+        shrink=shrink,
+        early=early,
         seed=seed,
         progress=progress,
         language=language,
@@ -58,11 +67,24 @@ def judge(
     )
     tools = Tools(reference=reference, validator=validator, checker=checker, tolerance=tolerance)
     with open_problem(puzzle, tools, None if data is None else Path(data), seed) as problem:
-        return judge_problem(problem, program, options)
+        return judge_groups(problem, chosen_groups(problem, set), program, options)
 
 
-def judge_problem(problem: Problem, program: Program, options: Options) -> Judgement:
+def chosen_groups(problem: Problem, set: str | None = None) -> Sequence[Group]:
+    """All of a problem's groups, or those that have ``set`` as their name or as a part of it."""
     groups = problem.groups()
     if not groups:
         raise InputError(f"{printable(problem.name)} has no test")
-    return conduct(problem, program, options, lambda session: session.run_groups(groups))
+    if set is None:
+        return groups
+    for name in (set, _IN_GOOGLES_ARCHIVE.get(set)):
+        if chosen := [group for group in groups if f"/{name}/" in f"/{group.name}/"]:
+            return chosen
+    raise unknown_name("set", set, (printable(group.name) for group in groups))
+
+
+def judge_groups(
+    problem: Problem, groups: Sequence[Group], program: Program, options: Options
+) -> Judgement:
+    widest = max((group.limits for group in groups), key=lambda limits: limits.memory)
+    return conduct(problem, program, options, widest, lambda session: session.run_groups(groups))

@@ -1,75 +1,20 @@
 """One program before the judge: the course of events that ``judge`` and ``stress`` share."""
 
-import shlex
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-from upsolve.core.contest import MEMORY_LIMIT_MB
-from upsolve.core.errors import InputError
-from upsolve.core.wording import quote
+from upsolve.judging.advice import advise
 from upsolve.judging.attempts import Attempt, Submission
-from upsolve.judging.counterexamples import counterexample
-from upsolve.judging.verdicts import Judgement, SetResult, Verdict
-from upsolve.problems.interface import Group, Problem
+from upsolve.judging.counterexamples import Finding, shrink, slow_case
+from upsolve.judging.growth import by_input_size, forecast
+from upsolve.judging.options import Options
+from upsolve.judging.slowness import PATIENCE, SHORT_LIMIT, Slowness, first_wait
+from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Timing, Verdict
+from upsolve.problems.interface import Group, Problem, Scale, Test
 from upsolve.running.building import CompileError
 from upsolve.running.programs import Program, name_of, prepare
 from upsolve.running.runner import MB, Limits, Runner
-from upsolve.running.setup import Setup
-
-
-class _Default(int):
-    """A number that can be told from the same number given on purpose."""
-
-
-DEFAULT_SHRINK_SECONDS = 10.0
-OWN_MEMORY_LIMIT = _Default(MEMORY_LIMIT_MB)  # A problem that states a limit keeps it.
-
-_SECONDS_AFTER_A_FAILURE = 3.0  # The verdict is known by then, and the user is waiting.
-_MOST_SECONDS = 1_000_000
-_MOST_MB = 1 << 24
-
-
-@dataclass(frozen=True)
-class Options:
-    """The user's choices. A limit of None leaves the problem's own in place."""
-
-    time_limit: float | None = None
-    memory_limit: int | None = None
-    shrink_seconds: float = DEFAULT_SHRINK_SECONDS
-    seed: int | None = None
-    progress: Callable[[str], None] | None = None
-    setup: Setup = field(default_factory=Setup)
-
-    def __post_init__(self) -> None:
-        if self.time_limit is not None and not 0 < self.time_limit <= _MOST_SECONDS:
-            raise InputError(f"the time limit must be above 0 and at most {_MOST_SECONDS} seconds")
-        if self.memory_limit is not None and not 1 <= self.memory_limit <= _MOST_MB:
-            raise InputError(f"the memory limit must be from 1 to {_MOST_MB} MB")
-        if not self.shrink_seconds >= 0:
-            raise InputError("the time for shrinking cannot be negative")
-
-    @staticmethod
-    def of(memory_limit: int, flags: str | Sequence[str], **choices: Any) -> "Options":
-        """From the keywords of ``judge`` and ``stress``."""
-        how = {
-            key: choices.pop(key) for key in ("language", "sanitize", "input_file", "output_file")
-        }
-        memory = None if memory_limit is OWN_MEMORY_LIMIT else memory_limit
-        options = Options(memory_limit=memory, **choices)
-        try:
-            words = shlex.split(flags) if isinstance(flags, str) else flags
-        except ValueError as error:
-            raise InputError(f"cannot read the flags {quote(str(flags))}: {error}") from None
-        return replace(options, setup=Setup(flags=words, memory_mb=int(memory_limit), **how))
-
-    def limits(self, own: Limits) -> Limits:
-        memory = self.memory_limit * MB if self.memory_limit else own.memory
-        return own._replace(seconds=float(self.time_limit or own.seconds), memory=int(memory))
-
-    def tell(self, status: str) -> None:
-        if self.progress:
-            self.progress(status)
 
 
 class Session:
@@ -80,29 +25,100 @@ class Session:
         self.options = options
         self.results: list[SetResult] = []
         self.failure: tuple[Attempt, Limits] | None = None
+        self._passes: list[Timing] = []  # A size here is an input's length in bytes.
+        self._slowness: dict[tuple[Scale, Limits], Slowness] = {}
+        self._not_hopeless: set[Scale] = set()  # No early time-out can be proven on these.
 
     def run_groups(self, groups: Iterable[Group]) -> None:
         for group in groups:
-            self.options.tell(f"running {group.name}")
             self.results.append(self._run_group(group))
 
     def _run_group(self, group: Group) -> SetResult:
-        skipped = SetResult(name=group.name, verdict=None, max_points=group.points)
-        limits = full = self.options.limits(group.limits)
-        if self.failure:
-            if self.failure[0].verdict == Verdict.TLE:
-                return skipped
-            limits = full._replace(seconds=min(full.seconds, _SECONDS_AFTER_A_FAILURE))
-        result = skipped
-        for test in group.tests:
-            attempt = self.submission.attempt(test, limits)
-            if attempt.verdict == Verdict.TLE and limits != full:
-                return skipped
-            result = tally(result, attempt.summary())
+        result = SetResult(name=group.name, verdict=None, max_points=group.points)
+        limits = self.options.limits(group.limits)
+        timed_out = any(earlier.verdict == Verdict.TLE for earlier in self.results)
+        if timed_out and self.options.early and (limits.seconds > SHORT_LIMIT or not group.points):
+            return result  # It is skipped, so that the user need not sit through another time-out.
+        for number, test in enumerate(group.tests, 1):
+            self.options.tell(f"running {group.name}, test {number} of {len(group.tests)}")
+            attempt = self.attempt(test, limits)
+            result = tally(result, summary(attempt, group.name))
             if attempt.failed:
                 self.failure = self.failure or (attempt, limits)
                 return result
+            self._passes.append(Timing(len(test.input), round(attempt.run.seconds, 3)))
         return replace(result, points=group.points)
+
+    def attempt(self, test: Test, limits: Limits) -> Attempt:
+        """A run under the limits, unless it is proven sooner that it would not end in time."""
+        scale = test.scale()
+        if self.options.early and scale and scale.reached and scale not in self._not_hopeless:
+            patience = first_wait([timing.seconds for timing in self._passes])
+            if limits.seconds > max(SHORT_LIMIT, 2 * patience):
+                attempt = self.submission.attempt(test, limits._replace(seconds=patience))
+                if attempt.verdict != Verdict.TLE:
+                    self._not_hopeless.add(scale)
+                    return attempt
+                self.options.tell("measuring how the time grows")
+                if proof := self._measure(scale, limits).proof():
+                    return attempt._replace(reason=proof)
+                self.options.tell(f"running for up to {limits.seconds:g} s")
+                self._not_hopeless.add(scale)
+        return self.submission.attempt(test, limits)
+
+    def counterexample(self, failure: Attempt, limits: Limits) -> Counterexample:
+        self.options.tell("shrinking")
+        is_slow, scale = failure.verdict == Verdict.TLE, failure.test.scale()
+        slowness = self._measure(scale, limits) if is_slow and scale else None
+        finding = self._find(failure, limits, slowness)
+        example = finding.counterexample()
+        if slowness and (self.options.shrink or slowness.runs):
+            example = replace(example, growth=tuple(slowness.table), forecast=slowness.forecast)
+        elif is_slow and not slowness:
+            size = len(failure.test.input)
+            growth = by_input_size(self._passes, Timing(size, round(failure.run.seconds, 3), False))
+            words = forecast(growth, size, "the failing test")
+            words = f"Each row is one test, and its size is in bytes. {words}"
+            example = replace(example, growth=tuple(growth), forecast=words)
+        self.options.tell("looking for the cause")
+        return replace(example, advice=tuple(advise(self.submission, finding.attempt, limits)))
+
+    def _find(self, failure: Attempt, limits: Limits, slowness: Slowness | None) -> Finding:
+        options = self.options
+        if not options.shrink:
+            return Finding(failure, "This is the whole failing test: it was not shrunk.")
+        if slowness and options.shrink_seconds and (attempt := slowness.cause()):
+            if attempt.verdict == Verdict.TLE and limits.seconds <= SHORT_LIMIT:
+                return Finding(attempt, "This one case alone takes too long.", slowness.runs)
+            return slow_case(attempt, limits, failure.test.case_count or 1, slowness.runs)
+        wait = (
+            limits.seconds if limits.seconds <= SHORT_LIMIT else PATIENCE + 4 * self._slowest_pass
+        )
+        return shrink(
+            self.submission, failure, limits, float(options.shrink_seconds), options.seed, wait
+        )
+
+    @property
+    def _slowest_pass(self) -> float:
+        return max((timing.seconds for timing in self._passes), default=0)
+
+    def _measure(self, scale: Scale, limits: Limits) -> Slowness:
+        return self._slowness.setdefault((scale, limits), Slowness(self.submission, scale, limits))
+
+
+def summary(attempt: Attempt, name: str) -> SetResult:
+    """One run as the result of the set with this name."""
+    test, run = attempt.test, attempt.run
+    is_named = attempt.failed and test.name not in ("", name)
+    return SetResult(
+        name=name,
+        verdict=attempt.verdict,
+        cases=test.case_count or 1,
+        seconds=round(run.seconds, 3),
+        memory_mb=round(run.memory / MB, 1),
+        reason=f"{test.name}: {attempt.reason}" if is_named else attempt.reason,
+        stderr=run.stderr,
+    )
 
 
 def tally(total: SetResult, latest: SetResult) -> SetResult:
@@ -119,9 +135,16 @@ def tally(total: SetResult, latest: SetResult) -> SetResult:
 
 
 def conduct(
-    problem: Problem, program: Program, options: Options, examine: Callable[[Session], None]
+    problem: Problem,
+    program: Program,
+    options: Options,
+    limits: Limits,
+    examine: Callable[[Session], None],
 ) -> Judgement:
-    """Build the program once, let ``examine`` test it, and shrink the first failure."""
+    """Build the program once, let ``examine`` test it, and diagnose the first failure.
+
+    ``limits`` are the problem's widest, which a virtual machine is told before it starts.
+    """
 
     def judgement(verdict: Verdict, notes: Sequence[str] = (), **fields: Any) -> Judgement:
         return Judgement(
@@ -133,19 +156,18 @@ def conduct(
             **fields,
         ).with_problem(problem)
 
+    setup = replace(options.setup, memory_mb=options.limits(limits).memory // MB)
     with Runner() as runner:
         options.tell("compiling")
         try:
-            executable = prepare(program, runner, options.setup)
+            executable = prepare(program, runner, setup)
         except CompileError as error:
             return judgement(Verdict.CE, compiler_errors=str(error))
-        session = Session(Submission(executable, options.setup), options)
+        session = Session(Submission(executable, setup), options)
         examine(session)
         verdict, example = Verdict.AC, None
         if session.failure:
-            options.tell("shrinking")
-            failure, limits = session.failure
-            verdict, seconds = failure.verdict, float(options.shrink_seconds)
-            example = counterexample(session.submission, failure, limits, seconds, options.seed)
+            verdict = session.failure[0].verdict
+            example = session.counterexample(*session.failure) if options.diagnose else None
         sets = tuple(session.results)
         return judgement(verdict, executable.notes, sets=sets, counterexample=example)

@@ -11,14 +11,8 @@ from typing import Any
 
 from upsolve.core.errors import InputError
 from upsolve.judging.attempts import Attempt
-from upsolve.judging.session import (
-    DEFAULT_SHRINK_SECONDS,
-    OWN_MEMORY_LIMIT,
-    Options,
-    Session,
-    conduct,
-    tally,
-)
+from upsolve.judging.options import DEFAULT_SHRINK_SECONDS, OWN_MEMORY_LIMIT, Options
+from upsolve.judging.session import Session, conduct, summary, tally
 from upsolve.judging.verdicts import Judgement, SetResult
 from upsolve.judging.workers import in_parallel
 from upsolve.problems.interface import Group, Problem, RandomTests
@@ -41,6 +35,8 @@ def stress(
     memory_limit: int = OWN_MEMORY_LIMIT,
     shrink_seconds: float = DEFAULT_SHRINK_SECONDS,
     progress: Callable[[str], None] | None = None,
+    shrink: bool = True,
+    early: bool = True,
     language: str | None = None,
     flags: str | Sequence[str] = (),
     input_file: str | None = None,
@@ -66,6 +62,8 @@ def stress(
         flags,
         time_limit=time_limit,
         shrink_seconds=shrink_seconds,
+        shrink=shrink,
+        early=early,
         seed=seed,
         progress=progress,
         language=language,
@@ -96,36 +94,42 @@ def stress_problem(
     tests = problem.random_tests(set)
     if not seconds > 0:
         raise InputError(f"the time for a stress test must be above 0 seconds, not {seconds}")
-    seed = secrets.randbelow(10**9) if options.seed is None else int(options.seed)
+    seed = secrets.randbelow(10**9) if options.seed is None else options.seed
 
     def examine(session: Session) -> None:
         session.run_groups(first)
         if not session.failure:
             _run_random(session, tests, seed, seconds)
 
-    return conduct(problem, program, replace(options, seed=seed), examine)
+    return conduct(problem, program, replace(options, seed=seed), tests.limits, examine)
 
 
 def _run_random(session: Session, tests: RandomTests, seed: int, seconds: float) -> None:
     limits = session.options.limits(tests.limits)
+    quiet = Session(session.submission, replace(session.options, progress=None))
     deadline = time.monotonic() + seconds
 
     def run(number: int) -> tuple[SetResult, tuple[Any, ...] | None] | None:
         if number and time.monotonic() > deadline:
             return None
-        attempt = session.submission.attempt(tests.test(seed, number), limits)
+        attempt = quiet.attempt(tests.test(seed, number), limits)
         # A test cannot leave its worker, so a failing one comes back as its text.
         test, rest = attempt.test, attempt[1:]
-        return attempt.summary(), (test.input, test.answer, *rest) if attempt.failed else None
+        return (
+            summary(attempt, "random"),
+            (test.name, test.input, test.answer, *rest) if attempt.failed else None,
+        )
 
     total = SetResult(name="random", verdict=None)
     with in_parallel(run, count()) as reports:
         while report := next(reports):
-            summary, failure = report
-            total = tally(total, summary)
+            latest, failure = report
+            total = tally(total, latest)
             session.options.tell(f"{total.cases} cases tried")
             if failure:
-                input, answer, *rest = failure
-                session.failure = Attempt(tests.restore(input, answer), *rest), limits
+                name, input, answer, *rest = failure
+                test = tests.restore(input, answer)
+                test.name = name
+                session.failure = Attempt(test, *rest), limits
                 break
     session.results.append(total)

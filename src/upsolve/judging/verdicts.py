@@ -53,6 +53,15 @@ class SetResult:
     stderr: str = ""
 
 
+@dataclass(frozen=True)
+class Timing:
+    """A row of a slow program's growth table. A run that was stopped needs more than this time."""
+
+    size: int
+    seconds: float
+    finished: bool = True
+
+
 @dataclass(frozen=True, kw_only=True)
 class Counterexample:
     """The smallest failing input that was found, and what the program did with it."""
@@ -68,6 +77,8 @@ class Counterexample:
     runs: int  # that the shrinking took
     validated: bool = False  # True if the input is official data, or passed the problem's rules
     advice: tuple[str, ...] = ()  # sentences on the cause, each with evidence
+    growth: tuple[Timing, ...] = ()  # of a slow program, by rising size
+    forecast: str = ""  # what the growth says of the largest size, in words
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write the ``.in`` and ``.ans`` files. They are named by content, so no other is lost."""
@@ -112,6 +123,9 @@ class Judgement:
     def as_json(self) -> dict[str, Any]:
         """What ``--json`` prints. Fields that do not apply are left out, and cases count from 1."""
         fields = {key: value for key, value in asdict(self).items() if value not in (None, "")}
-        if self.counterexample and self.counterexample.case is not None:
-            fields["counterexample"]["case"] += 1
+        if example := fields.get("counterexample"):
+            if example["case"] is not None:
+                example["case"] += 1
+            if not example["forecast"]:
+                del example["growth"], example["forecast"]
         return {**fields, "points": self.points}

@@ -5,6 +5,7 @@ A ``Problem`` has ``Group``s of ``Test``s. That is enough for a verdict. The res
 - A test may offer a ``CaseSpace``, in which its failure is shrunk. A file that holds one case is a
   space with ``most_cases = 1``. A problem that knows no answer for a new input offers only the
   cases that it has.
+- A test may offer a ``Scale``, on which a slow program's growth is measured.
 - A problem may offer ``RandomTests``, for a stress test.
 """
 
@@ -81,6 +82,9 @@ class Test(ABC):
     def space(self) -> "CaseSpace | None":
         return None
 
+    def scale(self) -> "Scale | None":
+        return None
+
 
 class CaseSpace(ABC):
     """A test's cases, the simpler cases that could replace them, and the way back to a test."""
@@ -112,6 +116,23 @@ class CaseSpace(ABC):
     def fresh(self, rng: Random) -> Iterable[Sequence[Case]]:
         """Batches of random cases. Each batch has larger cases than the one before."""
         return ()
+
+
+class Scale(ABC):
+    """Cases of any size, up to the largest that a test's set allows. Equal scales are alike."""
+
+    means: str  # This says what a case's size is, such as "N".
+    sizes: range
+    kinds: int  # There are this many kinds of case.
+    most_cases: int  # This many may share a file.
+    reached: bool  # This is true if the test has every kind of case at the largest size.
+
+    @abstractmethod
+    def cases(self, size: int) -> Cases:
+        """One case of each kind."""
+
+    @abstractmethod
+    def test(self, cases: Cases) -> Test: ...
 
 
 @dataclass(frozen=True)

@@ -25,4 +25,4 @@ def open_problem(
     ``data`` is a folder of tests that replace the problem's own, and ``seed`` makes a puzzle's
     tests secret.
     """
-    yield PuzzleProblem(load_contest(str(name)), data)
+    yield PuzzleProblem(load_contest(str(name)), data, seed)

@@ -1,7 +1,9 @@
 """A puzzle's tests: its built-in sets, a folder of its input files, and random files."""
 
 import io
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 from random import Random
@@ -23,6 +25,7 @@ from upsolve.problems.interface import (
     Group,
     Problem,
     RandomTests,
+    Scale,
     Test,
 )
 from upsolve.running.runner import MB, OUTPUT_LIMIT, Limits
@@ -33,12 +36,17 @@ _FRESH_CASES = 50  # of each size
 
 
 class PuzzleProblem(Problem):
-    """One of the five puzzles, on its built-in sets or on the ``.in`` files below ``data``."""
+    """One of the five puzzles, on its built-in sets or on the ``.in`` files below ``data``.
 
-    def __init__(self, contest: Contest[Any], data: Path | None = None) -> None:
+    With a ``seed``, the built-in sets get other files, which nobody can make without that seed.
+    """
+
+    def __init__(
+        self, contest: Contest[Any], data: Path | None = None, seed: int | None = None
+    ) -> None:
         self.contest = contest
         self.name, self.title = contest.puzzle.name, contest.puzzle.title
-        self._data = data
+        self._data, self._seed = data, seed
 
     def groups(self) -> list[Group]:
         return list(self._built_in() if self._data is None else self._read(self._data))
@@ -51,14 +59,17 @@ class PuzzleProblem(Problem):
         contest, small = self.contest, self.contest.sets[0]
         yield Group("sample", [PuzzleTest(contest, small, lambda: contest.sample)], _limits(small))
         for contest_set in contest.sets:
+            secret = () if self._seed is None else ("secret", self._seed, contest_set.name)
             tests = [
-                _dealt(contest, contest_set, contest_set.size, contest_set.cases, seeded(seed))
-                for seed in range(_FILES_IN_A_SET)
+                _dealt(
+                    contest, contest_set, contest_set.size, contest_set.cases, seeded(*secret, n)
+                )
+                for n in range(_FILES_IN_A_SET)
             ]
             yield Group(contest_set.name, tests, _limits(contest_set), contest_set.points)
 
     def _read(self, folder: Path) -> Iterator[Group]:
-        """One set for each file. All are read at once, so that a bad one is refused early."""
+        """One set for each subtask, and one for each other file. A bad file is refused at once."""
         if not folder.is_dir():
             raise InputError(f"{printable(str(folder))} is not a folder")
         # Hidden files are left out, since macOS puts a "._1.in" beside "1.in" in its archives.
@@ -67,22 +78,39 @@ class PuzzleProblem(Problem):
             raise InputError(f"there are no .in files in {printable(str(folder))}")
         # Google's archive keeps each of the contest's sets in a folder of its own.
         subtasks = {f"subtask{number}": s for number, s in enumerate(self.contest.sets, 1)}
+        members: dict[ContestSet | Path, list[Path]] = {}
         for path in sorted(paths, key=natural_order):
-            subtask = subtasks.get(path.absolute().parent.name)
-            contest_set = subtask or self.contest.sets[-1]
-            test = PuzzleTest(self.contest, contest_set, partial(self.contest.puzzle.read, path))
+            members.setdefault(subtasks.get(path.absolute().parent.name, path), []).append(path)
+        for key, files in members.items():
+            contest_set = self.contest.sets[-1] if isinstance(key, Path) else key
+            tests = [self._read_test(folder, path, contest_set) for path in files]
             # The user's own cases may need far more output than the contest's do.
-            limits = _limits(contest_set)._replace(output=OUTPUT_LIMIT + 2 * len(test.answer))
-            points = subtask.points if subtask and path.stem == "1" else 0
-            yield Group(printable(str(path.relative_to(folder))), [test], limits, points)
+            output = OUTPUT_LIMIT + 2 * max(len(test.answer) for test in tests)
+            name = (
+                os.path.commonpath([test.name for test in tests]) or files[0].absolute().parent.name
+            )
+            points = 0 if isinstance(key, Path) else key.points
+            yield Group(name, tests, _limits(contest_set)._replace(output=output), points)
+
+    def _read_test(self, folder: Path, path: Path, contest_set: ContestSet) -> Test:
+        test = PuzzleTest(self.contest, contest_set, partial(self.contest.puzzle.read, path))
+        test.name = printable(str(path.relative_to(folder)))
+        return test
 
 
 class PuzzleTest(Test):
     """Cases in the contest's exact layout. They are made on first use, and solved on demand."""
 
     def __init__(
-        self, contest: Contest[Any], contest_set: ContestSet, make: Callable[[], Iterable[Case]]
+        self,
+        contest: Contest[Any],
+        contest_set: ContestSet,
+        make: Callable[[], Iterable[Case]],
+        *,
+        is_full: bool = False,
     ) -> None:
+        """``is_full`` says that there is a case of every family at the set's largest size."""
+        self._is_full = is_full
         self._contest = contest
         self._set = contest_set
         self._make = make
@@ -121,6 +149,9 @@ class PuzzleTest(Test):
     def space(self) -> CaseSpace:
         return _PuzzleSpace(self._contest, self._set, self.cases)
 
+    def scale(self) -> Scale:
+        return _FamilyScale(self._contest, self._set, self._is_full)
+
     def _result(self, index: int) -> Any:
         if index not in self._results:
             self._results[index] = self._contest.puzzle.solve(self.cases[index])
@@ -156,6 +187,24 @@ class _PuzzleSpace(CaseSpace):
             yield [family.make(rng, size) for family in families]
 
 
+@dataclass(unsafe_hash=True)
+class _FamilyScale(Scale):
+    contest: Contest[Any]
+    set: ContestSet
+    reached: bool = field(compare=False)
+
+    def __post_init__(self) -> None:
+        self.means, self.sizes = self.contest.size_means, sizes_up_to(self.contest, self.set.size)
+        self.kinds, self.most_cases = len(self.contest.families), self.set.cases
+
+    def cases(self, size: int) -> Cases:
+        # Each family gets the same random numbers at every size, so its cases differ less by luck.
+        return tuple(family.make(seeded(family.name), size) for family in self.contest.families)
+
+    def test(self, cases: Cases) -> Test:
+        return PuzzleTest(self.contest, self.set, lambda: cases)
+
+
 class _RandomFiles(RandomTests):
     """Most files hold small cases, which are cheap and show most bugs. Every fifth is large."""
 
@@ -183,7 +232,9 @@ def _dealt(
     contest: Contest[Any], contest_set: ContestSet, size: int, count: int, rng: Random
 ) -> PuzzleTest:
     sizes = sizes_up_to(contest, size)
-    return PuzzleTest(contest, contest_set, partial(deal, contest.families, sizes, count, rng))
+    make = partial(deal, contest.families, sizes, count, rng)
+    is_full = size == contest_set.size and count >= len(contest.families)
+    return PuzzleTest(contest, contest_set, make, is_full=is_full)
 
 
 def _limits(contest_set: ContestSet) -> Limits:

@@ -1,0 +1,137 @@
+"""Measures a slow program on cases of rising size, and finds one case that is too slow.
+
+That can also end a test early, without waiting out its limit. All of this must hold then:
+
+1. The program has not finished the test in a few seconds.
+2. Its finished runs grow so fast that a part of the test would take several times the limit.
+3. One case of a size between those runs and the test is still running when it should be. This is
+   the check on the estimate: it fails for a program that changes its method with the size.
+
+A slow start, a table that is built once and an endless loop show no growth, so they get their time.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from upsolve.core.wording import plural
+from upsolve.judging.attempts import Attempt, Submission
+from upsolve.judging.growth import MOST_ROWS, duration, forecast, noise, power_law
+from upsolve.judging.verdicts import Timing, Verdict
+from upsolve.problems.interface import Cases, Scale
+from upsolve.running.runner import Limits
+
+PATIENCE = 2.5
+SHORT_LIMIT = 5.0  # A limit of up to this many seconds is simply waited out.
+
+_MARGIN = 4  # An estimate counts once it is this many times the limit.
+_ENOUGH_SECONDS = 0.3  # No larger size is measured once a run does this much work.
+_LEAST_CHECK_SECONDS = 1.5
+_CHECKS = 3  # The search for a slow case may take as long as this many checks.
+
+
+def first_wait(passes: Sequence[float]) -> float:
+    """How long a test runs before growth is measured, given the times of the tests passed so far.
+
+    The wait is shorter for a program that has been slow already, and longer for a slow starter.
+    """
+    start_up, slowest = min(passes, default=0), max(passes, default=0)
+    return round((1 if slowest - start_up > 0.5 else PATIENCE) + 4 * start_up, 1)
+
+
+class Slowness:
+    """One program on one scale. Each measurement is made once, when it is first needed."""
+
+    def __init__(self, submission: Submission, scale: Scale, limits: Limits) -> None:
+        self.runs = 0
+        self._submission = submission
+        self._scale = scale
+        self._limits = limits
+        self._largest = scale.sizes[-1]
+
+    @cached_property
+    def timings(self) -> list[Timing]:
+        """Steps are wide while runs are quick, and are halved after one that does not finish."""
+        timings: list[Timing] = []
+        size, stopped = self._scale.sizes[0], None
+        while True:
+            start_up = min((timing.seconds for timing in timings), default=PATIENCE / 2)
+            attempt = self._run(self._scale.cases(size), 1 + 2 * start_up)
+            if attempt.verdict == Verdict.TLE:
+                stopped = Timing(size, round(attempt.run.seconds, 3), finished=False)
+            elif attempt.verdict in (Verdict.AC, Verdict.WA):
+                timings.append(Timing(size, round(attempt.run.seconds, 3)))
+            else:
+                break
+            if not timings or (size := self._next_size(timings, stopped)) == timings[-1].size:
+                break
+        return [*timings, stopped] if stopped else timings
+
+    def _next_size(self, timings: list[Timing], stopped: Timing | None) -> int:
+        """The last size again means that there are enough timings."""
+        last = timings[-1]
+        work = last.seconds - min(timing.seconds for timing in timings)
+        if power_law(timings) and (stopped or work >= _ENOUGH_SECONDS):
+            return last.size
+        if stopped:
+            return (last.size + stopped.size) // 2
+        step = last.size // (8 if work > noise(timings) else 2)
+        return min(last.size + max(1, step), self._largest)
+
+    @property
+    def table(self) -> list[Timing]:
+        return self.timings[-MOST_ROWS:]
+
+    @property
+    def forecast(self) -> str:
+        subject = f"such a file of size {self._largest}, the largest,"
+        return (
+            f"Each row is a file of {plural(self._scale.kinds, 'case')} of one size, where size is "
+            f"{self._scale.means}. {forecast(self.timings, self._largest, subject)} The limit is "
+            f"{self._limits.seconds:g} s for up to {plural(self._scale.most_cases, 'case')}."
+        )
+
+    def proof(self) -> str | None:
+        """Why a test that reaches the largest size cannot finish in time, if that is certain."""
+        law = power_law(self.timings)
+        if not law or law.at(self._largest) < _MARGIN * self._limits.seconds:
+            return None
+        if not self._slow_case or self._slow_case.verdict != Verdict.TLE:
+            return None
+        return (
+            f"it was stopped early, since by the growth of its time it would take "
+            f"{duration(law.at(self._largest))}, and the limit is {self._limits.seconds:g} s"
+        )
+
+    def cause(self) -> Attempt | None:
+        """A slow case, if growth alone accounts for a time-out. If not, a loop may be endless."""
+        law, scale = power_law(self.timings), self._scale
+        if not law or law.at(self._largest) / scale.kinds * scale.most_cases < self._limits.seconds:
+            return None
+        return self._slow_case
+
+    @cached_property
+    def _slow_case(self) -> Attempt | None:
+        """The slowest case found at the least size that should be too slow, or at the largest."""
+        if not (law := power_law(self.timings)):
+            return None
+        too_slow = _MARGIN * self._limits.seconds * self._scale.kinds
+        size = next((n for n in self._scale.sizes if law.at(n) >= too_slow), self._largest)
+        share = self._limits.seconds / self._scale.most_cases
+        last = max(timing.seconds for timing in self.timings if timing.finished)
+        seconds = max(_LEAST_CHECK_SECONDS, 4 * last, min(2 * share, SHORT_LIMIT))
+        if self._limits.seconds <= SHORT_LIMIT:
+            seconds = self._limits.seconds
+        attempts: list[Attempt] = []
+        for case in self._scale.cases(size):
+            attempts.append(self._run((case,), seconds))
+            if attempts[-1].verdict == Verdict.TLE:
+                return attempts[-1]
+            if sum(attempt.run.seconds for attempt in attempts) > _CHECKS * seconds:
+                break
+        ended = [attempt for attempt in attempts if attempt.verdict in (Verdict.AC, Verdict.WA)]
+        return max(ended, key=lambda attempt: attempt.run.seconds, default=None)
+
+    def _run(self, cases: Cases, seconds: float) -> Attempt:
+        self.runs += 1
+        limits = self._limits._replace(seconds=min(seconds, self._limits.seconds))
+        return self._submission.attempt(self._scale.test(cases), limits)
