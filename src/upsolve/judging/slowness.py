@@ -15,7 +15,7 @@ from functools import cached_property
 
 from upsolve.core.wording import plural
 from upsolve.judging.attempts import Attempt, Submission
-from upsolve.judging.growth import MOST_ROWS, duration, forecast, noise, power_law
+from upsolve.judging.growth import MOST_ROWS, forecast, noise, power_law
 from upsolve.judging.verdicts import Timing, Verdict
 from upsolve.problems.interface import Cases, Scale
 from upsolve.running.runner import Limits
@@ -47,15 +47,23 @@ class Slowness:
         self._scale = scale
         self._limits = limits
         self._largest = scale.sizes[-1]
+        self._copies = 1  # A measured file has this many cases of each kind.
 
     @cached_property
     def timings(self) -> list[Timing]:
+        timings = self._climb(self._scale.sizes[0], None)
+        if len(timings) > 1 and not timings[-1].finished and not power_law(timings):
+            # The time leapt from next to nothing. Full files of the sizes below may show why.
+            self._copies = max(1, self._scale.most_cases // self._scale.kinds)
+            timings = self._climb(self._scale.sizes[0], timings[-1])
+        return timings
+
+    def _climb(self, size: int, stopped: Timing | None) -> list[Timing]:
         """Steps are wide while runs are quick, and are halved after one that does not finish."""
         timings: list[Timing] = []
-        size, stopped = self._scale.sizes[0], None
         while True:
             start_up = min((timing.seconds for timing in timings), default=PATIENCE / 2)
-            attempt = self._run(self._scale.cases(size), 1 + 2 * start_up)
+            attempt = self._run(self._scale.cases(size) * self._copies, 1 + 2 * start_up)
             if attempt.verdict == Verdict.TLE:
                 stopped = Timing(size, round(attempt.run.seconds, 3), finished=False)
             elif attempt.verdict in (Verdict.AC, Verdict.WA):
@@ -70,7 +78,7 @@ class Slowness:
         """The last size again means that there are enough timings."""
         last = timings[-1]
         work = last.seconds - min(timing.seconds for timing in timings)
-        if power_law(timings) and (stopped or work >= _ENOUGH_SECONDS):
+        if power_law(timings) and work >= (_ENOUGH_SECONDS / 3 if stopped else _ENOUGH_SECONDS):
             return last.size
         if stopped:
             return (last.size + stopped.size) // 2
@@ -84,40 +92,43 @@ class Slowness:
     @property
     def forecast(self) -> str:
         subject = f"such a file of size {self._largest}, the largest,"
+        sentence = forecast(self.timings, self._largest, subject)
+        cases = plural(self._scale.kinds * self._copies, "case")
         return (
-            f"Each row is a file of {plural(self._scale.kinds, 'case')} of one size, where size is "
-            f"{self._scale.means}. {forecast(self.timings, self._largest, subject)} The limit is "
+            f"Each row is a file of {cases} of one size, where size is {self._scale.means}. "
+            f"{sentence} The limit is "
             f"{self._limits.seconds:g} s for up to {plural(self._scale.most_cases, 'case')}."
         )
 
     def proof(self) -> str | None:
         """Why a test that reaches the largest size cannot finish in time, if that is certain."""
-        law = power_law(self.timings)
-        if not law or law.at(self._largest) < _MARGIN * self._limits.seconds:
+        seconds = self._one_case(self._largest) * self._scale.kinds
+        if seconds < _MARGIN * self._limits.seconds:
             return None
         if not self._slow_case or self._slow_case.verdict != Verdict.TLE:
             return None
         return (
-            f"it was stopped early, since by the growth of its time it would take "
-            f"{duration(law.at(self._largest))}, and the limit is {self._limits.seconds:g} s"
+            "it was stopped early: by the growth of its time, it would be far past the limit of "
+            f"{self._limits.seconds:g} s"
         )
 
     def cause(self) -> Attempt | None:
         """A slow case, if growth alone accounts for a time-out. If not, a loop may be endless."""
-        law, scale = power_law(self.timings), self._scale
-        if not law or law.at(self._largest) / scale.kinds * scale.most_cases < self._limits.seconds:
-            return None
-        return self._slow_case
+        seconds = self._one_case(self._largest) * self._scale.most_cases
+        return self._slow_case if seconds >= self._limits.seconds else None
+
+    def _one_case(self, size: int) -> float:
+        """The estimated time for a case of this size, or 0 if no growth was seen."""
+        law = power_law(self.timings)
+        return law.at(size) / (self._scale.kinds * self._copies) if law else 0
 
     @cached_property
     def _slow_case(self) -> Attempt | None:
         """The slowest case found at the least size that should be too slow, or at the largest."""
-        if not (law := power_law(self.timings)):
-            return None
-        too_slow = _MARGIN * self._limits.seconds * self._scale.kinds
-        size = next((n for n in self._scale.sizes if law.at(n) >= too_slow), self._largest)
+        too_slow = _MARGIN * self._limits.seconds
+        size = next((n for n in self._scale.sizes if self._one_case(n) >= too_slow), self._largest)
         share = self._limits.seconds / self._scale.most_cases
-        last = max(timing.seconds for timing in self.timings if timing.finished)
+        last = max(timing.seconds for timing in self.timings if timing.finished) / self._copies
         seconds = max(_LEAST_CHECK_SECONDS, 4 * last, min(2 * share, SHORT_LIMIT))
         if self._limits.seconds <= SHORT_LIMIT:
             seconds = self._limits.seconds

@@ -1,0 +1,139 @@
+"""Slow programs. Most tests use a model of a program, so that no real time passes."""
+
+import json
+
+import pytest
+
+from tests.judging.programs import quirky
+from tests.support import upsolve
+from upsolve import InputError, judging
+from upsolve.core.contest import load_contest
+from upsolve.judging.attempts import Submission
+from upsolve.judging.options import Options
+from upsolve.judging.session import Session
+from upsolve.problems.builtin.problem import PuzzleProblem
+from upsolve.running.runner import Run
+from upsolve.running.setup import Setup
+
+GROUPS = PuzzleProblem(load_contest("showdown")).groups()  # The limit is 20 s, and N <= 12.
+
+
+class Model:
+    """A right program whose time is `seconds(sizes of the file's cases)`."""
+
+    def __init__(self, seconds):
+        self.seconds, self.spent = seconds, 0
+
+    def run(self, input, limits, arguments=()):
+        puzzle = load_contest("showdown").puzzle
+        cases = puzzle.read(input)
+        seconds = min(0.02 + self.seconds([case.rounds for case in cases]), limits.seconds + 0.01)
+        self.spent += seconds
+        pieces = (puzzle.write_result(n, puzzle.solve(case)) for n, case in enumerate(cases, 1))
+        return Run(0, seconds, seconds, 0, b"".join(b"".join(piece) for piece in pieces), "")
+
+
+@pytest.fixture(autouse=True)
+def no_advice(monkeypatch):
+    monkeypatch.setattr("upsolve.judging.session.advise", lambda *_: [])
+
+
+def judged(seconds, **options):
+    model = Model(seconds)
+    session = Session(Submission(model, Setup()), Options(shrink_seconds=1000, **options))
+    session.run_groups(GROUPS)
+    example = session.counterexample(*session.failure) if session.failure else None
+    return session.results[-1], example, model.spent
+
+
+def each(seconds):
+    return lambda sizes: sum(map(seconds, sizes))
+
+
+@pytest.mark.parametrize(
+    "seconds",
+    [
+        lambda n: 1e-6 * 8**n,
+        lambda n: 2e-7 * n**9,
+        lambda n: [0, 0, 0.005, 9][n - 1] if n < 5 else 1e9,
+    ],
+    ids=["exponential", "steep polynomial", "leap"],
+)
+def test_a_hopeless_program_is_diagnosed_early_with_one_slow_case(seconds):
+    result, example, spent = judged(each(seconds))
+    assert (result.verdict, "stopped early" in result.reason, spent < 12) == ("TLE", True, True)
+    (case,) = load_contest("showdown").puzzle.read(example.input)
+    assert seconds(case.rounds) > 20
+    sizes = [row.size for row in example.growth]
+    assert sizes == sorted(set(sizes))
+    assert len(sizes) >= 3
+    assert "This is an estimate" in example.forecast
+
+
+@pytest.mark.parametrize(
+    "seconds",
+    [
+        lambda sizes: 15,
+        lambda sizes: 15 * (max(sizes) >= 6),
+        lambda sizes: 0.4 * (max(sizes) >= 4) + 15 * (max(sizes) >= 11),
+        each(lambda n: 0.25 * (n >= 4)),
+        each(lambda n: 0.04 * max(0, n - 3)),
+        each(lambda n: 2 ** (n - 12)),
+        each(lambda n: 1e-6 * 10**n if n <= 5 else 0.2),
+        lambda sizes: 18 * 5 ** (max(sizes) - 12),
+    ],
+    ids=["slow start", "table", "two tables", "step", "ramp", "doubling", "two methods", "memo"],
+)
+def test_a_slow_program_within_the_limit_is_accepted(seconds):
+    assert 5 < seconds([case.rounds for case in GROUPS[-1].tests[0].cases]) < 20
+    assert judged(seconds)[0].verdict == "AC"
+
+
+def test_a_program_that_is_only_too_slow_for_a_whole_file_gets_its_slowest_case():
+    result, example, spent = judged(each(lambda n: (n / 12) ** 3))
+    assert (result.verdict, "early" in result.reason, spent < 40) == ("TLE", False, True)
+    assert example.input.startswith("1\n12 ")
+    assert example.reason == "this one case takes 1 s of CPU time"
+
+
+def test_an_endless_loop_waits_out_the_limit_once():
+    result, example, spent = judged(each(lambda n: 1e9 * (n == 9)))
+    assert (result.verdict, "early" in result.reason, 20 < spent < 35) == ("TLE", False, True)
+    assert example.input.startswith("1\n9 ")
+    assert "stopped before the limit" in example.note
+
+
+def test_no_early_waits_for_the_limit():
+    result, _, _ = judged(each(lambda n: 1e-6 * 8**n), early=False)
+    assert (result.seconds, result.reason) == (20.01, "it used more than 20 s of CPU time")
+
+
+def test_a_wrong_answer_leaves_later_sets_their_full_limit(tmp_path):
+    class WrongAtFirst(Model):
+        def run(self, input, limits, arguments=()):
+            run = super().run(input, limits)
+            return run._replace(output=b"") if input == GROUPS[0].tests[0].input else run
+
+    session = Session(Submission(WrongAtFirst(lambda sizes: 10), Setup()), Options())
+    session.run_groups(GROUPS)
+    assert [(r.verdict, r.points) for r in session.results] == [("WA", 0), ("AC", 4), ("AC", 14)]
+
+
+def test_a_real_slow_program_gets_growth_and_a_forecast_in_json(tmp_path):
+    program = quirky(tmp_path, each="for _ in range(12**n): pass")
+    done = upsolve("judge", "showdown", program, "--set", "large", "--json")
+    result = json.loads(done.stdout)
+    assert [(s["name"], s["verdict"]) for s in result["sets"]] == [("large", "TLE")]
+    example = result["counterexample"]
+    assert example["input"].startswith("1\n")
+    assert {"size", "seconds"} <= set(example["growth"][0])
+    assert "estimate" in example["forecast"]
+
+
+def test_one_set_alone_and_no_shrinking(tmp_path):
+    program = quirky(tmp_path, each="if n > 3: answer = 'R'")
+    assert judging.judge("showdown", program, set="small").points == 4
+    example = judging.judge("showdown", program, shrink=False).counterexample
+    assert (example.input, example.runs) == (judging.generate("showdown", set="large"), 0)
+    with pytest.raises(InputError, match="choose from sample, small, large"):
+        judging.judge("showdown", program, set="huge")
