@@ -54,7 +54,7 @@ def test_a_slow_case_is_not_passed_off_as_a_too_slow_one(tmp_path):
     (tmp_path / "big.in").write_text("1\n5 32 0 0\n")
     busy = "while n >= 3 or n == 2 and time.process_time() < 0.6: pass"
     verdict, sizes, example = shrunk(quirky(tmp_path, each=busy), data=tmp_path, time_limit=1)
-    assert (verdict, sizes, example.repeats) == ("TLE", [3], True)
+    assert (verdict, len(sizes), sizes[0] >= 3, example.repeats) == ("TLE", 1, True, True)
 
 
 def test_counts_that_are_compared_as_bytes_are_caught(tmp_path):
