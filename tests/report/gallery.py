@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 
 from tests.support import ROOT
-from upsolve import committee, factory, gardener, judging, pipes, showdown
+from upsolve import committee, factory, gardener, judging, pipes, report, showdown
 from upsolve.core.contest import load_contest
 from upsolve.core.puzzle import load_puzzle
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
@@ -25,6 +25,20 @@ def from_families(name):
 def extremes(name):
     """Results at the edges of what each picture has to fit."""
     return [load_puzzle(name).solve(case) for case in _EXTREMES[name]()]
+
+
+@cache
+def walkthroughs(name):
+    """Each method's steps on a few cases of every size, where that is quick."""
+    puzzle, quick = load_puzzle(name), {"brute": 36, "scan": 200, "search": 1500}
+    results = from_families(name)[::7] + extremes(name)[:-2][:5]
+    return [
+        report.steps(result.case, method.name)
+        for result in results
+        for method in puzzle.methods
+        if method.fits(result.case)
+        if len(puzzle.write_case(result.case)) < quick.get(method.name, 20_000)
+    ]
 
 
 @cache

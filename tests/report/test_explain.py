@@ -105,7 +105,7 @@ def test_the_finals_are_those_of_the_whole_tournament(rounds):
     for counts in possible_counts(rounds):
         result = showdown.solve(showdown.Tournament(rounds, *counts))
         finals = brackets.finals(result)
-        assert finals.entrants == showdown.play(result.answer).rounds[finals.round]
+        assert finals.entrants == showdown.play(result.answer).rounds[max(rounds - 4, 0)]
 
 
 def test_committee_marks_the_ends_and_plots_each_split():

@@ -131,6 +131,7 @@ class Panel(Pen):
     def __init__(self, title: str, note: str = "", width: int = HALF) -> None:
         super().__init__(self, drawsvg.Group())
         self.title, self.note, self.width, self.height = title, note, width, 0
+        self.lead = ""  # words that a sheet puts between the title and the picture
         self._labels: list[tuple[float, float, float, float]] = []
 
     def part(self, label: str, ink: str = "") -> Pen:

@@ -36,13 +36,15 @@ def sheet(subject: str, heading: str, description: str, panels: Sequence[Panel])
     y = _prose(body, subject, 0, 0, width, 12, "muted")
     y = _prose(body, heading, 0, y + 2, width * 0.85, 19, "strong")
     for row in rows:
-        x, top, height = 0, y + 14, max(panel.height for panel in row)
+        x, top = 0, y + 14
         body.append(drawsvg.Line(0, top, width, top, class_="rule"))
         for panel in row:
-            below = _prose(body, panel.title, x, top + 10, panel.width, 13, "strong") + 10
+            below = _prose(body, panel.title, x, top + 10, panel.width, 13, "strong")
+            below = _prose(body, panel.lead, x, below, panel.width, 12, "ink") + 10
             place = f"translate({x} {below})"
             body.append(drawsvg.Group([panel.group], transform=place, class_="panel"))
-            y = max(y, _prose(body, panel.note, x, below + height + 4, panel.width, 11, "muted"))
+            below += panel.height + 4
+            y = max(y, _prose(body, panel.note, x, below, panel.width, 11, "muted"))
             x += panel.width + GUTTER
     size = width + 2 * _MARGIN, y + 2 * _MARGIN - 10
     drawing = _drawing(*size)

@@ -1,9 +1,9 @@
 """A file's cases, solved one at a time: what ``solve`` and ``explain`` share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from upsolve.cli import exits, streams
 from upsolve.cli.progress import Progress
@@ -11,6 +11,8 @@ from upsolve.core.errors import InputError, Unproven, UpsolveError
 from upsolve.core.puzzle import DEFAULT_METHOD, Outcome, Puzzle
 from upsolve.core.reader import Reader
 from upsolve.core.wording import plural
+
+_Solved = TypeVar("_Solved")
 
 
 class Outcomes:
@@ -26,8 +28,12 @@ class Outcomes:
         self, seconds: float, method: str = DEFAULT_METHOD, only: int | None = None
     ) -> Iterator[Outcome]:
         """Each case's outcome, or ``only`` one's. Either way, the whole file is read."""
+        return self.solve_by(self._puzzle.solver(method, seconds), only)
+
+    def solve_by(
+        self, solve: Callable[[Any], _Solved], only: int | None
+    ) -> Iterator[_Solved | Unproven]:
         puzzle, reader = self._puzzle, self.reader
-        solve = puzzle.solver(method, seconds)
         for case in reader.cases(puzzle.header, puzzle.read_case):
             if only is not None and not 1 <= only <= reader.case_count:
                 count = plural(reader.case_count, "case")
@@ -36,10 +42,13 @@ class Outcomes:
                 try:
                     yield solve(case)
                 except Unproven as unproven:
-                    self.progress.complain(str(reader.locate(InputError(str(unproven)))))
-                    self.all_proven = False
+                    self.report(unproven)
                     yield unproven
             del case  # or two large cases would be in memory at once
+
+    def report(self, unproven: Unproven) -> None:
+        self.progress.complain(str(self.reader.locate(InputError(str(unproven)))))
+        self.all_proven = False
 
 
 @contextmanager

@@ -102,11 +102,21 @@ class Puzzle(Generic[CaseT, ResultT]):
         if type(case) is not self.case_type:
             self._require_case(case)
         if chosen.limit and not chosen.fits(case):
-            others = series((m.name for m in self.methods if m.fits(case)), "or")
-            raise LimitError(f"the {method} method needs {chosen.limit}; use the method {others}")
+            raise self._refusal(chosen, case)
         seconds = time_limit if time_limit is DEFAULT_TIME_LIMIT else as_seconds(time_limit)
         result: ResultT = chosen.run(case, seconds) if chosen.timed else chosen.run(case)
         return result
+
+    def method_for(self, case: CaseT, name: str) -> Method:
+        """The method of this name, if the case is within its limit."""
+        chosen = self.method(name)
+        if not chosen.fits(self._require_case(case)):
+            raise self._refusal(chosen, case)
+        return chosen
+
+    def _refusal(self, method: Method, case: CaseT) -> LimitError:
+        others = series((m.name for m in self.methods if m.fits(case)), "or")
+        return LimitError(f"the {method.name} method needs {method.limit}; use the method {others}")
 
     def solver(self, method: str, time_limit: float) -> Callable[[CaseT], ResultT]:
         """``solve`` for many cases from the reader. What holds for all of them is checked once."""

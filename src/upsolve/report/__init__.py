@@ -1,7 +1,8 @@
 """Results in words and pictures, and a judge's verdict as a page.
 
-Each function takes what a puzzle's ``solve`` returns, or the ``Unproven`` that it raises, and gives
-a string. A case of any size gives a small one: what is cropped or summarised has a note.
+``text``, ``svg`` and ``html`` take what a puzzle's ``solve`` returns, the ``Unproven`` that it
+raises, or the ``Walkthrough`` that ``steps`` gives. A case of any size gives a small string: what
+is cropped or summarised has a note.
 
 >>> from upsolve import showdown
 >>> print(text(showdown.solve(showdown.Tournament(rounds=1, rock=0, paper=2, scissors=0))))
@@ -17,16 +18,21 @@ a string. A case of any size gives a small one: what is cropped or summarised ha
   would work     1      0         1
 """
 
+from upsolve.canvas.explainer import Walkthrough, steps
+from upsolve.canvas.steps import Step
 from upsolve.report.cases import html, svg, text
 from upsolve.report.failures import judgement_html
 from upsolve.report.teaching import statement, statement_html, statement_latex
 
 __all__ = [
+    "Step",
+    "Walkthrough",
     "html",
     "judgement_html",
     "statement",
     "statement_html",
     "statement_latex",
+    "steps",
     "svg",
     "text",
 ]

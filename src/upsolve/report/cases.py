@@ -1,9 +1,9 @@
 """One case as text or SVG, and many as a transcript or a page."""
 
 from collections.abc import Iterable, Iterator
-from textwrap import wrap
+from textwrap import indent, wrap
 
-from upsolve.canvas.explainer import Explanation
+from upsolve.canvas.explainer import Explanation, Walkthrough
 from upsolve.canvas.sketch import WIDTH
 from upsolve.core.errors import InputError
 from upsolve.core.puzzle import Outcome, load_puzzle
@@ -14,7 +14,7 @@ MOST_LISTED = 5000
 MOST_PICTURE_BYTES = 10_000_000
 
 
-def text(result: Outcome) -> str:
+def text(result: Outcome | Walkthrough) -> str:
     """A heading, a few sentences and a drawing, all in ASCII. It costs about as much as solving.
 
     >>> from upsolve import pipes
@@ -24,10 +24,27 @@ def text(result: Outcome) -> str:
     explanation = Explanation.of(result)
     words = wrap(explanation.words, WIDTH, break_on_hyphens=False)
     drawing = [f"  {line}" if line else "" for line in explanation.sketch()]
-    return "\n".join([_heading(explanation), "", *words, "", *drawing])
+    return "\n".join([_heading(explanation), "", *_steps(explanation), *words, "", *drawing])
 
 
-def svg(result: Outcome) -> str:
+def _steps(explanation: Explanation) -> Iterator[str]:
+    if explanation.steps:
+        yield from (*wrap(explanation.idea, WIDTH), "")
+    for number, step in explanation.numbered_steps():
+        label, margin = f"{number}." if number else "", " " * 4
+        yield from wrap(
+            step.words,
+            WIDTH,
+            initial_indent=f"{label:4}",
+            subsequent_indent=margin,
+            break_on_hyphens=False,
+        )
+        yield ""
+        if sketch := step.sketch:
+            yield from (indent(sketch, margin), "")
+
+
+def svg(result: Outcome | Walkthrough) -> str:
     """A picture that stands alone, in light and dark. It costs about as much as solving.
 
     >>> from upsolve import pipes
@@ -37,7 +54,7 @@ def svg(result: Outcome) -> str:
     return Explanation.of(result).svg()
 
 
-def html(results: Iterable[Outcome], *, source: str = "", first: int = 0) -> str:
+def html(results: Iterable[Outcome | Walkthrough], *, source: str = "", first: int = 0) -> str:
     """One self-contained page. The results start at case ``first`` of the file named ``source``.
 
     The first 500 are drawn, while their pictures come to under 10 MB. The first 5000 are listed,
@@ -58,7 +75,7 @@ def html(results: Iterable[Outcome], *, source: str = "", first: int = 0) -> str
         has_room = count <= MOST_DRAWN and size < MOST_PICTURE_BYTES
         panels = explanation.panels() if has_room else []
         entries.append(Entry.of(first + count, explanation, panels))
-        size += sum(len(figure.svg) for figure in entries[-1].figures)
+        size += entries[-1].size
     if not entries:
         raise InputError("there is no case to explain")
     drawn = sum(bool(entry.figures) for entry in entries)
@@ -66,7 +83,9 @@ def html(results: Iterable[Outcome], *, source: str = "", first: int = 0) -> str
     return render("cases.html", title=title, source=source, count=count, entries=entries, note=note)
 
 
-def transcript(results: Iterable[Outcome], first: int = 0) -> Iterator[tuple[str, str]]:
+def transcript(
+    results: Iterable[Outcome | Walkthrough], first: int = 0
+) -> Iterator[tuple[str, str]]:
     """The heading and the rest of each case's text, within the same bounds as a page."""
     count = 0
     for count, result in enumerate(results, 1):

@@ -23,6 +23,24 @@ class Figure(NamedTuple):
     width: int
     svg: Markup
 
+    @staticmethod
+    def of(panel: Panel) -> "Figure":
+        return Figure(panel.title, panel.note.strip(), panel.width, Markup(svg.inline(panel)))
+
+
+class DrawnStep(NamedTuple):
+    number: int | None  # None for a note on steps that are left out
+    words: str
+    figure: Figure | None
+
+
+def drawn_steps(case: Explanation) -> list[DrawnStep]:
+    """What the macro ``steps`` of parts.html takes."""
+    return [
+        DrawnStep(number, step.words, Figure.of(step.picture.panel()) if step.picture else None)
+        for number, step in case.numbered_steps()
+    ]
+
 
 class Entry(NamedTuple):
     """A case on a page. It holds only text, so that a large case need not stay in memory."""
@@ -33,13 +51,22 @@ class Entry(NamedTuple):
     answer: str
     words: str
     figures: list[Figure]
+    idea: str
+    steps: list[DrawnStep]
 
     @staticmethod
     def of(number: int, case: Explanation, panels: Iterable[Panel]) -> "Entry":
         """With no panels, the case is only listed."""
-        figures = [Figure(p.title, p.note.strip(), p.width, Markup(svg.inline(p))) for p in panels]
-        words = case.words if figures else ""
-        return Entry(number, case.status, case.subject, capitalised(case.answer), words, figures)
+        figures = list(map(Figure.of, panels))
+        words, steps = (case.words, drawn_steps(case)) if figures else ("", [])
+        heading = number, case.status, case.subject, capitalised(case.answer)
+        return Entry(*heading, words, figures, case.idea, steps)
+
+    @property
+    def size(self) -> int:
+        """The length of its pictures."""
+        figures = [*self.figures, *(step.figure for step in self.steps)]
+        return sum(len(figure.svg) for figure in figures if figure)
 
 
 def render(template: str, **values: Any) -> str:

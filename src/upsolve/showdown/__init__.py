@@ -3,7 +3,7 @@
 from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import DEFAULT_METHOD
 from upsolve.showdown.model import ForcedTie, Playout, Result, Tie, Tournament, play
-from upsolve.showdown.solving import PUZZLE
+from upsolve.showdown.solving import PUZZLE, methods
 
 __all__ = [
     "ForcedTie",
@@ -11,6 +11,7 @@ __all__ = [
     "Result",
     "Tie",
     "Tournament",
+    "order",
     "play",
     "player_at",
     "read",
@@ -35,6 +36,18 @@ def solve(case: Tournament, method: str = DEFAULT_METHOD) -> Result:
     1
     """
     return PUZZLE.solve(case, method)
+
+
+def order(lineup: str) -> str:
+    """The alphabetically first line-up that has the same matches as this one. O(N 2^N).
+
+    It swaps the halves of blocks, so the same players meet, and a line-up with a tie keeps it.
+    The length must be a power of two, and the moves R, P and S.
+
+    >>> order("RSSP"), order("SSRP")
+    ('PSRS', 'PRSS')
+    """
+    return methods.ordered(play(lineup).rounds[0])
 
 
 def player_at(case: Tournament, position: int) -> str | None:

@@ -1,8 +1,8 @@
-"""The brute force and the published dynamic program."""
+"""The brute force and the published dynamic program. Their callbacks let ``explain`` watch them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from itertools import combinations, product
 from math import prod
 
@@ -12,14 +12,21 @@ MAX_BRUTE_SIZE = 4
 MAX_SUBSETS_SIZE = 100
 MAX_SUBSETS = 100_000
 
+# This takes a function that lists a balanced subset, then its workers and its least cost.
+OnBalanced = Callable[[Callable[[], Counter[Shape]], int, int], None] | None
 
-def brute(case: Factory) -> Result:
+
+def brute(case: Factory, on_try: Callable[[Sequence[Pair]], None] | None = None) -> Result:
     """Try the sets of lessons by size, and play every day after each. O(2^(N^2)) sets."""
     everyone = range(case.size)
     skills = set(case.pairs())
     unknown = [pair for pair in product(everyone, everyone) if pair not in skills]
     plans = (plan for count in range(len(unknown) + 1) for plan in combinations(unknown, count))
-    lessons = next(plan for plan in plans if _every_day_goes_well(case.size, skills.union(plan)))
+    for lessons in plans:  # The last plan teaches everything, so one of them works.
+        if on_try:
+            on_try(lessons)
+        if _every_day_goes_well(case.size, skills.union(lessons)):
+            break
     parts = components(case)
     grouping = tuple(
         tuple(part.shape for part in parts if _is_within(part, group))
@@ -52,7 +59,7 @@ def subsets_fit(case: Factory) -> bool:
     return case.size <= MAX_SUBSETS_SIZE and subset_count(case) <= MAX_SUBSETS
 
 
-def subsets(case: Factory) -> Result:
+def subsets(case: Factory, on_balanced: OnBalanced = None) -> Result:
     """Add components one by one to an open group, which may close whenever it is balanced.
 
     ``costs[used][closed]`` is the least cost of the closed groups, when they hold ``closed``
@@ -67,6 +74,8 @@ def subsets(case: Factory) -> Result:
         workers, machines = lattice.totals[used]
         if workers == machines:
             row[workers] = min(row[closed] + (workers - closed) ** 2 for closed in range(workers))
+            if on_balanced:
+                on_balanced(partial(lattice.members, used), workers, row[workers])
         costs.append(row)
     grouping = tuple(_retrace(lattice, costs, case.size))
     return Result(case, costs[-1][case.size] - case.skill_count, grouping)
@@ -82,6 +91,9 @@ class _Lattice:
             unit = len(self.totals)
             self._digits.append(((p, q), unit, unit * (count + 1)))
             self.totals = [(w + k * p, m + k * q) for k in range(count + 1) for w, m in self.totals]
+
+    def members(self, subset: int) -> Counter[Shape]:
+        return +Counter({s: subset % period // unit for s, unit, period in self._digits})
 
     def removals(self, subset: int) -> list[tuple[Shape, int]]:
         """Each shape in a subset, with the subset that has one fewer of it."""

@@ -15,7 +15,7 @@ from upsolve.factory.teaching.explain import MOST_SHOWN, group_sizes, shown_bloc
 
 def panels(result: Result) -> Iterator[Panel]:
     if day := bad_day(result.case):
-        yield _bad_day(result.case, day)
+        yield day_panel(result.case, day, "A bad day, before training")
     yield _blocks(result)
     if result.case.size > MOST_SHOWN:
         sizes = group_sizes(result)
@@ -47,7 +47,7 @@ def _blocks(result: Result) -> Panel:
     return panel
 
 
-def _bad_day(case: Factory, day: BadDay) -> Panel:
+def day_panel(case: Factory, day: BadDay, title: str) -> Panel:
     """Each worker faces the machine that they take. Stuck workers come last, facing idle ones."""
     stuck = day.stuck[0]
     # If there is no room for all, keep those who take the first stuck worker's machines.
@@ -57,7 +57,7 @@ def _bad_day(case: Factory, day: BadDay) -> Panel:
     kept = set(choices[: MOST_SHOWN - len(stuck_rows)])
     rows = [choice for choice in day.choices if choice in kept] + stuck_rows
     note = "Workers arrive from the top. A thick line is a choice, and a dashed one is too late."
-    panel = Panel("A bad day, before training", f"{note} {cropped(workers=(len(rows), case.size))}")
+    panel = Panel(title, f"{note} {cropped(workers=(len(rows), case.size))}")
     pitch = min((TALL - 20) / len(rows), 56)
     left, right = 84, panel.width - 84
     ys = [20 + (place + 0.5) * pitch for place in range(len(rows))]

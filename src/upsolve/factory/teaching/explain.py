@@ -23,7 +23,7 @@ def answer(result: Result) -> str:
 
 def sentences(result: Result) -> Iterator[str]:
     if day := bad_day(result.case):
-        yield f"before training, {_why_stuck(result.case, day)}"
+        yield f"before training, {why_stuck(result.case, day)}"
     yield "a factory is safe when it splits into square blocks in which everyone knows everything"
     sizes = group_sizes(result)
     blocks = some((f"{plural(n, 'block')} of {size} x {size}" for size, n in sizes), len(sizes))
@@ -38,7 +38,7 @@ def sentences(result: Result) -> Iterator[str]:
         yield f"this one does already, into {blocks}"
 
 
-def _why_stuck(case: Factory, day: BadDay) -> str:
+def why_stuck(case: Factory, day: BadDay) -> str:
     """Why a bad day's first stuck worker has nothing to do."""
     stuck, idle = day.stuck[0], day.idle[0] + 1
     takers = [

@@ -1,7 +1,7 @@
 """The maze with each pair's path, or the pairs that no maze can join."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import dist
 
@@ -10,7 +10,7 @@ from upsolve.core.errors import InputError
 from upsolve.gardener.model import Garden, Maze, Obstacle, OverfullLine, Pair, Result, pair_names
 from upsolve.gardener.teaching import windows
 from upsolve.gardener.teaching.layout import Layout, chord
-from upsolve.gardener.teaching.windows import Segment
+from upsolve.gardener.teaching.windows import BARE, Segment, Window
 from upsolve.gardener.tracing import require_rows, trace_valid
 
 
@@ -19,42 +19,67 @@ def panels(result: Result) -> Iterator[Panel]:
         yield _obstacle(result.case, result.reason)
     else:
         note = "Each path bends away from every hedge that it meets."
-        layout = Layout(windows.near(result.case), "The maze", note)
-        yield _maze(layout, result.maze or (), result.case.partners)
+        yield _whole(windows.near(result.case), "The maze", note, result.maze or ())
 
 
 def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
     """Draw a claimed maze with its first wrong path, then a right maze with that pair's path."""
-    garden, maze = result.case, claim[1:]
+    garden, theirs = result.case, claim[1:]
     try:
-        require_rows(maze, garden.columns)
+        require_rows(theirs, garden.columns)
     except InputError:
         return
-    reached = trace_valid(maze) if len(maze) == garden.rows else garden.partners
+    reached = trace_valid(theirs) if len(theirs) == garden.rows else garden.partners
     for one, partner in garden.pairs:
         if reached[one] != partner:
             window = windows.near(garden, one)
             note = f"The dashed path takes {one + 1} to {reached[one] + 1}, not to {partner + 1}."
-            yield _maze(Layout(window, "Your maze", note), maze, reached, one)
+            yield _whole(window, "Your maze", note, theirs, one, reached)
             if result.maze is None:
                 yield from panels(result)
             else:
-                layout = Layout(window, "A right maze", f"Here {one + 1} reaches {partner + 1}.")
-                yield _maze(layout, result.maze, garden.partners, one)
+                note = f"Here {one + 1} reaches {partner + 1}."
+                yield _whole(window, "A right maze", note, result.maze, one)
             return
 
 
-def _maze(layout: Layout, maze: Maze, reached: Sequence[int], focus: int | None = None) -> Panel:
-    """Draw a maze and its paths. Given a courtier in ``focus``, colour only that one's path."""
-    panel, window, side = layout.panel, layout.window, layout.side
-    partners = window.garden.partners
+def _whole(
+    window: Window,
+    title: str,
+    note: str,
+    rows: Maze,
+    focus: int | None = None,
+    reached: Sequence[int] | None = None,
+) -> Panel:
+    """Draw a window on a finished maze, which joins the pairs unless ``reached`` says otherwise."""
+    ends = window.garden.partners if reached is None else reached
+    in_view = {courtier: int(ends[courtier]) for courtier in window.courtiers()}
+    return maze(window, title, note, window.hedges(rows), in_view, focus)
+
+
+def maze(
+    window: Window,
+    title: str,
+    note: str,
+    hedges: Maze,
+    reached: Mapping[int, int],
+    focus: int | None,
+) -> Panel:
+    """Draw a window's own hedges, and the paths of the courtiers in ``reached``.
+
+    Given a courtier in ``focus``, colour only that one's path.
+    """
+    layout, partners = Layout(window, title, note), window.garden.partners
+    panel, side = layout.panel, layout.side
+    awaited = set() if focus is None else window.courtiers() & {partners[focus]}
+    finished = not any(BARE in row for row in hedges)
     paths: defaultdict[Pair, list[Segment]] = defaultdict(list)
-    for segment in window.segments(window.hedges(maze)):
-        if segment.courtiers:
+    for segment in window.segments(hedges):
+        if not segment.courtiers and finished:
+            panel.curves(_bends(layout, segment), "faint", side / 14)
+        elif segment.courtiers and segment.courtiers[0] in reached:
             one, other = sorted((segment.courtiers[0], reached[segment.courtiers[0]]))
             paths[one, other].append(segment)
-        else:
-            panel.curves(_bends(layout, segment), "faint", side / 14)
     for number, (pair, segments) in enumerate(paths.items()):
         wrong = focus in pair and partners[pair[0]] != pair[1]
         ink = hue(number) if focus is None else hue(0) if focus in pair else "muted"
@@ -68,15 +93,21 @@ def _maze(layout: Layout, maze: Maze, reached: Sequence[int], focus: int | None 
                 layout.courtier(pen, courtier, plain=ink == "muted")
                 if wrong:
                     pen.cross(layout.gate(courtier, 0.16), side / 6)
-    panel.lines(list(_diagonals(layout, maze)), "ink", max(side / 24, 1.3))
+    for courtier in sorted(window.courtiers().difference(reached, awaited)):
+        layout.courtier(panel, courtier, "muted", plain=True)
+    for courtier in awaited.difference(reached):
+        layout.courtier(panel, courtier, hue(0))
+    panel.lines(list(_diagonals(layout, hedges)), "ink", max(side / 24, 1.3))
     return panel
 
 
-def _diagonals(layout: Layout, maze: Maze) -> Iterator[tuple[Point, Point]]:
+def _diagonals(layout: Layout, hedges: Maze) -> Iterator[tuple[Point, Point]]:
+    top, left = layout.window.rows[0], layout.window.columns[0]
     for grid in layout.grids:
         for row, column in grid:
-            drop = 0.5 if maze[row][column] == "\\" else -0.5
-            yield grid.at((row, column), -drop, -0.5), grid.at((row, column), drop, 0.5)
+            if (hedge := hedges[row - top][column - left]) != BARE:
+                drop = 0.5 if hedge == "\\" else -0.5
+                yield grid.at((row, column), -drop, -0.5), grid.at((row, column), drop, 0.5)
 
 
 def _bends(layout: Layout, segment: Segment) -> Iterator[tuple[Point, ...]]:
@@ -92,7 +123,7 @@ def _bends(layout: Layout, segment: Segment) -> Iterator[tuple[Point, ...]]:
 
 def _obstacle(garden: Garden, obstacle: Obstacle) -> Panel:
     window = windows.round_obstacle(garden, obstacle)
-    in_view = {one for side in window.sides() for one in side if one is not None}
+    in_view = window.courtiers()
     pairs = [pair for pair in obstacle.pairs if in_view.issuperset(pair)]
     if isinstance(obstacle, OverfullLine):
         note = f"The dashed line has room for {obstacle.room} of {len(obstacle.pairs)} paths."

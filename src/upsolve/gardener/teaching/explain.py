@@ -5,7 +5,7 @@ from string import ascii_lowercase
 
 from upsolve.canvas.sketch import table
 from upsolve.core.wording import plural
-from upsolve.gardener.model import Cell, Garden, Obstacle, OverfullLine, Result, pair_names
+from upsolve.gardener.model import Cell, Garden, Maze, Obstacle, OverfullLine, Result, pair_names
 from upsolve.gardener.teaching import windows
 from upsolve.gardener.teaching.windows import Window
 
@@ -48,12 +48,19 @@ def sketch(result: Result) -> Iterator[str]:
             yield "The line runs between the cells marked . and those marked o."
     else:
         window = windows.near(result.case)
-        for number, strip in enumerate(window.strips()):
-            if number:
-                yield "(continued)"
-            yield from _numbered(strip, strip.hedges(result.maze or ()), {})
+        yield from maze_lines(window, window.hedges(result.maze or ()))
     if window.note:
         yield window.note
+
+
+def maze_lines(window: Window, hedges: Maze) -> Iterator[str]:
+    """A window's own hedges, with the courtiers round them."""
+    for number, strip in enumerate(window.strips()):
+        if number:
+            yield "(continued)"
+        top, left = strip.rows[0] - window.rows[0], strip.columns[0] - window.columns[0]
+        rows = hedges[top : top + len(strip.rows)]
+        yield from _numbered(strip, [row[left : left + len(strip.columns)] for row in rows], {})
 
 
 def _numbered(window: Window, cells: Sequence[Sequence[str]], tags: dict[int, str]) -> list[str]:

@@ -7,6 +7,8 @@ from upsolve.canvas.excerpts import cropped, excerpt
 from upsolve.gardener.model import Cell, Garden, Maze, Obstacle, OverfullLine, courtier_at, entrance
 from upsolve.gardener.tracing import beam
 
+BARE = "."  # a cell that has no hedge yet
+
 _STRIP = 25  # A side of more cells than this is cropped, or folded into strips of this length.
 _THIN = 3  # A garden at most this many cells wide is folded, so that more of it shows.
 _MOST_STRIPS = 4
@@ -55,12 +57,16 @@ class Window(NamedTuple):
             [self.courtier((rows[-1] + 1, column)) for column in columns],
         ]
 
+    def courtiers(self) -> set[int]:
+        return {one for side in self.sides() for one in side if one is not None}
+
     def hedges(self, maze: Maze) -> list[str]:
         """The part of a maze that is in the window, which must have no gaps."""
         return [maze[row][self.columns[0] : self.columns[-1] + 1] for row in self.rows]
 
     def segments(self, hedges: Maze) -> Iterator[Segment]:
         """The parts of paths that run through the window, given the window's own hedges."""
+        hedges = [row.replace(BARE, "/") for row in hedges]
         for start, end in enumerate(beam.trace(hedges)):
             if start < end:
                 row, column, down, right = entrance(len(hedges), len(hedges[0]), start)

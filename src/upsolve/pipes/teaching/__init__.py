@@ -2,12 +2,17 @@
 
 from upsolve.canvas.explainer import Explainer
 from upsolve.pipes.model import Result
-from upsolve.pipes.teaching import draw, explain
+from upsolve.pipes.teaching import draw, explain, steps
 
 EXPLAINER: Explainer[Result] = Explainer(
+    question=(
+        "A click turns one pipe between - and |. What is the fewest clicks that join each pair of"
+        " equal letters by pipes? The answer is F if no clicks will do."
+    ),
     subject=explain.subject,
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,
     draw=draw.panels,
+    narrators={"fast": steps.fast, "grid": steps.grid, "brute": steps.brute},
 )

@@ -30,7 +30,7 @@ def panels(result: Result) -> Iterator[Panel]:
 def _routes(panel: Panel, board: Board, rows: list[int], columns: list[int], laid: bool) -> Panel:
     on_route = {route: shown_cells(route, rows, columns) for route in routes(board)}
     used = {cell for route, cells in on_route.items() for cell in (route.start, route.end, *cells)}
-    grid = _backdrop(panel, board, rows, columns, used)
+    grid = backdrop(panel, board, rows, columns, used)
     for number, (route, cells) in enumerate(on_route.items()):
         ends = [end for end in (route.start, route.end) if end in grid]
         if not (span := sorted(ends + cells)):
@@ -44,7 +44,7 @@ def _routes(panel: Panel, board: Board, rows: list[int], columns: list[int], lai
             if board[cell] != route.pipe:
                 pen.disc(grid.at(cell), 0.38 * grid.side, "outline")
         if not laid:
-            pen.lines((_pipe(grid, cell, board[cell]) for cell in cells), width=grid.side / 7)
+            pen.lines((pipe_ends(grid, cell, board[cell]) for cell in cells), width=grid.side / 7)
         for end in ends:
             pen.token(grid.at(end), 0.38 * grid.side, route.letter)
     grid.tear(panel)
@@ -57,7 +57,7 @@ def _fault(board: Board, reason: Obstacle, rows: list[int], columns: list[int], 
     (top, _), (_, right) = pairs[0].start, pairs[0].end
     cell = (top, right) if isinstance(reason, Misaligned) else reason.cell
     ends = {end for route in pairs for end in (route.start, route.end)}
-    grid = _backdrop(panel, board, rows, columns, used={cell, *ends})
+    grid = backdrop(panel, board, rows, columns, used={cell, *ends})
     grid.tear(panel)
     for route in pairs:
         pen = panel.part(_name(route), hue(routes(board).index(route)))
@@ -75,14 +75,14 @@ def _fault(board: Board, reason: Obstacle, rows: list[int], columns: list[int], 
     return panel
 
 
-def _backdrop(
+def backdrop(
     panel: Panel, board: Board, rows: list[int], columns: list[int], used: set[Cell]
 ) -> Grid:
     """Draw the grid, and draw faintly every cell that is not in ``used``."""
     grid = Grid.numbered(panel, rows, columns)
     grid.rule(panel)
     idle = [cell for cell in grid if cell not in used]
-    pipes = (_pipe(grid, cell, board[cell]) for cell in idle if not board[cell].isalpha())
+    pipes = (pipe_ends(grid, cell, board[cell]) for cell in idle if not board[cell].isalpha())
     panel.lines(pipes, "faint", grid.side / 14)
     for cell in idle:
         if board[cell].isalpha():
@@ -90,7 +90,7 @@ def _backdrop(
     return grid
 
 
-def _pipe(grid: Grid, cell: Cell, pipe: str) -> tuple[Point, Point]:
+def pipe_ends(grid: Grid, cell: Cell, pipe: str) -> tuple[Point, Point]:
     down, right = (0, 0.22) if pipe == "-" else (0.22, 0)
     return grid.at(cell, -down, -right), grid.at(cell, down, right)
 

@@ -77,9 +77,14 @@ def view(result: Result) -> tuple[list[int], list[int]]:
     else:
         cells = [end for route in routes(result.case)[:2] for end in (route.start, route.end)]
         cells += [next(result.clicks())] if result.answer else []
+    return view_of(result.case, cells)
+
+
+def view_of(board: Board, cells: list[Cell]) -> tuple[list[int], list[int]]:
+    """The rows and columns to show, so that these cells are in view."""
     return (
-        excerpt(result.case.height, (row for row, _ in cells), _MOST_SHOWN),
-        excerpt(result.case.width, (column for _, column in cells), _MOST_SHOWN),
+        excerpt(board.height, (row for row, _ in cells), _MOST_SHOWN),
+        excerpt(board.width, (column for _, column in cells), _MOST_SHOWN),
     )
 
 

@@ -17,12 +17,12 @@ def panels(result: Result) -> Iterator[Panel]:
     rounds, tie = result.case.rounds, result.reason
     if not tie and rounds > SHOWN_ROUNDS:
         note = f"Cropped to the first {SHOWN_PLAYERS} of 2^{rounds} players."
-        yield _bracket(Panel("The line-up's start", note), brackets.opening(result))
+        yield bracket(Panel("The line-up's start", note), brackets.opening(result))
         note = f"Cropped to the last {SHOWN_ROUNDS} of {rounds} rounds."
-        yield _bracket(Panel("The finals", note), brackets.finals(result))
+        yield bracket(Panel("The finals", note), brackets.finals(result))
     elif not tie:
         note = "The line-up is at the bottom, and each match's winner moves up."
-        yield _bracket(Panel("The bracket", note), brackets.opening(result))
+        yield bracket(Panel("The bracket", note), brackets.opening(result))
     shown = shown_rounds(result)
     note = "Each bar is a share of the round. Over half would force a tie. "
     panel = Panel("Who enters each round", note + cropped(rows=(len(shown), len(result.rounds))))
@@ -33,7 +33,7 @@ def panels(result: Result) -> Iterator[Panel]:
         yield _counts(panel, list(zip(("either", "or", "or"), tie.possible, strict=True)), False)
         if sum(tie.counts) <= SHOWN_PLAYERS:
             note = f"There are too few other players to keep all of {NAMES[tie.move]} apart."
-            yield _bracket(Panel(f"Round {tie.round + 1} at best", note), brackets.best_try(tie))
+            yield bracket(Panel(f"Round {tie.round + 1} at best", note), brackets.best_try(tie))
 
 
 def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
@@ -58,20 +58,26 @@ def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
     crop = ""
     if len(lineup) > SHOWN_PLAYERS:
         crop = f" Cropped to {SHOWN_PLAYERS} of those who enter round {first + 1}."
-    yield _bracket(Panel("Your bracket", note + crop), theirs, wrong)
+    yield bracket(Panel("Your bracket", note + crop), theirs, wrong)
     if right:
         panel = Panel("The right bracket", "It is the first that has no tie." + crop)
-        yield _bracket(panel, brackets.around(right, first, position))
+        yield bracket(panel, brackets.around(right, first, position))
     else:
         yield from panels(result)
 
 
-def _bracket(panel: Panel, bracket: Bracket, wrong: int | None = None) -> Panel:
+def bracket(
+    panel: Panel,
+    bracket: Bracket,
+    wrong: int | None = None,
+    framed: Sequence[range] = (),
+    tall: int = TALL,
+) -> Panel:
     """Draw a bracket, with each entrant's path up through the matches that they win."""
     fates, tied = bracket.fates()
     count = len(bracket.entrants)
     levels = count.bit_length()
-    pitch, rise = min((panel.width - 4) / count, 72), min((TALL - 56) / (levels - 1), 80)
+    pitch, rise = min((panel.width - 4) / count, 72), min((tall - 56) / (levels - 1), 80)
     radius = min(0.45 * pitch, 16)
 
     def at(level: int, place: int) -> Point:
@@ -83,6 +89,9 @@ def _bracket(panel: Panel, bracket: Bracket, wrong: int | None = None) -> Panel:
 
     every = [climb(level, place) for level in range(levels - 1) for place in range(count >> level)]
     panel.lines(every, "faint")
+    for block in framed:
+        x, y = at(0, block.start)
+        panel.box((x - pitch / 2, y - radius - 3), len(block) * pitch, 2 * radius + 6, "outline")
     for player, (move, wins) in enumerate(zip(bracket.entrants, fates, strict=True)):
         label = f"{NAMES[move]} at {bracket.skipped + player + 1}, wins {wins} here"
         pen = panel.part(label, _INKS[move])

@@ -42,7 +42,7 @@ def sentences(result: Result) -> Iterator[str]:
 
 def sketch(result: Result) -> Iterator[str]:
     if not result.reason:
-        yield from _bracket(brackets.finals(result))
+        yield from bracket_lines(brackets.finals(result))
         if result.case.rounds > SHOWN_ROUNDS:
             yield f"Cropped to the last {SHOWN_ROUNDS} of {result.case.rounds} rounds."
         yield ""
@@ -58,7 +58,7 @@ def sketch(result: Result) -> Iterator[str]:
         yield note
 
 
-def _bracket(bracket: Bracket) -> Iterator[str]:
+def bracket_lines(bracket: Bracket) -> Iterator[str]:
     """Each winner stands below the middle of its match."""
     for level, players in enumerate(play(bracket.entrants).rounds):
         pitch = 2 << level
