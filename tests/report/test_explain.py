@@ -247,7 +247,7 @@ def test_drawing_code_loads_only_to_draw():
     script = """if True:
         import sys
         from upsolve import pipes
-        import upsolve.cli.explain, upsolve.cli.judge
+        import upsolve.cli.commands.explain, upsolve.cli.commands.judge
         result = pipes.solve(pipes.Board(["A|A"]))
         print("drawsvg" in sys.modules, bool(result._repr_svg_()), "jinja2" in sys.modules)
     """
