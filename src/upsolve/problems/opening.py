@@ -1,14 +1,21 @@
 """From what a user names as the problem to a ``Problem``."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from upsolve.core.contest import load_contest
+from upsolve.core.contest import Contest, load_contest
+from upsolve.core.errors import InputError
+from upsolve.core.registry import PUZZLES
+from upsolve.core.wording import quote
 from upsolve.problems.builtin.problem import PuzzleProblem
-from upsolve.problems.interface import Problem
-from upsolve.problems.tools import Tools
+from upsolve.problems.generators import GeneratedTests, Generator
+from upsolve.problems.interface import Problem, RandomTests, Test
+from upsolve.problems.tools import ToolError, Tools
+from upsolve.running.runner import Runner
 
 ProblemName = str | os.PathLike[str]
 
@@ -25,4 +32,68 @@ def open_problem(
     ``data`` is a folder of tests that replace the problem's own, and ``seed`` makes a puzzle's
     tests secret.
     """
-    yield PuzzleProblem(load_contest(str(name)), data, seed)
+    if name is None and (tools.generator is None or tools.reference is None):
+        raise InputError("name a problem, or else give both a generator and a reference")
+    if name is not None and name not in PUZZLES and not os.path.exists(name):
+        raise InputError(
+            f"there is no puzzle {quote(os.fspath(name), 200)}, and no such folder or zip; "
+            f"choose from {', '.join(PUZZLES)}"
+        )
+    with Runner() as runner:
+        if isinstance(name, str) and name in PUZZLES:
+            yield _PuzzleWithTools(load_contest(name), data, seed, tools, runner)
+            return
+        # These load YAML and more, which judging a puzzle does without.
+        from upsolve.problems.folders.problem import FolderProblem
+        from upsolve.problems.folders.reading import read_contents
+
+        path = None if name is None else Path(name)
+        notes = [] if seed is None else ["The seed is not used, since these tests are fixed."]
+        contents = read_contents(path, data, runner)
+        yield FolderProblem(str(path or "your problem"), contents, tools, runner, notes)
+
+
+class _PuzzleWithTools(PuzzleProblem):
+    """A puzzle needs no tool, but its random tests may come from a generator of the user's."""
+
+    def __init__(
+        self,
+        contest: Contest[Any],
+        data: Path | None,
+        seed: int | None,
+        tools: Tools,
+        runner: Runner,
+    ) -> None:
+        super().__init__(contest, data, seed)
+        self._generator = None if tools.generator is None else Generator(tools.generator, runner)
+        self._tool_notes = self._generator.warnings() if self._generator else []
+        if replace(tools, generator=None) != Tools():
+            self._tool_notes.append(
+                f"{self.name} has its own reference, validator, checker and tolerance, "
+                "so those that you gave are not needed, and not used."
+            )
+        if os.path.isdir(self.name):
+            self._tool_notes.append(
+                f"This is the puzzle {self.name}. For the folder of that name, write ./{self.name}."
+            )
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return [*super().notes, *self._tool_notes]
+
+    def random_tests(self, set: str) -> RandomTests:
+        own, generator = super().random_tests(set), self._generator
+        if generator is None:
+            return own
+
+        def make(input: bytes, answer: bytes | None, name: str) -> Test:
+            test = own.restore(input, answer or b"")
+            try:
+                _ = test.input  # The puzzle's reader runs now.
+            except InputError as error:
+                cause = f"{generator.title} prints a malformed input for {name}: {error}"
+                raise ToolError(cause) from None
+            test.name = name
+            return test
+
+        return GeneratedTests(generator, own.limits, make)

@@ -1,0 +1,1 @@
+"""Problems that users bring: packages, Google's archive, folders of tests, and loose programs."""

@@ -1,0 +1,192 @@
+"""Compares an output with an answer, as the package format's default output validator does."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import chain, islice, zip_longest
+from math import inf, isfinite
+
+from upsolve.core.errors import InputError
+from upsolve.core.wording import quote
+from upsolve.problems.interface import Checked, Fault
+
+_CHUNK_BYTES = 1 << 18
+_SPACE = re.compile(rb"\s")
+_TOKEN = re.compile(rb"\S+")
+_TOKEN_OR_SPACE = re.compile(rb"\S+|\s+")
+_REAL = re.compile(rb"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+_WHOLE = re.compile(rb"[+-]?\d+")
+_LABEL = re.compile(rb"(?<!\S)case[ \t]+#(\d{1,9}):", re.IGNORECASE)
+_WORDS_OF_ANY_CASE = frozenset([b"case", b"yes", b"no"])
+_TOLERANCES = {
+    "float_absolute_tolerance": ("absolute",),
+    "float_relative_tolerance": ("relative",),
+    "float_tolerance": ("absolute", "relative"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """The format's flags, and two choices for problems that the format does not cover."""
+
+    case_sensitive: bool = False
+    space_change_sensitive: bool = False
+    absolute: float | None = None
+    relative: float | None = None
+    exact_integers: bool = False  # No tolerance then lets a whole number be off by one.
+    yes_in_any_case: bool = False  # "yes", "no" and "Case" are exempt from ``case_sensitive``.
+
+    @staticmethod
+    def of(flags: Sequence[str]) -> "Comparison":
+        """From the arguments of the default output validator."""
+        switches, tolerances = {}, {}
+        words = iter(flags)
+        for flag in words:
+            if flag in ("case_sensitive", "space_change_sensitive"):
+                switches[flag] = True
+            elif flag in _TOLERANCES:
+                value = next(words, "")
+                if not _REAL.fullmatch(value.encode()) or not 0 <= float(value) < inf:
+                    raise InputError(f"{flag} needs a number of at least 0, not {quote(value)}")
+                tolerances.update(dict.fromkeys(_TOLERANCES[flag], float(value)))
+            else:
+                raise InputError(f"the default output validator has no flag {quote(flag)}")
+        return Comparison(**switches, **tolerances)  # type: ignore[arg-type]
+
+    def within(self, tolerance: float) -> "Comparison":
+        return replace(self, absolute=tolerance, relative=tolerance, exact_integers=True)
+
+    def check(self, output: bytes, answer: bytes) -> Checked:
+        """Check case by case if the answer labels its cases, and else as a whole."""
+        output = output.removeprefix(BOM_UTF8)
+        count = count_cases(answer) or 0
+        reason = self._difference(output, answer, 1)
+        if reason is None:
+            return Checked(count, ())
+        faults = tuple(self._wrong_cases(output, answer)) if count else ()
+        return Checked(count, faults) if faults else Checked(0, (Fault(0, reason),))
+
+    def _wrong_cases(self, output: bytes, answer: bytes) -> Iterator[Fault]:
+        rights = list(_cut_at_labels(answer))
+        claims = _cut_at_labels(output)
+        line = 1
+        for index, right in enumerate(rights):
+            claim = next(claims, b"") if index + 1 < len(rights) else b"".join(claims)
+            if not claim.strip():
+                yield Fault(index, "the output ends before this case's answer")
+            elif reason := self._difference(claim, right, line):
+                yield Fault(index, reason)
+            line += claim.count(b"\n")
+
+    def _difference(self, output: bytes, answer: bytes, first_line: int) -> str | None:
+        if output == answer:
+            return None
+        pairs = zip_longest(self._tokens(output), self._tokens(answer), fillvalue=b"")
+        for index, (found, expected) in enumerate(pairs):
+            if found == expected or self._accepts(found, expected):
+                continue
+            if not found:
+                where = "ends too soon" if output.strip() else "is empty"
+                return f"the output {where}: expected {_show(expected)}"
+            line = first_line + output.count(b"\n", 0, self._offset(output, index))
+            return f"line {line}: {self._mismatch(found, expected)}"
+        return None
+
+    def _accepts(self, found: bytes, expected: bytes) -> bool:
+        if found.lower() == expected.lower():
+            exempt = self.yes_in_any_case and expected.lower() in _WORDS_OF_ANY_CASE
+            if exempt or not self.case_sensitive:
+                return True
+        if self.absolute is None and self.relative is None:
+            return False
+        if not (_REAL.fullmatch(expected) and _REAL.fullmatch(found)):
+            return False
+        right = float(expected)
+        error = abs(float(found) - right)
+        allowed = max(self.absolute or 0, (self.relative or 0) * abs(right))
+        if not (isfinite(error) and error <= allowed):
+            return False
+        if not (self.exact_integers and _WHOLE.fullmatch(expected)):
+            return True
+        if _WHOLE.fullmatch(found):  # Leading zeros count, since it may be a string of digits.
+            return found.lstrip(b"+-") == expected.lstrip(b"+-") and error == 0
+        if abs(right) < 2**50:
+            return error < 0.5
+        return abs(Decimal(found.decode()) - Decimal(expected.decode())) < 0.5
+
+    def _mismatch(self, found: bytes, expected: bytes) -> str:
+        if not expected:
+            return f"the answer has ended, but the output goes on with {_show(found)}"
+        if max(len(found), len(expected)) > 40:
+            same = next(i for i, (a, b) in enumerate(zip_longest(found, expected)) if a != b)
+            if same > 30:
+                rest = f"{_show(expected[same:])}, found {_show(found[same:])}"
+                return f"after {same} right characters of a word, expected {rest}"
+        mismatch = f"expected {_show(expected)}, found {_show(found)}"
+        if found.lower() == expected.lower():
+            return f"{mismatch}; letter case matters here"
+        if not (_REAL.fullmatch(expected) and _REAL.fullmatch(found)):
+            return mismatch
+        if _WHOLE.fullmatch(expected) and _WHOLE.fullmatch(found):
+            return mismatch
+        error, scale = abs(float(found) - float(expected)), abs(float(expected))
+        if self.absolute is None and self.relative is None:
+            close = error <= 1e-4 * max(1, scale)
+            return f"{mismatch}; no --tolerance is set" if close else mismatch
+        allowed = max(self.absolute or 0, (self.relative or 0) * scale)
+        if error > allowed:
+            return f"{mismatch}; that is off by {error:.3g}, and {allowed:.3g} is allowed"
+        return mismatch
+
+    def _tokens(self, text: bytes) -> Iterator[bytes]:
+        if self.space_change_sensitive:
+            return (match[0] for match in _TOKEN_OR_SPACE.finditer(text))
+        return chain.from_iterable(chunk.split() for chunk in _chunks(text))
+
+    def _offset(self, text: bytes, index: int) -> int:
+        """Where the token with this index starts."""
+        pattern = _TOKEN_OR_SPACE if self.space_change_sensitive else _TOKEN
+        return next(islice(pattern.finditer(text), index, None)).start()
+
+
+def count_cases(answer: bytes) -> int | None:
+    r"""The number of cases of an answer that labels them in order, or else None.
+
+    >>> count_cases(b"Case #1: 5\nCase #2:\n7\n"), count_cases(b"5\n7\n")
+    (2, None)
+    """
+    if not _LABEL.match(answer[:100].lstrip()):
+        return None
+    count = 0
+    for count, label in enumerate(_LABEL.finditer(answer), 1):
+        if int(label[1]) != count:
+            return None
+    return count
+
+
+def count_labels(output: bytes) -> int:
+    return len(_LABEL.findall(output))
+
+
+def _cut_at_labels(text: bytes) -> Iterator[bytes]:
+    """Anything before the first label goes with the first case."""
+    start = 0
+    for label in islice(_LABEL.finditer(text), 1, None):
+        yield text[start : label.start()]
+        start = label.start()
+    yield text[start:]
+
+
+def _chunks(text: bytes) -> Iterator[bytes]:
+    """Pieces that end between tokens. A list of all tokens would take twenty times the memory."""
+    start = 0
+    while space := _SPACE.search(text, start + _CHUNK_BYTES):
+        yield text[start : space.start()]
+        start = space.start()
+    yield text[start:]
+
+
+def _show(token: bytes) -> str:
+    return quote(token[:200].decode(errors="backslashreplace"))

@@ -1,0 +1,227 @@
+"""A problem made of a folder's contents and the user's tools. Either may be all there is."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
+
+from upsolve.core.contest import MEMORY_LIMIT_MB
+from upsolve.core.errors import InputError, unknown_name
+from upsolve.core.wording import printable
+from upsolve.problems.cutting.source import Source
+from upsolve.problems.cutting.space import space_of
+from upsolve.problems.folders.comparison import count_cases, count_labels
+from upsolve.problems.folders.contents import (
+    Contents,
+    Rules,
+    TestFiles,
+    TestSet,
+    as_unix_text,
+    read,
+    size,
+)
+from upsolve.problems.folders.jury import Jury, Known
+from upsolve.problems.generators import GeneratedTests, Generator
+from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, RandomTests, Test
+from upsolve.problems.tools import ToolError, Tools
+from upsolve.running.runner import MB, OUTPUT_LIMIT, Limits, Runner
+
+DEFAULT_SECONDS = 10
+
+
+class FolderProblem(Problem):
+    def __init__(
+        self, name: str, contents: Contents, tools: Tools, runner: Runner, notes: Sequence[str] = ()
+    ) -> None:
+        self.name, self.title = name, contents.title or name
+        self._contents = contents
+        self._notes = [*notes, *contents.notes]
+        files = {test.name: test for test_set in contents.sets for test in test_set.tests}
+        self.files = sorted(files.values(), key=lambda test: size(test.input))
+        for test in files.values():
+            if not test.answer and tools.reference is None:
+                cause = "there is no .ans or .out file for it; add one, or give --reference"
+                raise contents.root.error(test.input[0], cause)
+        self.jury = Jury(contents, tools, runner, self._notes)
+        self.generator = None if tools.generator is None else Generator(tools.generator, runner)
+        self.jury.try_out([Known(self.stored(f), f.rules) for f in self.files if f.answer])
+
+    @property
+    def notes(self) -> Sequence[str]:
+        return self._notes
+
+    def groups(self) -> list[Group]:
+        return [
+            Group(printable(s.name), [*map(self.stored, s.tests)], self._limits(s), s.points)
+            for s in self._contents.sets
+        ]
+
+    def random_tests(self, set: str) -> RandomTests:
+        if self.generator is None:
+            raise InputError(
+                f"{printable(self.name)} has no generator of random tests: give one with --gen, "
+                "or use `upsolve judge` to run its own tests"
+            )
+        if self.jury.reference is None:
+            warnings = " ".join(note for note in self._notes if note.startswith("Warning"))
+            cause = "a stress test needs a right solution to answer its inputs: give --reference"
+            raise InputError(f"{cause}. {warnings}" if warnings else cause)
+        test_set = self._set_named(set)
+        rules = test_set.tests[0].rules if test_set.tests else Rules()
+        _ = self.jury.validators  # They are built now, so that the workers share them.
+        self._notes += self.generator.warnings()
+        limits = self._limits(test_set)
+        if self._contents.output_mb is None:
+            limits = limits._replace(output=8 * OUTPUT_LIMIT)
+        return GeneratedTests(self.generator, limits, partial(self._generated, rules))
+
+    def stored(self, files: TestFiles, candidate: bool = False) -> Test:
+        """A test that reads its files each time, so memory does not grow with their number."""
+        root = self._contents.root
+        input = partial(read, files.input, root)
+        answer: Callable[[], bytes] = partial(read, files.answer, root)
+        if not files.answer:
+            answer = cache(lambda: self.jury.answer(input(), printable(files.name)))
+        return _Test(self, files.rules, input, answer, files.name, True, candidate=candidate)
+
+    def _generated(self, rules: Rules, input: bytes, answer: bytes | None, name: str) -> Test:
+        assert self.generator
+        input = as_unix_text(input)
+        if answer is None:
+            place = f"the input that {self.generator.title} prints for {name}"
+            if objection := self.jury.objection(input, place, rules):
+                raise ToolError(objection)
+            answer = self.jury.answer(input, place)
+        validated = bool(self.jury.validators)
+        return _Test(
+            self, rules, lambda: input, lambda: answer, name, validated, answered_here=True
+        )
+
+    def _set_named(self, name: str) -> TestSet:
+        sets = {test_set.name: test_set for test_set in self._contents.sets}
+        if name not in sets and name != "large" and sets:
+            raise unknown_name("set", name, sets)
+        return sets.get(name) or (self._contents.sets or [TestSet("", ())])[-1]
+
+    def _limits(self, test_set: TestSet) -> Limits:
+        contents = self._contents
+        longest = max((size(test.answer) for test in test_set.tests), default=0)
+        return Limits(
+            seconds=test_set.seconds or DEFAULT_SECONDS,
+            memory=int((contents.memory_mb or MEMORY_LIMIT_MB) * MB),
+            output=int(
+                contents.output_mb * MB if contents.output_mb else OUTPUT_LIMIT + 2 * longest
+            ),
+        )
+
+
+class _Test(Test):
+    """A ``candidate`` is tried while shrinking. If no verdict on it can be had, it passes."""
+
+    def __init__(
+        self,
+        problem: FolderProblem,
+        rules: Rules,
+        input: Callable[[], bytes],
+        answer: Callable[[], bytes],
+        name: str,
+        validated: bool,
+        *,
+        case_count: int | None = None,
+        candidate: bool = False,
+        answered_here: bool = False,
+    ) -> None:
+        self.name = name
+        self._problem, self._rules, self._input, self._answer = problem, rules, input, answer
+        self._validated, self._case_count = validated, case_count
+        self._candidate, self._answered_here = candidate, answered_here
+
+    @property
+    def input(self) -> bytes:
+        return self._input()
+
+    @property
+    def answer(self) -> bytes:
+        return self._answer()
+
+    @property
+    def validated(self) -> bool:
+        return self._validated
+
+    @cached_property
+    def case_count(self) -> int | None:
+        return self._case_count or count_cases(self.answer)
+
+    def answered(self, output: bytes) -> int:
+        return count_labels(output)
+
+    def check(self, output: bytes) -> Checked:
+        checker = self._problem.jury.checker
+        try:
+            checked = checker.check(self, output, self._rules)
+            if not checked and self._answered_here:
+                self._require_right_answer()
+        except ToolError:
+            if not self._candidate:
+                raise
+            return Checked(0, ())
+        return checked
+
+    def space(self) -> CaseSpace:
+        return space_of(self, _Source(self._problem, self._rules))
+
+    def _require_right_answer(self) -> None:
+        jury = self._problem.jury
+        if not (checked := jury.checker.check(self, self.answer, self._rules)):
+            title = jury.reference.title if jury.reference else "the reference"
+            raise ToolError(f"{title} is itself wrong on {self.name}: {checked}")
+
+
+class _Source(Source):
+    """New inputs keep to the rules of the test that failed."""
+
+    def __init__(self, problem: FolderProblem, rules: Rules) -> None:
+        self._problem, self._jury, self._rules = problem, problem.jury, rules
+
+    @property
+    def can_answer(self) -> bool:
+        return self._jury.reference is not None
+
+    @property
+    def can_validate(self) -> bool:
+        return bool(self._jury.validators)
+
+    def official_tests(self) -> Sequence[Test]:
+        files = self._problem.files
+        return [self._problem.stored(test, candidate=True) for test in files if test.answer]
+
+    def generated(self, number: int) -> bytes | None:
+        generator = self._problem.generator
+        try:
+            return as_unix_text(generator.input(number)) if generator else None
+        except ToolError:
+            return None
+
+    def official(self, input: bytes, answer: bytes, case_count: int) -> Test:
+        return self._candidate(input, answer, True, case_count)
+
+    def new(self, input: bytes, case_count: int | None = None) -> Test | None:
+        place = "a new input"
+        try:
+            if not self.can_answer or self._jury.objection(input, place, self._rules):
+                return None
+            answer = self._jury.answer(input, place, quickly=True)
+        except ToolError:
+            return None
+        return self._candidate(input, answer, self.can_validate, case_count)
+
+    def _candidate(self, input: bytes, answer: bytes, validated: bool, count: int | None) -> Test:
+        return _Test(
+            self._problem,
+            self._rules,
+            lambda: input,
+            lambda: answer,
+            "",
+            validated,
+            case_count=count,
+            candidate=True,
+            answered_here=True,
+        )

@@ -1,0 +1,139 @@
+"""A package's own validators and accepted solutions. Each is built from a copy, when needed."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from upsolve.core.errors import InputError
+from upsolve.core.wording import printable
+from upsolve.problems.folders.contents import Contents, as_unix_text, entries, folders_below
+from upsolve.problems.folders.settings import with_constants
+from upsolve.problems.tools import TOOL_LIMITS, TOOL_SETUP, Tool, ToolError, first_error
+from upsolve.running.building import Build, CompileError, build, is_source
+from upsolve.running.programs import Executable
+from upsolve.running.runner import Runner
+
+# A solution is run hundreds of times on tiny inputs, so the time to start counts most.
+_QUICKEST_FIRST = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".rs", ".go", ".py")
+_MAIN = re.compile(rb"\b[mM]ain\s*\(|__main__")
+_BUILD_LIMITS = TOOL_LIMITS._replace(seconds=120)
+
+
+class PackagePrograms:
+    def __init__(self, contents: Contents, runner: Runner) -> None:
+        self._contents = contents
+        self._runner = runner
+        self._built: dict[Path, list[Tool] | ToolError] = {}
+
+    def solutions(self) -> list[Path]:
+        """The accepted solutions in a known language, the likeliest to be quick first."""
+
+        def rank(path: Path) -> tuple[int, bool]:
+            suffix = _sources(path)[0].suffix
+            language = (*_QUICKEST_FIRST, suffix).index(suffix)
+            compiled = language < _QUICKEST_FIRST.index(".rs")
+            return 0 if compiled else language, bool(re.search("slow|brute|naive", path.name))
+
+        return sorted(filter(_sources, self._contents.solutions), key=rank)
+
+    def tools(self, role: str, path: Path) -> list[Tool]:
+        """The ways to run a program, the likeliest first. If there is none, ToolError says why."""
+        if path not in self._built:
+            title = f"the {role} {printable(self._contents.root.show(path))}"
+            try:
+                builds = list(self._builds(self._copy(path), path.is_dir()))
+                self._built[path] = [Tool(title, self._executable(each)) for each in builds]
+            except CompileError as error:
+                cause = re.sub(r"\S*/", "", first_error(str(error)))
+                self._built[path] = ToolError(f"{title} does not compile: {cause}")
+            except (InputError, OSError) as error:
+                self._built[path] = ToolError(f"{title} cannot run: {error}")
+        if isinstance(built := self._built[path], ToolError):
+            raise built
+        return built
+
+    def _executable(self, built: Build) -> Executable:
+        return Executable(built, self._runner, built.environment)
+
+    def _copy(self, path: Path) -> Path:
+        """A private copy of a program's folder, or of its one file with the headers beside it."""
+        copy = self._runner.new_folder()
+        if path.is_dir():
+            base, files = path, [file for below in folders_below(path) for file in entries(below)]
+        else:
+            headers = [file for file in entries(path.parent) if file.suffix in (".h", ".hpp")]
+            base, files = path.parent, [path, *headers]
+        for file in filter(Path.is_file, files):
+            place = copy / file.relative_to(base)
+            place.parent.mkdir(parents=True, exist_ok=True)
+            text = as_unix_text(file.read_bytes())
+            place.write_bytes(with_constants(text, self._contents.constants))
+            place.chmod(0o700)  # A zip from Windows has lost the permission to execute.
+        return copy if path.is_dir() else copy / path.name
+
+    def _builds(self, program: Path, is_folder: bool) -> Iterator[Build]:
+        if is_folder and ((program / "build").is_file() or (program / "run").is_file()):
+            yield self._run_scripts(program)
+        elif scripts := [p for p in (program, *entries(program)) if p.suffix == ".ctd"]:
+            yield _checktestdata(scripts[0])
+        elif not (sources := _sources(program)):
+            raise InputError("its language is not one that upsolve knows")
+        elif sources[0].suffix == ".py":
+            yield from self._pythons(sources)
+        else:
+            yield build(sources, self._runner, TOOL_SETUP)
+
+    def _pythons(self, sources: Sequence[Path]) -> Iterator[Build]:
+        """Python 3 and then Python 2, since old packages seldom say which one they need."""
+        first_line = sources[0].read_bytes().partition(b"\n")[0]
+        stated = re.match(rb"#!.*(?:python|pypy)([23])", first_line)
+        if stated and stated[1] == b"3":
+            yield build(sources, self._runner, TOOL_SETUP)
+            return
+        builds, errors = [], []
+        for language in ("python2", "python") if stated else ("python", "python2"):
+            try:
+                builds.append(build(sources, self._runner, replace(TOOL_SETUP, language=language)))
+            except (CompileError, InputError) as error:
+                errors.append(error)
+        if not builds:
+            raise errors[0]
+        yield from builds
+
+    def _run_scripts(self, folder: Path) -> Build:
+        if (folder / "build").is_file():
+            script = ["/bin/sh", "-c", 'cd "$0" && ./build', str(folder)]
+            run = self._runner.run(script, b"", _BUILD_LIMITS, stderr_from_start=True)
+            if run.status != 0:
+                raise CompileError(
+                    run.stderr or f"its build script exited with status {run.status}"
+                )
+        if not os.access(folder / "run", os.X_OK):
+            raise InputError("its build script leaves no executable file named run")
+        return Build(["/bin/sh", "-c", 'cd "$0" && ./run "$@"', str(folder)])
+
+
+def _checktestdata(script: Path) -> Build:
+    return Build([sys.executable, "-m", "checktestdata", str(script)])
+
+
+def _sources(program: Path) -> list[Path]:
+    """A program's source files in one language, the main one first."""
+    files = [file for folder in folders_below(program) for file in entries(folder)] or [program]
+    sources = [file for file in files if file.is_file() and is_source(file)]
+    if len(sources) > 1:
+        sources.sort(
+            key=lambda file: (
+                file.stem.lower() not in ("main", "__main__"),
+                not _MAIN.search(file.read_bytes()),
+                file.stem not in (program.name, "validate", "validator"),
+            )
+        )
+    family = _QUICKEST_FIRST[: _QUICKEST_FIRST.index(".rs")]
+    suffixes = (
+        family if sources and sources[0].suffix in family else [s.suffix for s in sources[:1]]
+    )
+    return [file for file in sources if file.suffix in suffixes]

@@ -1,0 +1,62 @@
+"""Random tests from a generator of the user's, for a problem of any kind."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from upsolve.problems.interface import RandomTests, Test
+from upsolve.problems.tools import Tool, ToolError
+from upsolve.running.programs import Program
+from upsolve.running.runner import Limits, Runner
+
+_SEEDS = 1 << 31  # Every seed fits a C int.
+_SEEDS_TO_TELL_APART = 8
+
+
+class Generator:
+    """A program that gets a seed as its last argument, and prints an input."""
+
+    def __init__(self, program: Program, runner: Runner) -> None:
+        self._tool = Tool.of("generator", program, runner, lambda make, seed: make(int(seed)))
+        self.title = self._tool.title
+
+    def input(self, seed: int) -> bytes:
+        word, place = str(seed), f"seed {seed}"
+        if self._tool.is_function:
+            input = self._tool.output(word.encode(), place)
+        else:
+            input = self._tool.output(b"", place, [word])
+        if not input.strip():
+            raise ToolError(f"{self.title} printed nothing for {place}")
+        return input
+
+    def warnings(self) -> list[str]:
+        with suppress(ToolError):  # A failure is reported for the seeds that the user asked for.
+            first = self.input(1)
+            if all(self.input(1 + more) == first for more in range(1, _SEEDS_TO_TELL_APART)):
+                return [
+                    f"The generator prints the same input for seeds 1 to {_SEEDS_TO_TELL_APART}. "
+                    "It should seed its random numbers with its last argument."
+                ]
+        return []
+
+
+class GeneratedTests(RandomTests):
+    """Seeds count up from the stress test's own, so ``--seed`` with a failing one repeats it."""
+
+    def __init__(
+        self,
+        generator: Generator,
+        limits: Limits,
+        make: Callable[[bytes, bytes | None, str], Test],
+    ) -> None:
+        """``make`` takes an input, its answer if that is known, and its name."""
+        self.limits = limits
+        self._generator = generator
+        self._make = make
+
+    def test(self, seed: int, number: int) -> Test:
+        seed = (seed + number) % _SEEDS
+        return self._make(self._generator.input(seed), None, f"seed {seed}")
+
+    def restore(self, input: bytes, answer: bytes) -> Test:
+        return self._make(input, answer, "")
