@@ -42,6 +42,13 @@ class Session:
         for number, test in enumerate(group.tests, 1):
             self.options.tell(f"running {group.name}, test {number} of {len(group.tests)}")
             attempt = self.attempt(test, limits)
+            is_provisional = attempt.verdict == Verdict.TLE and self.options.time_limit is None
+            if is_provisional and group.derive_seconds:
+                self.options.tell("timing the accepted solutions, to find the time limit")
+                if (seconds := group.derive_seconds(test)) > limits.seconds:
+                    self.options.tell(f"running for up to {seconds:g} s")
+                    limits = limits._replace(seconds=seconds)
+                    attempt = self.attempt(test, limits)
             result = tally(result, summary(attempt, group.name))
             if attempt.failed:
                 self.failure = self.failure or (attempt, limits)
@@ -147,12 +154,13 @@ def conduct(
     """
 
     def judgement(verdict: Verdict, notes: Sequence[str] = (), **fields: Any) -> Judgement:
+        assumed = problem.assumed_limits(options.time_limit is None, options.memory_limit is None)
         return Judgement(
             puzzle=problem.name,
             program=name_of(program),
             verdict=verdict,
             seed=options.seed,
-            notes=(*problem.notes, *notes),
+            notes=(*assumed, *problem.notes, *notes),
             **fields,
         ).with_problem(problem)
 

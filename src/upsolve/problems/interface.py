@@ -10,7 +10,7 @@ A ``Problem`` has ``Group``s of ``Test``s. That is enough for a verdict. The res
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple
@@ -34,7 +34,7 @@ class Fault(NamedTuple):
 class Checked:
     """The outcome of checking an output. It is true if every answer is right."""
 
-    cases: int
+    cases: int  # This is 0 if the output was checked as a whole.
     faults: tuple[Fault, ...]
 
     def __bool__(self) -> bool:
@@ -43,6 +43,8 @@ class Checked:
     def __str__(self) -> str:
         if not self.faults:
             return f"{plural(self.cases, 'case')} right"
+        if not self.cases:
+            return self.faults[0].reason
         (case, reason), more = self.faults[0], len(self.faults) - 1
         rest = f" ({plural(more, 'more case is', 'more cases are')} wrong)" if more else ""
         return f"case {case + 1}: {reason}{rest}"
@@ -143,6 +145,8 @@ class Group:
     tests: Sequence[Test]
     limits: Limits
     points: float = 0
+    # If the time limit is provisional, this finds the real one, given a test that went over it.
+    derive_seconds: Callable[[Test], float] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tests", tuple(self.tests))
@@ -169,7 +173,11 @@ class Problem(ABC):
 
     @property
     def notes(self) -> Sequence[str]:
-        """Sentences for the user, such as which limit was assumed. Judging may add to them."""
+        """Sentences for the user, such as a warning. Judging may add to them."""
+        return ()
+
+    def assumed_limits(self, time: bool, memory: bool) -> Sequence[str]:
+        """Sentences on those of these two limits that the problem does not give."""
         return ()
 
     @abstractmethod

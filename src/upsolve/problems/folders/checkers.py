@@ -94,20 +94,22 @@ class OutputValidators(Checker):
     """A package's own. Each runs as VALIDATOR INPUT ANSWER FEEDBACK_DIR, and reads the output."""
 
     def __init__(self, paths: Sequence[Path], programs: PackagePrograms, runner: Runner) -> None:
-        self._validators = [programs.tools("output validator", path) for path in paths]
-        self._runner = runner
+        self._paths, self._programs, self._runner = paths, programs, runner
+        for path in paths:
+            next(self._ways(path))  # No verdict can be given without it, so it is built at once.
 
     def check(self, test: Test, output: bytes, rules: Rules) -> Checked:
-        for ways in self._validators:
-            if reason := self._objection(ways, test, output, rules):
+        for path in self._paths:
+            if reason := self._objection(path, test, output, rules):
                 return _checked(reason)
         return _checked(None)
 
-    def _objection(
-        self, ways: Sequence[Tool], test: Test, output: bytes, rules: Rules
-    ) -> str | None:
+    def _ways(self, path: Path) -> Iterator[Tool]:
+        return self._programs.tools("output validator", path)
+
+    def _objection(self, path: Path, test: Test, output: bytes, rules: Rules) -> str | None:
         failures = []
-        for tool in ways:
+        for tool in self._ways(path):
             with _files(self._runner, input=test.input, answer=test.answer) as paths:
                 feedback = Path(paths[0]).with_name("feedback")
                 feedback.mkdir()

@@ -124,7 +124,7 @@ class Jury:
     def _working_validator(self, path: Path) -> Validator:
         objections = []
         for tool in self.programs.tools("input validator", path):
-            is_checktestdata = "checktestdata" in tool.executable.build.command
+            is_checktestdata = tool.executable.build.language == "checktestdata"
             validator = Validator(tool, (0, 42) if is_checktestdata else (42,))
             if not (objection := self._on_shortest(validator, path.name)):
                 return validator

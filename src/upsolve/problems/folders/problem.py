@@ -1,11 +1,14 @@
 """A problem made of a folder's contents and the user's tools. Either may be all there is."""
 
+import hashlib
+import os
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 
 from upsolve.core.contest import MEMORY_LIMIT_MB
 from upsolve.core.errors import InputError, unknown_name
-from upsolve.core.wording import printable
+from upsolve.core.files import write_whole
+from upsolve.core.wording import printable, series
 from upsolve.problems.cutting.source import Source
 from upsolve.problems.cutting.space import space_of
 from upsolve.problems.folders.comparison import count_cases, count_labels
@@ -19,12 +22,11 @@ from upsolve.problems.folders.contents import (
     size,
 )
 from upsolve.problems.folders.jury import Jury, Known
+from upsolve.problems.folders.timing import DEFAULT_SECONDS, DerivedLimit
 from upsolve.problems.generators import GeneratedTests, Generator
 from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, RandomTests, Test
 from upsolve.problems.tools import ToolError, Tools
 from upsolve.running.runner import MB, OUTPUT_LIMIT, Limits, Runner
-
-DEFAULT_SECONDS = 10
 
 
 class FolderProblem(Problem):
@@ -33,6 +35,7 @@ class FolderProblem(Problem):
     ) -> None:
         self.name, self.title = name, contents.title or name
         self._contents = contents
+        self._answers = runner.new_folder()
         self._notes = [*notes, *contents.notes]
         files = {test.name: test for test_set in contents.sets for test in test_set.tests}
         self.files = sorted(files.values(), key=lambda test: size(test.input))
@@ -43,14 +46,34 @@ class FolderProblem(Problem):
         self.jury = Jury(contents, tools, runner, self._notes)
         self.generator = None if tools.generator is None else Generator(tools.generator, runner)
         self.jury.try_out([Known(self.stored(f), f.rules) for f in self.files if f.answer])
+        self._lacks_time = not contents.sets or not all(s.seconds for s in contents.sets)
+        self._derived = None
+        if self._lacks_time and contents.time_rule and contents.solutions:
+            longest_first = [self.stored(test) for test in reversed(self.files)]
+            self._derived = DerivedLimit(contents.time_rule, self.jury.programs, longest_first)
 
     @property
     def notes(self) -> Sequence[str]:
         return self._notes
 
+    def assumed_limits(self, time: bool, memory: bool) -> list[str]:
+        assumed = {}
+        if time and self._lacks_time:
+            assumed["time"] = f"{self._derived.seconds if self._derived else DEFAULT_SECONDS:g} s"
+        if memory and self._contents.memory_mb is None:
+            assumed["memory"] = f"{MEMORY_LIMIT_MB} MB"
+        if not assumed:
+            return []
+        kinds, values = series(assumed, "or"), series(assumed.values())
+        note = f"The problem gives no {kinds} limit, so upsolve uses {values}."
+        return [note, self._derived.reason] if self._derived and "time" in assumed else [note]
+
     def groups(self) -> list[Group]:
+        derive = self._derived.derive if self._derived else None
         return [
-            Group(printable(s.name), [*map(self.stored, s.tests)], self._limits(s), s.points)
+            Group(
+                printable(s.name), [*map(self.stored, s.tests)], self._limits(s), s.points, derive
+            )
             for s in self._contents.sets
         ]
 
@@ -68,6 +91,7 @@ class FolderProblem(Problem):
         rules = test_set.tests[0].rules if test_set.tests else Rules()
         _ = self.jury.validators  # They are built now, so that the workers share them.
         self._notes += self.generator.warnings()
+        self._derived = None  # The accepted solutions say nothing of a generator's inputs.
         limits = self._limits(test_set)
         if self._contents.output_mb is None:
             limits = limits._replace(output=8 * OUTPUT_LIMIT)
@@ -79,8 +103,16 @@ class FolderProblem(Problem):
         input = partial(read, files.input, root)
         answer: Callable[[], bytes] = partial(read, files.answer, root)
         if not files.answer:
-            answer = cache(lambda: self.jury.answer(input(), printable(files.name)))
+            answer = partial(self._missing_answer, files)
         return _Test(self, files.rules, input, answer, files.name, True, candidate=candidate)
+
+    def _missing_answer(self, files: TestFiles) -> bytes:
+        """The reference's answer, which is kept on disk."""
+        path = self._answers / hashlib.sha256(os.fsencode(files.name)).hexdigest()
+        if not path.exists():
+            input = read(files.input, self._contents.root)
+            write_whole(path, self.jury.answer(input, printable(files.name)))
+        return path.read_bytes()
 
     def _generated(self, rules: Rules, input: bytes, answer: bytes | None, name: str) -> Test:
         assert self.generator
@@ -105,7 +137,8 @@ class FolderProblem(Problem):
         contents = self._contents
         longest = max((size(test.answer) for test in test_set.tests), default=0)
         return Limits(
-            seconds=test_set.seconds or DEFAULT_SECONDS,
+            seconds=test_set.seconds
+            or (self._derived.seconds if self._derived else DEFAULT_SECONDS),
             memory=int((contents.memory_mb or MEMORY_LIMIT_MB) * MB),
             output=int(
                 contents.output_mb * MB if contents.output_mb else OUTPUT_LIMIT + 2 * longest

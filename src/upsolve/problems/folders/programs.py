@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,7 +27,7 @@ class PackagePrograms:
     def __init__(self, contents: Contents, runner: Runner) -> None:
         self._contents = contents
         self._runner = runner
-        self._built: dict[Path, list[Tool] | ToolError] = {}
+        self._built: dict[tuple[Path, str | None], Tool | str] = {}  # A string says what is wrong.
 
     def solutions(self) -> list[Path]:
         """The accepted solutions in a known language, the likeliest to be quick first."""
@@ -39,24 +40,29 @@ class PackagePrograms:
 
         return sorted(filter(_sources, self._contents.solutions), key=rank)
 
-    def tools(self, role: str, path: Path) -> list[Tool]:
+    def tools(self, role: str, path: Path) -> Iterator[Tool]:
         """The ways to run a program, the likeliest first. If there is none, ToolError says why."""
-        if path not in self._built:
-            title = f"the {role} {printable(self._contents.root.show(path))}"
-            try:
-                builds = list(self._builds(self._copy(path), path.is_dir()))
-                self._built[path] = [Tool(title, self._executable(each)) for each in builds]
-            except CompileError as error:
-                cause = re.sub(r"\S*/", "", first_error(str(error)))
-                self._built[path] = ToolError(f"{title} does not compile: {cause}")
-            except (InputError, OSError) as error:
-                self._built[path] = ToolError(f"{title} cannot run: {error}")
-        if isinstance(built := self._built[path], ToolError):
-            raise built
-        return built
+        tool = self._tool(role, path, None)
+        yield tool
+        # Python 2 cannot always be told from the source, so it is tried if Python 3 fails.
+        if tool.executable.build.language == "python":
+            with suppress(ToolError):
+                yield self._tool(role, path, "python2")
 
-    def _executable(self, built: Build) -> Executable:
-        return Executable(built, self._runner, built.environment)
+    def _tool(self, role: str, path: Path, language: str | None) -> Tool:
+        key, title = (path, language), f"the {role} {printable(self._contents.root.show(path))}"
+        if key not in self._built:
+            try:
+                built = self._build(self._copy(path), language)
+                self._built[key] = Tool(title, Executable(built, self._runner, built.environment))
+            except CompileError as error:
+                cause = re.sub(r"^\S*/", "", first_error(str(error)))  # That is the copy's folder.
+                self._built[key] = f"{title} does not compile: {cause}"
+            except (InputError, OSError) as error:
+                self._built[key] = f"{title} cannot run: {error}"
+        if isinstance(tool := self._built[key], str):
+            raise ToolError(tool)
+        return tool
 
     def _copy(self, path: Path) -> Path:
         """A private copy of a program's folder, or of its one file with the headers beside it."""
@@ -74,34 +80,14 @@ class PackagePrograms:
             place.chmod(0o700)  # A zip from Windows has lost the permission to execute.
         return copy if path.is_dir() else copy / path.name
 
-    def _builds(self, program: Path, is_folder: bool) -> Iterator[Build]:
-        if is_folder and ((program / "build").is_file() or (program / "run").is_file()):
-            yield self._run_scripts(program)
-        elif scripts := [p for p in (program, *entries(program)) if p.suffix == ".ctd"]:
-            yield _checktestdata(scripts[0])
-        elif not (sources := _sources(program)):
+    def _build(self, program: Path, language: str | None) -> Build:
+        if (program / "build").is_file() or (program / "run").is_file():
+            return self._run_scripts(program)
+        if scripts := [p for p in (program, *entries(program)) if p.suffix == ".ctd"]:
+            return Build([sys.executable, "-m", "checktestdata", str(scripts[0])], "checktestdata")
+        if not (sources := _sources(program)):
             raise InputError("its language is not one that upsolve knows")
-        elif sources[0].suffix == ".py":
-            yield from self._pythons(sources)
-        else:
-            yield build(sources, self._runner, TOOL_SETUP)
-
-    def _pythons(self, sources: Sequence[Path]) -> Iterator[Build]:
-        """Python 3 and then Python 2, since old packages seldom say which one they need."""
-        first_line = sources[0].read_bytes().partition(b"\n")[0]
-        stated = re.match(rb"#!.*(?:python|pypy)([23])", first_line)
-        if stated and stated[1] == b"3":
-            yield build(sources, self._runner, TOOL_SETUP)
-            return
-        builds, errors = [], []
-        for language in ("python2", "python") if stated else ("python", "python2"):
-            try:
-                builds.append(build(sources, self._runner, replace(TOOL_SETUP, language=language)))
-            except (CompileError, InputError) as error:
-                errors.append(error)
-        if not builds:
-            raise errors[0]
-        yield from builds
+        return build(sources, self._runner, replace(TOOL_SETUP, language=language))
 
     def _run_scripts(self, folder: Path) -> Build:
         if (folder / "build").is_file():
@@ -116,12 +102,8 @@ class PackagePrograms:
         return Build(["/bin/sh", "-c", 'cd "$0" && ./run "$@"', str(folder)])
 
 
-def _checktestdata(script: Path) -> Build:
-    return Build([sys.executable, "-m", "checktestdata", str(script)])
-
-
 def _sources(program: Path) -> list[Path]:
-    """A program's source files in one language, the main one first."""
+    """A program's source files, the main one first."""
     files = [file for folder in folders_below(program) for file in entries(folder)] or [program]
     sources = [file for file in files if file.is_file() and is_source(file)]
     if len(sources) > 1:
@@ -132,8 +114,4 @@ def _sources(program: Path) -> list[Path]:
                 file.stem not in (program.name, "validate", "validator"),
             )
         )
-    family = _QUICKEST_FIRST[: _QUICKEST_FIRST.index(".rs")]
-    suffixes = (
-        family if sources and sources[0].suffix in family else [s.suffix for s in sources[:1]]
-    )
-    return [file for file in sources if file.suffix in suffixes]
+    return sources
