@@ -19,6 +19,7 @@ COMMANDS = (
     "stress",
     "explain",
     "export",
+    "languages",
 )
 
 

@@ -1,21 +1,26 @@
 """From source files to the command that runs them."""
 
+import os
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
 from upsolve.core.errors import InputError
-from upsolve.core.wording import printable
+from upsolve.core.wording import printable, series
 from upsolve.running.languages import cpp
 from upsolve.running.languages.compiling import Compiled, Compiler, file_values
-from upsolve.running.languages.table import Language, fill, language_named, language_of
+from upsolve.running.languages.copies import neighbours_named, text_of
+from upsolve.running.languages.table import Language, Values, fill, language_named, language_of
 from upsolve.running.languages.toolchain import (
     CompileError,
     Toolchain,
     ToolchainError,
     find_toolchain,
+    messages,
+    run_compiler,
 )
 from upsolve.running.runner import Runner
 from upsolve.running.setup import Setup
@@ -35,7 +40,16 @@ class Build(NamedTuple):
 
 
 def is_source(path: Path) -> bool:
-    return language_of(path) is not None
+    """Whether the file is in a known language, and is no script for some other interpreter."""
+    if not (language := language_of(path)):
+        return False
+    if language.family or not (os.access(path, os.R_OK | os.X_OK) and path.is_file()):
+        return True
+    with path.open("rb") as file:
+        line = os.fsdecode(file.readline(200))
+    return not line.startswith("#!/") or any(
+        word in language.commands for word in re.split(r"[/\s]", line)
+    )
 
 
 def build(sources: Sequence[Path], runner: Runner, setup: Setup) -> Build:
@@ -50,7 +64,7 @@ def build(sources: Sequence[Path], runner: Runner, setup: Setup) -> Build:
     kinds = (language, language_of(main) or language)
     files = [main, *(other for other in others if language_of(other) in kinds)]
     try:
-        code = cpp.text_of(main)
+        code = text_of(main)
     except OSError as error:
         raise InputError(f"cannot read {printable(str(main))}: {error.strerror}") from None
 
@@ -71,10 +85,11 @@ def build(sources: Sequence[Path], runner: Runner, setup: Setup) -> Build:
     environment = dict(
         zip(language.environment, fill([*language.environment.values()], values), strict=True)
     )
+    if setup.flags and "{flags}" in tools.run:
+        _check_flags(tools, runner, values, environment)
+    compiled = Compiled(runner.new_folder())
     if tools.build:
-        compiled = Compiler(tools, runner, values, environment).compile(files)
-    else:
-        compiled = Compiled(runner.new_folder())
+        compiled = _compile(Compiler(tools, runner, values, environment), files)
     if language.family in ("java", "jvm"):
         from upsolve.running.languages.jvm import entry_point
 
@@ -89,12 +104,43 @@ def build(sources: Sequence[Path], runner: Runner, setup: Setup) -> Build:
     )
 
 
+def _compile(compiler: Compiler, sources: Sequence[Path]) -> Compiled:
+    """Compile the sources, adding any of their neighbours whose classes or modules they use."""
+    try:
+        return compiler.compile(sources)
+    except CompileError as error:
+        more = neighbours_named(str(error), sources) if compiler.language.copy else []
+        if not more:
+            raise
+        try:
+            compiled = _compile(compiler, [*sources, *more])
+        except CompileError:
+            raise error from None
+    note = printable(f"The program was built together with {series(path.name for path in more)}.")
+    return compiled._replace(notes=(note, *compiled.notes))
+
+
+def _check_flags(
+    tools: Toolchain, runner: Runner, values: Values, environment: Mapping[str, str]
+) -> None:
+    """An interpreter that refuses its flags must not look like a program that crashes."""
+    if tools.language.minimal is None or "{source}" not in tools.run:
+        return
+    source = runner.new_folder() / "minimal"
+    source.write_text(tools.language.minimal, encoding="utf-8")
+    command = fill(tools.run, {**values, **file_values([source], source.parent)})
+    if (run := run_compiler(runner, command, environment)).status:
+        name, cause = os.path.basename(command[0]), messages(run).partition("\n")[0]
+        flags = shlex.join(values["flags"])
+        raise ToolchainError(printable(f"{name} cannot run any program with {flags}: {cause}"))
+
+
 def _check_python(
     tools: Toolchain, source: Path, runner: Runner, setup: Setup
 ) -> tuple[Toolchain, list[str]]:
     from upsolve.running.languages.python import choose_python, syntax_error
 
-    if tools.language.key == "python" and (setup.language or "py").lower() in ("py", "python"):
+    if (setup.language or tools.language.key).lower() in ("py", ".py", "python", "pypy"):
         return choose_python(tools, source, runner)  # No version was asked for.
     if error := syntax_error(tools, source, runner):
         raise CompileError(error)

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from upsolve.core.wording import printable
+from upsolve.core.wording import printable, series
 from upsolve.running.languages import cache, cpp
+from upsolve.running.languages.copies import copy_sources, text_of, with_own_names
 from upsolve.running.languages.table import Values, fill
 from upsolve.running.languages.toolchain import (
     COMPILER_LIMITS,
@@ -27,6 +28,7 @@ _VARIABLES = re.compile(
     r"|GO(FLAGS|ARCH|OS|AMD64|PATH)|GHC_.*|DFLAGS|OCAML.*|MONO_PATH"
 )
 _LIBRARY_FLAGS = ("-L", "-Wl,-L", "--extern", "-cp", "-classpath", "--class-path", "-r:", "@")
+_MODULE_FLAGS = ("-I", "-i", "-J", "-Fu", "-Fi", "-sourcepath", "--source-path")
 _MACHINE_TROUBLE = re.compile(
     r"signal terminated program|terminated with signal|unable to execute command: Killed"
     r"|signal: killed|No space left on device|Disk quota exceeded|Cannot allocate memory"
@@ -44,7 +46,9 @@ class _Attempt(NamedTuple):
     succeeded: bool
     messages: str
     output: Path
-    dependencies: Sequence[str]
+    standard: str
+    extra: Sequence[str]  # These flags were added to the user's.
+    dependencies: Sequence[str] = ()
 
 
 class Compiler:
@@ -68,25 +72,40 @@ class Compiler:
         if key and (facts := cache.load(key, output)):
             return Compiled(output, **facts)
         started = time.time_ns()
-        files = self._copies(sources) if self.language.copy else sources
-        attempt, notes = self._try_standards(sources, files)
-        warnings = attempt.messages if "warning" in attempt.messages.lower() else ""
-        facts = {"notes": notes, "warnings": _renamed(warnings, files, sources)}
+        files = sources
+        if self.language.copy:
+            files = copy_sources(self.language, sources, self.runner.new_folder())
+        attempt, notes = self._try_dialects(sources, files)
+        warned = "warning" in attempt.messages.lower() and any(
+            file.name in attempt.messages for file in files
+        )
+        warnings = with_own_names(attempt.messages, files, sources) if warned else ""
         if key and key == self._key(sources):
-            read = {*attempt.dependencies, *filter(os.path.isfile, self.flags)}
+            read = {*self._files_read(attempt, files), *filter(os.path.isfile, self.flags)}
+            facts = {"notes": notes, "warnings": warnings}
             cache.store(key, attempt.output, facts, read - {*map(str, sources)}, started)
-        return Compiled(attempt.output, **facts)
+        return Compiled(attempt.output, notes, warnings)
 
     def _key(self, sources: Sequence[Path]) -> str | None:
         """The build's name in the cache, or None if we cannot know every file that it reads."""
         lists_them = any("{dependencies}" in word for word in self.tools.build)
-        if not (self.language.copy or (lists_them and len(sources) == 1)):
+        unlisted = _LIBRARY_FLAGS if lists_them else _LIBRARY_FLAGS + _MODULE_FLAGS
+        if not (self.language.copy or lists_them):
             return None
-        if any(flag.startswith(_LIBRARY_FLAGS) for flag in self.flags):
+        if any(flag.startswith(unlisted) for flag in self.flags):
             return None
         contents = [(str(source), source.read_bytes()) for source in sources]
+        # A header that was not there last time is in no list of the files that were read.
         headers = cpp.local_headers(sources) if self.language.family == "c" else ()
-        return cache.key_of(self._identity(), contents, headers)
+        folders = filter(os.path.isdir, (flag.removeprefix("-I") for flag in self.flags))
+        return cache.key_of(self._identity(), contents, headers, [*map(cache.stamp, folders)])
+
+    def _files_read(self, attempt: _Attempt, files: Sequence[Path]) -> list[str]:
+        read = [*attempt.dependencies]
+        if self.language.family == "c":  # Each source's list overwrites the one before it.
+            for file in files[:-1]:
+                read += self._attempt([file], attempt.standard, ["-E", *attempt.extra]).dependencies
+        return [path for path in read if not path.startswith(str(self.runner.folder))]
 
     def _identity(self) -> object:
         """Everything but the sources that decides what the compiler makes."""
@@ -101,47 +120,66 @@ class Compiler:
             sorted(item for item in os.environ.items() if _VARIABLES.fullmatch(item[0])),
         )
 
-    def _copies(self, sources: Sequence[Path]) -> list[Path]:
-        """The sources as plain UTF-8, under names that the compiler accepts."""
-        copies = []
-        for source in sources:
-            code = source.read_text(encoding="utf-8-sig", errors="replace")
-            # Go gives a meaning to an underscore in a name, and D wants an identifier.
-            stem = re.sub(r"^(?![A-Za-z])", "p", re.sub(r"[^A-Za-z0-9]", "", source.stem))
-            if self.language.family == "java":
-                code, stem = _java_copy(code, source.stem, alone=len(sources) == 1)
-            suffix = self.language.extensions[0] if self.language.extensions else source.suffix
-            copies.append(self.runner.new_folder() / f"{stem}{suffix}")
-            if len(copies) > 1 and not (beside := copies[0].with_name(copies[-1].name)).exists():
-                copies[-1] = beside
-            copies[-1].write_text(code, encoding="utf-8")
-        return copies
-
-    def _try_standards(
+    def _try_dialects(
         self, sources: Sequence[Path], files: Sequence[Path]
     ) -> tuple[_Attempt, list[str]]:
-        standards = self._standards()
-        failures: dict[str, str] = {}
-        for standard in standards:
-            header = self._header(files, standard, create=not failures)
-            attempt = self._attempt(files, standard, header)
-            if attempt.succeeded:
-                if not failures:
-                    return attempt, []
-                self._header(files, standard, create=True)  # The next edit will need it.
-                note = (
-                    f"It was built with {standard}, since it does not compile with {standards[0]}."
+        """The attempt that succeeded, and a sentence for each thing that it took."""
+        code = "\n".join(map(text_of, files))
+        attempts, notes = self._try_standards(files, code), []
+        names = cpp.windows_names(code) if self.language.family == "c" else []
+        if not attempts[-1].succeeded and any(name in attempts[0].messages for name in names):
+            flags = cpp.windows_flags(names, self.runner.new_folder())
+            attempts = self._try_standards(files, code, flags)
+            notes.append(f"The program was built with stand-ins for Windows' {series(names)}.")
+        default, last = attempts[0], attempts[-1]
+        if last.succeeded:
+            if last is not default:
+                notes.append(
+                    f"The program was built with {last.standard}, "
+                    f"since it does not compile with {default.standard}."
                 )
-                return attempt, [note]
-            failures[standard] = attempt.messages
-            if not self._may_be_the_standard(standard, attempt.messages, files):
-                break
-        # The standard that got furthest into the source is the one that it was written for.
-        best = max(failures, key=lambda standard: _first_line(failures[standard], files))
-        if not _first_line(failures[best], files):
-            self._check_compiler(files[0], best)
-        heading = f"With {best}, which gets furthest:\n" if best != standards[0] else ""
-        raise CompileError(heading + _renamed(failures[best], files, sources))
+            return last, notes
+        best = self._most_useful(attempts, files)
+        if not _error_lines(best.messages, files):
+            self._check_compiler(files[0], best.standard)
+        heading = f"With {best.standard}, which gets furthest:\n" if best is not default else ""
+        raise CompileError(heading + with_own_names(best.messages, files, sources))
+
+    def _try_standards(
+        self, files: Sequence[Path], code: str, flags: Sequence[str] = ()
+    ) -> list[_Attempt]:
+        """Try the standards in turn, until one succeeds."""
+        attempts: list[_Attempt] = []
+        for standard in self._standards():
+            if self._is_worth_trying(standard, attempts, files, code):
+                header = self._header(files, standard, create=not attempts)
+                attempts.append(self._attempt(files, standard, [*flags, *header]))
+                if attempts[-1].succeeded:
+                    if not header and len(attempts) > 1:  # The next edit will need it.
+                        self._header(files, standard, create=True)
+                    break
+        return attempts
+
+    def _is_worth_trying(
+        self, standard: str, failures: Sequence[_Attempt], files: Sequence[Path], code: str
+    ) -> bool:
+        # An old compiler names the standard that it lacks, and says nothing of the source.
+        known = [f.messages for f in failures if not _lacks_standard(f, files)]
+        if not known:
+            return True
+        if not _error_lines(known[0], files) and not re.search(r":\d+: error", known[0]):
+            # Linking failed. Only in C can a standard mend that, since C99 changed inline.
+            return self.language.key == "c" and "inline" in code
+        return self.language.family != "c" or cpp.could_mend(standard, known[0], code)
+
+    def _most_useful(self, failures: Sequence[_Attempt], files: Sequence[Path]) -> _Attempt:
+        """The standard that a source was written for gets further into it, with fewer errors."""
+        best, *others = [f for f in failures if not _lacks_standard(f, files)] or failures
+        for other in others if self.language.family == "c" else ():
+            old, new = (_error_lines(failure.messages, files) for failure in (best, other))
+            if old and new and new[0] >= old[0] and len(new) <= len(old) and new != old:
+                best = other
+        return best
 
     def _standards(self) -> Sequence[str]:
         standards = self.language.standards
@@ -151,39 +189,25 @@ class Compiler:
         chosen = any(re.match(f"--?{re.escape(option)}(?!lib)", flag) for flag in self.flags)
         return [""] if chosen else standards
 
-    def _may_be_the_standard(self, standard: str, errors: str, files: Sequence[Path]) -> bool:
-        if not _first_line(errors, files):  # The compiler lacks this standard, or linking failed.
-            return standard.rpartition("=")[2] in errors or (
-                "undefined reference to" in errors
-                and (
-                    self.language.key == "c"  # What inline means changed after C89.
-                )
-            )
-        if self.language.family != "c" or standard != self._standards()[0]:
-            return True
-        return not cpp.is_typo(errors, "\n".join(map(cpp.text_of, files)))
-
-    def _attempt(
-        self, files: Sequence[Path], standard: str, before: Sequence[str] = ()
-    ) -> _Attempt:
-        """Run the compiler once. The words of ``before`` go right before the sources."""
+    def _attempt(self, files: Sequence[Path], standard: str, extra: Sequence[str] = ()) -> _Attempt:
+        """Run the compiler once. The words of ``extra`` go right before the sources."""
         output, scratch = self.runner.new_folder(), self.runner.new_folder()
         listing = scratch / "dependencies.d"
         values = {
             **self.values,
             **file_values(files, output),
-            "sources": [*before, *map(str, files)],
+            "sources": [*extra, *map(str, files)],
             "standard": shlex.split(standard),
             "scratch": str(scratch),
             "dependencies": str(listing),
         }
-        environment = {**self.environment, "TMPDIR": str(scratch)}
+        environment = {**self.environment, "TMPDIR": str(scratch), "LANGUAGE": "en"}
         if not cache.is_writable():  # Go cannot build without a cache of its own.
             environment["XDG_CACHE_HOME"] = str(scratch)
         run = run_compiler(self.runner, fill(self.tools.build, values), environment)
         text, name = messages(run), os.path.basename(self.path)
         if run.status == 0:
-            return _Attempt(True, text, output, _dependencies(listing))
+            return _Attempt(True, text, output, standard, extra, _dependencies(listing))
         if run.seconds >= COMPILER_LIMITS.seconds:
             raise CompileError(f"{name} needs over {COMPILER_LIMITS.seconds} s for this source")
         if run.memory >= COMPILER_LIMITS.memory:
@@ -191,7 +215,7 @@ class Compiler:
                 f"{name} needs over {COMPILER_LIMITS.memory // MB} MB for this source"
             )
         if len(run.output) > COMPILER_LIMITS.output:
-            return _Attempt(False, text[: 1 << 14], output, ())
+            return _Attempt(False, text[: 1 << 14], output, standard, extra)
         if run.status < 0 or run.status in (126, 127, 137, 143):
             cause = text.partition("\n")[0] or "it was killed, or it stalled"
             raise ToolchainError(printable(f"{name} did not finish: {cause}"))
@@ -200,7 +224,9 @@ class Compiler:
                 " "
             ):  # Quoted code is indented.
                 raise ToolchainError(printable(f"{name} did not finish: {line}"))
-        return _Attempt(False, text or f"{name} failed with exit code {run.status}", output, ())
+        return _Attempt(
+            False, text or f"{name} failed with exit code {run.status}", output, standard, extra
+        )
 
     def _check_compiler(self, like: Path, standard: str) -> None:
         """Raise ToolchainError unless a program that is known to be right compiles."""
@@ -226,7 +252,7 @@ class Compiler:
             and "c++" in self.tools.build
             and "{sources}" in self.tools.build
             and "Free Software Foundation" in self.tools.version
-            and all(cpp.starts_with_header(cpp.text_of(file)) for file in files)
+            and all(cpp.starts_with_header(text_of(file)) for file in files)
         ):
             return []
         key = cache.key_of(self._identity(), standard, cpp.HEADER)
@@ -264,35 +290,18 @@ def file_values(sources: Sequence[Path], output: Path) -> Values:
     }
 
 
-def _java_copy(code: str, stem: str, alone: bool) -> tuple[str, str]:
-    """javac wants a public class in a file of its name, whatever the user has called the file."""
-    from upsolve.running.languages.jvm import public_class
-
-    public = public_class(code)
-    if not public or public[1] == stem:
-        return code, stem
-    if not alone:
-        return code, public[1]
-    # A lone class need not be public, and stack traces then name the user's own file.
-    return code[: public.start()] + code[public.start() :].removeprefix("public"), stem
-
-
-def _first_line(errors: str, files: Sequence[Path]) -> int:
-    """The line of the first error that is placed in a source, or 0 if there is none."""
+def _error_lines(errors: str, files: Sequence[Path]) -> list[int]:
+    """The lines of the sources at which the compiler places its errors."""
     names = "|".join(re.escape(file.name) for file in files)
-    places = re.findall(rf'(?:{names})(?::|\(|"?,? line )(\d+)(.*)', errors)
+    places = re.findall(rf'(?:{names})(?::|\(|"?,? (?:on )?line )(\d+)(.*)', errors)
     lines = [line for line, rest in places if re.search("error|Error|Fatal|required from", rest)]
-    lines += [line for line, rest in places if not re.search("(?i)warning|note", rest)]
-    return int(lines[0]) if lines else 0
+    others = [line for line, rest in places if not re.search("(?i)warning|note", rest)]
+    return list(map(int, lines or others))
 
 
-def _renamed(text: str, copies: Sequence[Path], sources: Sequence[Path]) -> str:
-    """The compiler's messages, naming the user's files in place of our copies."""
-    for copy, source in zip(copies, sources, strict=True):
-        if copy != source:
-            place = rf"(?:[^\s\"']*{copy.parent.name}/|(?m:^)){re.escape(copy.name)}"
-            text = re.sub(place, str(source).replace("\\", r"\\"), text)
-    return text
+def _lacks_standard(failure: _Attempt, files: Sequence[Path]) -> bool:
+    named = failure.standard and failure.standard.rpartition("=")[2] in failure.messages
+    return bool(named) and not _error_lines(failure.messages, files)
 
 
 def _dependencies(listing: Path) -> list[str]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from upsolve.running.languages.copies import text_of
+
 SANITIZER_FLAGS = (
     "-g",
     "-O1",
@@ -38,11 +40,47 @@ _TYPO = re.compile(
       | stray\ | missing\ terminating | No\ such\ file | file\ not\ found""",
     re.VERBOSE,
 )
-_UNDECLARED = re.compile(r"error: .(\w+). (?:was not declared in this scope|undeclared)")
+_UNKNOWN_NAME = re.compile(
+    r"""error:\ (?:.(\w+).\ (?:was\ not\ declared|undeclared|does\ not\ name\ a\ type)
+                  |.*\ member\ named\ .(\w+) | use\ of\ undeclared\ identifier\ .(\w+))""",
+    re.VERBOSE,
+)
+# These are the names that came after C++20 or C17, or that a standard has removed.
+_CHANGED_NAMES = re.compile(
+    r"""gets|random_shuffle|auto_ptr|bind1st|bind2nd|ptr_fun|mem_fun\w*|\w+ary_function|not[12]
+      |print(ln)?|\w*expect\w*|byteswap|to_underlying|unreachable|flat_\w+|mdspan|generator
+      |\w*spanstream|stacktrace|move_only_function|invoke_r|forward_like|bind_back|is_scoped_enum\w*
+      |b?float\d+_t|contains|\w+_range|resize_and_overwrite|and_then|or_else|transform
+      |construct|destroy|rebind|true|false|bool|nullptr|constexpr""",
+    re.VERBOSE,
+)
+_CLASH = re.compile(r"reference to \S+ is ambiguous|redeclared as|redefinition of|conflict")
+_AFTER_CPP98 = re.compile(r"\bauto[ &]+\w+ *[=:]|\busing +\w+ *=|\.emplace")
 
-
-def text_of(source: Path) -> str:
-    return source.read_text(encoding="utf-8-sig", errors="replace")
+# Programs written with Visual C++ or MinGW use these. The headers are rarely needed for more.
+_WINDOWS_HEADERS = ("stdafx.h", "pch.h", "intrin.h", "conio.h", "tchar.h", "windows.h", "Windows.h")
+_WINDOWS_NAMES = {
+    "__int64": "long long",
+    "_int64": "long long",
+    "__int32": "int",
+    "__forceinline": "inline",
+    "__popcnt": "__builtin_popcount",
+    "__popcnt64": "__builtin_popcountll",
+    "_tmain": "main",
+    "_TCHAR": "char",
+    "_getch()": "0",
+    "getch()": "0",
+    "_fcloseall()": "fflush(0)",
+    "printf_s": "printf",
+    "fprintf_s": "fprintf",
+    "scanf_s": "scanf",
+    "fscanf_s": "fscanf",
+    "sscanf_s": "sscanf",
+    "fopen_s(f,name,mode)": "(!(*(f)=fopen(name,mode)))",
+    "freopen_s(f,name,mode,old)": "(!(*(f)=freopen(name,mode,old)))",
+}
+# scanf_s takes a size after each string, which scanf would take for the next place to store.
+_SIZED_SCAN = re.compile(r'scanf_s\s*\([^"]*"[^"]*%\d*[sc\[][^"]*%')
 
 
 def starts_with_header(code: str) -> bool:
@@ -59,13 +97,41 @@ def local_headers(sources: Sequence[Path]) -> list[bool]:
     ]
 
 
-def is_typo(errors: str, code: str) -> bool:
-    """Whether the first error is one that no other standard would mend."""
-    first = next((line for line in errors.splitlines() if "error: " in line), "")
-    if undeclared := _UNDECLARED.search(first):
-        # Standards add and remove functions, types and namespaces, but hardly any variables.
-        name = undeclared[1]
-        return name not in ("true", "false", "nullptr") and not re.search(
-            rf"\b{name}(?:\s*(?:\(|::|<[\w\s:,<]*>)|[ \t]+\w)", code
-        )
-    return bool(_TYPO.search(first)) and not _CHANGED_WORDS.search(code)
+def could_mend(standard: str, errors: str, code: str) -> bool:
+    """Whether this standard is worth a try, given the errors under the default one."""
+    first = _first_error(errors)
+    if any(re.search(rf"\b{re.escape(name)}\b", first) for name in windows_names(code)):
+        return False
+    if unknown := _UNKNOWN_NAME.search(first):
+        # In another standard, one header may happen to include the one that is missing.
+        name = next(filter(None, unknown.groups()))
+        hinted = re.search(rf"{name}. is (?:defined in header|only available)", errors)
+        if not (_CHANGED_NAMES.fullmatch(name) or hinted or _CHANGED_WORDS.search(code)):
+            return False
+    elif _TYPO.search(first) and not _CHANGED_WORDS.search(code):
+        return False
+    if standard.endswith("++23"):
+        return not _CLASH.search(first)
+    if standard.endswith("++11"):  # C++14 took away only gets, and added few names.
+        return bool(_CLASH.search(errors) or "gets" in code)
+    return not (standard.endswith("++98") and _AFTER_CPP98.search(code))
+
+
+def _first_error(errors: str) -> str:
+    return next((line for line in errors.splitlines() if "error: " in line), "")
+
+
+def windows_names(code: str) -> list[str]:
+    """The headers and names of Windows compilers that the source uses and we can stand in for."""
+    if _SIZED_SCAN.search(code):
+        return []
+    names = [*_WINDOWS_HEADERS, *(macro.partition("(")[0] for macro in _WINDOWS_NAMES)]
+    return [name for name in names if re.search(rf"\b{re.escape(name)}\b", code)]
+
+
+def windows_flags(names: Sequence[str], folder: Path) -> list[str]:
+    """Flags that define these names, and that find empty headers in ``folder`` as a last resort."""
+    for header in _WINDOWS_HEADERS:
+        (folder / header).touch()
+    macros = [f"-D{m}={text}" for m, text in _WINDOWS_NAMES.items() if m.partition("(")[0] in names]
+    return ["-idirafter", str(folder), *macros]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from upsolve.core.wording import printable
+from upsolve.running.languages.copies import text_of
 from upsolve.running.languages.table import languages
 from upsolve.running.languages.toolchain import (
     CompileError,
@@ -33,7 +34,7 @@ except Exception as error:
 """
 
 _OLD_NAMES = "xrange|raw_input|unichr|basestring|long"
-_OLD_MEMBERS = "maxint|iteritems|itervalues|iterkeys|has_key|izip|imap|ifilter"
+_OLD_MEMBERS = "maxint|iteritems|itervalues|iterkeys|has_key|izip|ifilter"
 _OLD_MODULES = "Queue|StringIO|cStringIO|cPickle"
 _OLD_WORD = re.compile(rf"\b(?:{_OLD_NAMES}|{_OLD_MEMBERS}|{_OLD_MODULES})\b")
 _OLD_SYNTAX = re.compile(
@@ -45,7 +46,7 @@ _NEW_INPUT = re.compile(r"(?<![\w.])input\(\)\.(?:split|r?strip)\b")
 
 def choose_python(tools: Toolchain, source: Path, runner: Runner) -> tuple[Toolchain, list[str]]:
     """Python 3 or Python 2, whichever the source is written in, and a note if it is Python 2."""
-    code = source.read_text(encoding="utf-8-sig", errors="replace")
+    code = text_of(source)
     error = syntax_error(tools, source, runner)
     evidence = _python2_evidence(code, parses=not error)
     if evidence or (error and not _is_python3(code)):

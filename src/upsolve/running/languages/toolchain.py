@@ -26,7 +26,8 @@ class ToolchainError(InputError):
 
 class Toolchain(NamedTuple):
     language: Language
-    path: str  # This is where the first working one of the language's commands is.
+    name: str  # This is the first of the language's commands that works.
+    path: str
     version: str
     build: Sequence[str]  # These two are templates, whose first words have been looked up.
     run: Sequence[str]
@@ -43,7 +44,7 @@ def find_toolchain(language: Language, runner: Runner) -> Toolchain:
     if language.family == "python" and "/shims/" in path and os.path.isfile(version):
         path = version  # A shim of pyenv or asdf is slow, and chooses by the current folder.
     build, run = (_located(language, language.template(step, name)) for step in ("build", "run"))
-    return Toolchain(language, path, version, build, run)
+    return Toolchain(language, name, path, version, build, run)
 
 
 def is_own_python(path: str) -> bool:
@@ -94,10 +95,9 @@ def _missing(language: Language, names: Sequence[str], broken: str = "") -> Tool
 
 
 def run_compiler(runner: Runner, command: Sequence[str], environment: Mapping[str, str]) -> Run:
-    settings = [f"{name}={value}" for name, value in environment.items()]
     try:
         return runner.run(
-            ["/usr/bin/env", *settings, *command], b"", COMPILER_LIMITS, stderr_from_start=True
+            command, b"", COMPILER_LIMITS, environment=environment, stderr_from_start=True
         )
     except InputError as error:
         raise ToolchainError(str(error)) from None

@@ -70,4 +70,15 @@ echo f((int) fgets(STDIN)), "\\n";""",
 print f(scalar <STDIN>), "\\n";""",
     "lua": """local function f(n) if n > 0 then return f(n - 1) + 1 end return 0 end
 print(f(io.read("*n")))""",
+    "fortran": """program deep
+read *, n
+print "(i0)", f(n)
+contains
+recursive integer function f(k) result(r)
+r = 0
+if (k > 0) r = f(k - 1) + 1
+end function
+end program""",
+    "lisp": """(defun f (n) (if (> n 0) (+ (f (- n 1)) 1) 0))
+(format t "~d~%" (f (read)))""",
 }
