@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import judging, measure, mutants, release, scaling, speed
+from benchmarks import editing, judging, measure, mutants, release, scaling, speed
 from upsolve import PUZZLES
 
 _only = click.option("--only", default="", metavar="TEXT", help="Run the rows that contain this.")
@@ -63,6 +63,14 @@ def _scaling(folder: Path, only: str, repeats: int, plot: Path | None) -> None:
 def _judging(only: str) -> None:
     """The time from command to shrunk case, and the judge's own cost for each run."""
     judging.report(only)
+
+
+@main.command("editing")
+@_repeats
+@click.pass_obj
+def _editing(folder: Path, repeats: int) -> None:
+    """Judging a C++ program again, against compiling it with plain g++."""
+    editing.report(folder, repeats)
 
 
 @main.command("mutants")
