@@ -11,3 +11,7 @@ class Figure(NamedTuple):
 
     sketch: Sequence[str]
     panels: Sequence[Panel]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(str.rstrip, self.sketch)).strip("\n") + "\n"

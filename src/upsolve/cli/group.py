@@ -11,6 +11,9 @@ from upsolve.cli.exits import no_traceback
 COMMANDS = (
     "list",
     "statement",
+    "start",
+    "hint",
+    "editorial",
     "solve",
     "check",
     "validate",

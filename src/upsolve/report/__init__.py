@@ -22,13 +22,25 @@ from upsolve.canvas.explainer import Walkthrough, steps
 from upsolve.canvas.steps import Step
 from upsolve.report.cases import html, svg, text
 from upsolve.report.failures import judgement_html
-from upsolve.report.teaching import statement, statement_html, statement_latex
+from upsolve.report.starting import start
+from upsolve.report.teaching import (
+    editorial,
+    editorial_html,
+    hints,
+    statement,
+    statement_html,
+    statement_latex,
+)
 
 __all__ = [
     "Step",
     "Walkthrough",
+    "editorial",
+    "editorial_html",
+    "hints",
     "html",
     "judgement_html",
+    "start",
     "statement",
     "statement_html",
     "statement_latex",

@@ -1,7 +1,8 @@
 """A puzzle's Markdown documents: filling them in, and setting them as plain text or as a page.
 
 A document in a puzzle's ``teaching`` folder is a Jinja template. It sees the puzzle's records, its
-sample, and the ``HELPERS`` of its ``teaching/figures.py``, so that the code supplies the numbers.
+sample, its worked cases, and the ``HELPERS`` of its ``teaching/figures.py``, so that the code
+supplies the numbers and the pictures.
 The Markdown is CommonMark with tables, in which ``2^N`` and ``2^(N−1)`` are powers.
 """
 
@@ -17,12 +18,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from upsolve.canvas import svg
 from upsolve.canvas.figure import Figure
 from upsolve.core.contest import MEMORY_LIMIT_MB, load_contest
 from upsolve.core.registry import load_part
 from upsolve.core.wording import plural, series
-from upsolve.report.pages import render
+from upsolve.report import pages
+from upsolve.report.worked import WorkedCases
 
 WIDTH = 80
 POWER = re.compile(
@@ -34,7 +35,7 @@ class Document(NamedTuple):
     """Markdown in which each figure is a fenced block of ASCII."""
 
     markdown: str
-    figures: dict[str, Figure]  # by the text of that block
+    figures: Sequence[Figure] = ()  # They are in the order of their blocks.
 
     def tokens(self) -> list[Token]:
         return _parser().parse(self.markdown)
@@ -57,55 +58,47 @@ class Document(NamedTuple):
             if token.type == "heading_open" and token.tag == "h2":
                 sections.append([])
             sections[-1].append(token)
-        parser = _parser()
+        parser, waiting = _parser(), list(self.figures)
+
+        def block(text: str) -> str:
+            panels = waiting.pop(0).panels if waiting and waiting[0].text == text else ()
+            return pages.render("block.html", text=text, figures=list(map(pages.Figure.of, panels)))
+
         parser.add_render_rule("text", lambda _, tokens, at, *rest: _raised(tokens[at].content))
-        parser.add_render_rule(
-            "fence", lambda _, tokens, at, *rest: self._block(tokens[at].content)
-        )
+        parser.add_render_rule("fence", lambda _, tokens, at, *rest: block(tokens[at].content))
         parser.add_render_rule("table_open", lambda *_: '<div class="table" tabindex="0"><table>')
         parser.add_render_rule("table_close", lambda *_: "</table></div>")
         (title, header), *cards = (
             (tokens[1].content, Markup(parser.renderer.render(tokens, parser.options, {})))
             for tokens in sections
         )
-        return render("document.html", title=title, header=header, cards=cards)
-
-    def _block(self, text: str) -> str:
-        panels = self.figures[text].panels if text in self.figures else ()
-        pictures = [(panel, Markup(svg.inline(panel))) for panel in panels]
-        return render("block.html", text=text, pictures=pictures)
+        return pages.render("document.html", title=title, header=header, cards=cards)
 
 
 def load_document(puzzle: str, kind: str, **values: Any) -> Document:
     """Fill in a puzzle's ``statement``, ``hints`` or ``editorial``."""
     contest = load_contest(puzzle)
-    figures: dict[str, Figure] = {}
-
-    def spelled(value: object) -> object:
-        if not isinstance(value, Figure):
-            return value
-        sketch = "\n".join(line.rstrip() for line in value.sketch).strip("\n") + "\n"
-        figures[sketch] = value
-        return f"```\n{sketch}```"
-
+    worked = WorkedCases(contest.puzzle)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
-        finalize=spelled,
+        finalize=worked.spelled,
     )
     environment.filters.update(plural=plural, series=series)
     source = (files(f"upsolve.{puzzle}.teaching") / f"{kind}.md").read_text("utf-8")
-    markdown = environment.from_string(source).render(
-        load_part(puzzle, "teaching.figures", "HELPERS"),
+    environment.globals.update(
+        {helper.__name__: helper for helper in load_part(puzzle, "teaching.figures", "HELPERS")},
         puzzle=contest.puzzle,
         contest=contest,
         memory_limit=MEMORY_LIMIT_MB,
         sample=[contest.puzzle.solve(case) for case in contest.sample],
         sample_files=sample_files(puzzle),
-        **values,
+        solved=worked.solved,
+        steps=worked.steps,
+        counterexample=worked.counterexample,
     )
-    return Document(markdown, figures)
+    return Document(environment.from_string(source).render(values), worked.figures)
 
 
 def sample_files(puzzle: str) -> tuple[str, str]:

@@ -1,6 +1,6 @@
 """What a learner reads about a puzzle: its statement, its hints and its editorial."""
 
-from upsolve.report.documents import load_document
+from upsolve.report.documents import Document, load_document
 from upsolve.report.latex import latex
 
 
@@ -32,3 +32,31 @@ def statement_latex(puzzle: str, *, scoring: bool = False) -> str:
     \problemname{Rather Perplexing Showdown}
     """
     return latex(load_document(puzzle, "statement", package=True, scoring=scoring))
+
+
+def hints(puzzle: str) -> tuple[str, ...]:
+    """The puzzle's hints, from a nudge to the key idea, each as Markdown.
+
+    >>> len(hints("showdown")) >= 3
+    True
+    """
+    parts = load_document(puzzle, "hints").markdown.split("\n---\n")
+    return tuple(Document(part).text() for part in parts)
+
+
+def editorial(puzzle: str) -> str:
+    """Every method with its proof, its cost and a worked case, and the wrong turns, as Markdown.
+
+    >>> editorial("showdown").splitlines()[0]
+    '# Rather Perplexing Showdown: editorial'
+    """
+    return load_document(puzzle, "editorial").text()
+
+
+def editorial_html(puzzle: str) -> str:
+    """The editorial as one self-contained page, with its pictures inside.
+
+    >>> "<svg" in editorial_html("showdown")
+    True
+    """
+    return load_document(puzzle, "editorial").html()

@@ -1,13 +1,14 @@
 """The figures and the worked numbers that the statement and the editorial of committee call for."""
 
 from collections.abc import Sequence
-from math import log10
+from math import comb, log10
 
 from upsolve.canvas.charts import Plot, ceiling
 from upsolve.canvas.figure import Figure
 from upsolve.canvas.panel import Panel, hue
-from upsolve.committee.model import Result
-from upsolve.committee.solving.votes import yes_distribution
+from upsolve.committee.model import Department, Result
+from upsolve.committee.solving import PUZZLE
+from upsolve.committee.solving.votes import tie_curve, yes_distribution
 
 _LONGEST_BAR = 30
 
@@ -24,6 +25,22 @@ def votes(result: Result) -> Figure:
     """The chance of each count of yes votes in the best committee."""
     chances = yes_distribution(result.case.chances.take(result.members))
     return _chart("How the vote goes", "yes votes", chances, result.case.seats // 2, "a tie")
+
+
+def curve(result: Result) -> Figure:
+    """The chance of a tie at each split."""
+    return _chart("The chance of a tie", "split", tie_curve(result.case), result.split, "the best")
+
+
+def most_votes(members: int) -> int:
+    """The most tying votes that the brute force adds up, over all the committees of a case."""
+    return max(comb(members, k) * comb(k, k // 2) for k in range(2, members + 1, 2))
+
+
+def rare(members: int, chance: float) -> str:
+    """The chance that so many equal members tie, in scientific notation."""
+    tie = PUZZLE.solve(Department([chance] * members, members)).chance
+    return f"{tie:.2e}".replace("e-", " × 10^−")
 
 
 def _chart(title: str, axis: str, chances: Sequence[float], marked: int, mark: str) -> Figure:
@@ -44,4 +61,4 @@ def _chart(title: str, axis: str, chances: Sequence[float], marked: int, mark: s
     return Figure(sketch, [panel])
 
 
-HELPERS = {"appointed": appointed, "power_of_ten": power_of_ten, "votes": votes}
+HELPERS = appointed, curve, most_votes, power_of_ten, rare, votes

@@ -10,4 +10,4 @@ def board(result: Result) -> Figure:
     return Figure(list(explain.sketch(result)), list(draw.panels(result)))
 
 
-HELPERS = {"board": board}
+HELPERS = (board,)

@@ -1,12 +1,14 @@
 """The figures and the worked numbers that the statement and the editorial of showdown call for."""
 
 from functools import reduce
+from math import comb
 
 from upsolve.canvas.figure import Figure
 from upsolve.canvas.panel import Panel
 from upsolve.canvas.sketch import beside
 from upsolve.showdown.model import Tournament, count_moves, play
 from upsolve.showdown.solving import PUZZLE
+from upsolve.showdown.solving.solver import possible_counts
 from upsolve.showdown.teaching import draw
 
 
@@ -34,4 +36,10 @@ def _bracket(lineup: str) -> Panel:
     return panel
 
 
-HELPERS = {"brackets": brackets}
+def most_lineups(rounds: int) -> int:
+    """The most line-ups that a case can have. The most even counts have them."""
+    rock, paper, scissors = possible_counts(rounds)[0]
+    return comb(rock + paper + scissors, rock) * comb(paper + scissors, paper)
+
+
+HELPERS = brackets, most_lineups, possible_counts

@@ -1,0 +1,44 @@
+"""``upsolve start``."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from upsolve.cli import options
+from upsolve.core.wording import printable, series
+
+
+@click.command("start", epilog=options.PUZZLE_NAMES)
+@options.puzzle_argument
+@click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), required=False)
+@click.option(
+    "--language",
+    default="python",
+    metavar="python|cpp|java",
+    help="The starter's language (default python).",
+)
+def command(name: str, folder: Path | None, language: str) -> None:
+    """Make a folder with the statement, the sample and a starter.
+
+    The starter reads the input and prints in the right format, and leaves the solving to you. DIR
+    is the puzzle's name by default. No file is ever overwritten.
+
+    \b
+    Examples:
+      upsolve start showdown
+      upsolve start gardener ada/gardener --language cpp
+    """
+    from upsolve.report import start  # `upsolve --help` loads this module, and draws nothing
+
+    written = start(name, folder or name, language=language)
+    program = next(iter(written))
+    place = printable(str(program.parent))
+    if new := [path.name for path in written if written[path]]:
+        click.echo(f"Wrote {series(new)} in {place}")
+    if old := [path.name for path in written if not written[path]]:
+        click.echo(f"Kept your {series(old)} in {place}")
+    # A path that starts with a dash would be taken for an option.
+    argument = f"./{program}" if str(program).startswith("-") else str(program)
+    click.echo(f"\nRead the statement, fill in solve() in {program.name}, and then type:")
+    click.echo(f"  {printable(shlex.join(['upsolve', 'judge', name, argument]))}")

@@ -1,0 +1,63 @@
+"""The worked cases that any puzzle's documents can call for. A case is given as contest text."""
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+from textwrap import indent
+from typing import Any
+
+from upsolve.canvas.explainer import Explanation, steps
+from upsolve.canvas.figure import Figure
+from upsolve.canvas.sketch import beside
+from upsolve.core.puzzle import Puzzle
+
+
+class WorkedCases:
+    """Spells worked cases as Markdown, and keeps their figures in the order that they appear."""
+
+    def __init__(self, puzzle: Puzzle[Any, Any]) -> None:
+        self._puzzle = puzzle
+        self.figures: list[Figure] = []
+
+    def spelled(self, value: object) -> object:
+        """What a template prints for a value. A figure becomes a fenced block of ASCII."""
+        if not isinstance(value, Figure):
+            return value
+        self.figures.append(value)
+        return f"```\n{value.text}```"
+
+    def solved(self, case: str) -> Any:
+        return self._puzzle.solve(self._read(case))
+
+    def steps(self, method: str, case: str) -> str:
+        """The case, then a numbered list of what the method does with it."""
+        return "\n\n".join(self._steps(method, case))
+
+    def _steps(self, method: str, case: str) -> Iterator[str]:
+        explanation = Explanation.of(steps(self._read(case), method))
+        yield f"**Worked case.** These are the steps of `upsolve explain --method {method}` on:"
+        yield f"```\n{case.strip()}\n```"
+        for number, step in enumerate(explanation.steps, 1):
+            marker = f"{number}. "
+            yield marker + _as_markdown(step.words)
+            if step.picture:
+                figure = Figure(step.sketch.splitlines(), [step.picture.panel()])
+                yield indent(str(self.spelled(figure)), " " * len(marker))
+
+    def counterexample(self, solution: str, case: str, printed: str) -> str:
+        """A case, what a shipped wrong solution prints for it, and the right answer."""
+        right = b"".join(self._puzzle.write_result(1, self.solved(case))).decode()
+        columns = (
+            ["case", *case.splitlines()],
+            [f"{solution}.py", *printed.splitlines()],
+            ["right", *right.removeprefix("Case #1:").split()],
+        )
+        return f"```\n{Figure(reduce(beside, columns), ()).text}```"
+
+    def _read(self, case: str) -> Any:
+        return self._puzzle.read(f"1\n{case}")[0]
+
+
+def _as_markdown(words: str) -> str:
+    """A step's words put a character such as a hedge in quotes, where Markdown has backticks."""
+    return re.sub(r"'([^\w\s])'", r"`\1`", words)
