@@ -44,7 +44,7 @@ def test_help_shows_an_example_that_works(command, tmp_path):
 
 
 def test_list_names_every_puzzle_method_and_family():
-    words = upsolve("list").stdout.replace(":", " ").split()
+    words = upsolve("list", "--spoilers").stdout.replace(":", " ").split()
     for name in PUZZLES:
         contest = load_contest(name)
         assert {name, *(x.name for x in contest.puzzle.methods + contest.families)} <= set(words)

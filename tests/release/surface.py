@@ -152,8 +152,10 @@ def runs():
 
 
 def listed(name):
-    """The names of a puzzle's methods and families, as `upsolve list` gives them."""
-    sections = re.findall(r"^  (\w+).*:\n((?:    .*\n)+)", output_of("list", name).stdout, re.M)
+    """The names of all of a puzzle's methods and families, as `upsolve list` gives them."""
+    # The first release has no --spoilers, and always lists everything.
+    text = output_of("list", name, "--spoilers").stdout or output_of("list", name).stdout
+    sections = re.findall(r"^  (\w+).*:\n((?:    .*\n)+)", text, re.M)
     return {title: [row.split()[0] for row in rows.splitlines()] for title, rows in sections}
 
 

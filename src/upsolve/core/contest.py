@@ -45,6 +45,7 @@ class Contest(Generic[CaseT]):
     size_means: str  # such as "N"
     sizes: range  # those that every family can make
     families: tuple[Family[CaseT], ...]
+    spoiling_families: tuple[str, ...] = ()  # Their very names hint at the solution.
     sample_plan: tuple[tuple[str, int], ...]  # a family and a size for each case of the sample
 
     # A labelled answer is what follows "Case #x:" (perhaps nothing), then the lines below it.

@@ -12,6 +12,7 @@ CONTEST = Contest(
     size_means="N",
     sizes=range(2, MAX_MEMBERS + 1),
     families=families.FAMILIES,
+    spoiling_families=("lowest-only", "highest-only", "one-from-an-end", "plateau"),
     sample_plan=(("two-seats", 4), ("everyone", 4), ("barely-impossible", 3)),
     check=checker.check,
     answer_pattern=r" [0-9](\.[0-9]+)?(e-[0-9]+)?",

@@ -1,7 +1,7 @@
 """Whether a factory is safe, and a day that leaves a machine idle when it is not.
 
 A factory is safe exactly when every component is balanced and complete. ``bad_day`` follows the
-proof, which is in docs/factory.md.
+alternating-path proof of `upsolve editorial factory`.
 """
 
 from collections import Counter

@@ -14,6 +14,7 @@ CONTEST = Contest(
     size_means="the side: R*C is at most its square",
     sizes=range(1, isqrt(MAX_CELLS) + 1),
     families=families.FAMILIES,
+    spoiling_families=("full-lines", "one-crossing", "uncrossed"),
     sample_plan=(
         ("short-paths", 1),
         ("single-lane", 2),

@@ -1,4 +1,4 @@
-r"""The fast method: a formula for each hedge. It takes O(R+C) steps. docs/gardener.md proves it.
+r"""The fast method: a formula for each hedge. It takes O(R+C) steps. The editorial proves it.
 
 Paths never cross, and each side of a cell carries one path. So a maze can exist only if no two
 pairs cross and no grid line separates more pairs than it is long. That is also enough.

@@ -14,6 +14,7 @@ CONTEST = Contest(
     size_means="the longer side",
     sizes=range(1, isqrt(MAX_CELLS) + 1),
     families=families.FAMILIES,
+    spoiling_families=("misaligned", "blocked", "crossing"),
     sample_plan=(("near-miss", 4), ("single-line", 4), ("crossing", 3)),
     labelled=False,
     check=checker.check,

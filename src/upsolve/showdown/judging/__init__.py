@@ -12,6 +12,7 @@ CONTEST = Contest(
     size_means="N",
     sizes=range(1, MAX_ROUNDS + 1),
     families=families.FAMILIES,
+    spoiling_families=("first-lineup", "second-lineup", "third-lineup"),
     sample_plan=(("second-lineup", 1), ("missing-move", 2), ("third-lineup", 2)),
     check=checker.check,
     answer_pattern=" (IMPOSSIBLE|[PRS]+)",
