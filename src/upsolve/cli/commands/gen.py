@@ -15,7 +15,7 @@ from upsolve.problems.builtin.generation import generate_pieces
     "--cases", type=int, metavar="T", help="How many (default: the set's limit, or 1 with --size)."
 )
 @click.option("--size", type=int, metavar="N", help="Of every case; it may pass the set's limit.")
-@click.option("--family", metavar="F", help="One of those in `upsolve list` (default: all).")
+@click.option("--family", metavar="F", help="One from `upsolve list --spoilers` (default: all).")
 def command(
     name: str, seed: int, set_name: str, cases: int | None, size: int | None, family: str | None
 ) -> None:
