@@ -1,8 +1,10 @@
 """Running programs, with the faults that other judges' runners have."""
 
 import os
+import resource
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -10,7 +12,10 @@ import pytest
 from tests.judging.programs import quirky
 from tests.support import UPSOLVE, tool, upsolve
 from upsolve.judging import judge
+from upsolve.running import launcher
 from upsolve.running.runner import MB, Limits, Runner
+
+needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
 
 
 def verdict_of(program, **terms):
@@ -53,10 +58,99 @@ def test_debug_text_is_shown_and_never_affects_the_verdict(tmp_path):
     assert len(done.stdout) < 2000
 
 
-def test_standard_error_is_capped_on_disk_while_the_program_runs(tmp_path):
-    # The program itself waits until its 3 MB have been cut, so nothing depends on timing.
-    flood = "os.write(2, b'x' * (3 << 20))\nwhile os.fstat(2).st_size > 1 << 20: time.sleep(0.01)"
-    assert verdict_of(quirky(tmp_path, flood), time_limit=10)[0] == "AC"
+def python(code, limits=None):
+    with Runner() as runner:
+        return runner.run([sys.executable, "-S", "-c", code], b"", limits or Limits(20, 400 * MB))
+
+
+def test_only_the_end_of_standard_error_is_kept():
+    run = python("import sys; sys.stderr.write('x' * (3 << 20) + 'end')")
+    assert run.stderr.endswith("xend")
+    assert len(run.stderr) < len(run.long_stderr) < MB
+
+
+def test_opening_standard_output_again_loses_nothing():
+    assert python("for n in 1, 2: print(n, file=open('/dev/stdout', 'w'))").output == b"1\n2\n"
+
+
+def test_threads_start_where_address_space_is_limited(tmp_path):
+    threads = "import threading\nfor _ in range(8): threading.Timer(0.05, int).start()"
+    done = upsolve(
+        *("judge", "showdown", quirky(tmp_path, threads), "--set", "sample"),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4000 * MB, 4000 * MB)),
+    )
+    assert done.returncode == 0, done.stdout
+
+
+@needs_proc
+@pytest.mark.parametrize(("table", "least", "most"), [("shared", 40, 80), ("own", 120, 200)])
+def test_memory_is_summed_over_processes_and_shared_pages_count_once(table, least, most):
+    run = python(
+        "import os, time\nshared = b'x' * (40 << 20)\n(r, w), (done, go) = os.pipe(), os.pipe()\n"
+        "for _ in range(3):\n"
+        "  if not os.fork():\n"
+        f"    own = b'y' * (40 << 20) if {table == 'own'} else 0\n"
+        "    os.write(w, b'.'); os.read(done, 1); os._exit(0)\n"
+        "  os.read(r, 1)\n"
+        "time.sleep(0.5); os.write(go, b'...')"
+    )
+    assert least < run.memory / MB < most
+
+
+@needs_proc
+def test_the_child_of_a_thread_is_counted():
+    child = [sys.executable, "-c", "import time; x = b'a' * (80 << 20); time.sleep(100)"]
+    code = (
+        f"import subprocess, threading as t; t.Thread(None, subprocess.run, '', [{child}]).start()"
+    )
+    assert python(code, Limits(20, 60 * MB)).memory > 60 * MB
+
+
+@needs_proc
+@pytest.mark.parametrize("end", ["", "time.sleep(600)"])
+def test_a_child_in_a_session_of_its_own_dies_with_the_run(end):
+    start = "subprocess.Popen(['sleep', '600'], start_new_session=True)"
+    run = python(
+        f"import subprocess, time; print({start}.pid, flush=True); {end}", Limits(0.5, 99 * MB)
+    )
+    assert is_gone(run.output.decode().strip())
+
+
+@needs_proc
+def test_waiting_for_a_core_does_not_count_against_the_wall_limit():
+    core = f"import os, time; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
+    limits = Limits(0.3, 99 * MB)
+    # It gives way to a busy process until the wall limit is well past, then stops that process.
+    with subprocess.Popen([sys.executable, "-S", "-c", core + "while True: pass"]) as busy:
+        try:
+            run = python(
+                f"{core}os.nice(15); end = time.time() + 1.3\n"
+                f"while time.time() < end: pass\nos.kill({busy.pid}, 9)",
+                limits,
+            )
+        finally:
+            busy.kill()
+    assert run.status == 0
+    assert run.wall_seconds < limits.wall_seconds
+
+
+def test_without_proc_a_sleeping_program_is_timed_by_the_load(monkeypatch):
+    monkeypatch.setattr(launcher, "_proc", lambda path: b"")
+    monkeypatch.setattr(os, "getloadavg", lambda: (0, 0, 0))
+    judgement = judge("showdown", lambda: time.sleep(600), time_limit=0.05, shrink=False)
+    assert "asleep" in judgement.sets[0].reason
+
+
+@pytest.mark.parametrize("own", [None, "3"])
+def test_the_program_gets_the_users_settings_and_none_of_ours(tmp_path, own):
+    check = (
+        f"assert os.environ.get('OPENBLAS_NUM_THREADS') == {own!r}\n"
+        "assert 'UPSOLVE_OWN_VARIABLES' not in os.environ"
+    )
+    environment = {name: value for name, value in os.environ.items() if "OPENBLAS" not in name}
+    environment |= {"OPENBLAS_NUM_THREADS": own} if own else {}
+    done = upsolve("judge", "showdown", quirky(tmp_path, check), "--set", "sample", env=environment)
+    assert done.returncode == 0, done.stdout
 
 
 def test_a_failure_of_the_judge_has_an_exit_code_of_its_own(tmp_path):

@@ -1,0 +1,1 @@
+"""Programs that read and write named files, in place of standard input and output."""

@@ -1,0 +1,58 @@
+"""The file names that a source suggests. Nothing is built or run."""
+
+import pytest
+
+from upsolve.running.files.mentions import in_sources
+
+
+def mentions(folder, name, code, flags=()):
+    (folder / name).write_bytes(code if isinstance(code, bytes) else code.encode())
+    return in_sources([folder / name], flags)
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "name"),
+    [
+        ("a.c", '#define TASK "cow"\nfreopen(TASK ".in", "r", stdin);', "cow.in"),
+        ("a.c", '#define F(x) freopen(#x".in","r",stdin)\nint main(){F(cow);}', "cow.in"),
+        ("a.c", 'int k = 2; sprintf(n, "%s-try%d.in", "B", k); fopen(n, "r");', "B-try2.in"),
+        ("a.c", 'fopen("C:\\\\My Files\\\\A (1).in", "r");', "C:\\My Files\\A (1).in"),
+        ("a.c", '#ifdef ONLINE_JUDGE\nfopen("a.in", "r");\n#endif', "a.in"),
+        ("a.c", '#define FILES\n#ifdef FILES\nfopen("a.in", "r");\n#endif', "a.in"),
+        ("a.cpp", 'string P = "A"; ifstream in((P + "-large" + ".in").c_str());', "A-large.in"),
+        ("a.cpp", 'void io(string s) { fin.open(s + ".in"); } io("paint");', "paint.in"),
+        ("a.java", 'String N = "x"; new FileReader("src/" + N + ".txt");', "src/x.txt"),
+        ("a.go", 'f, _ := os.Open("../data/in")', "../data/in"),
+        ("a.rs", 'const N: &str = "sum"; read_to_string(format!("{}.in", N))', "sum.in"),
+        ("a.cs", 'new StreamReader(@"..\\A.in")', "..\\A.in"),
+        ("a.pas", "assign(input, 'sum');", "sum"),
+        ("a.hs", 'main = readFile "numbers"', "numbers"),
+        ("a.js", "const n = 'b'; fs.readFileSync(`${n}.in`)", "b.in"),
+        ("a.pl", 'open(IN, "<numbers");', "numbers"),
+        ("a.py", "n = 'b'\nopen(f'{n}.in')", "b.in"),
+        ("a.py", b"\xef\xbb\xbf# caf\xe9\r\nopen('b.in')\r\n", "b.in"),
+    ],
+)
+def test_a_name_is_found(tmp_path, source, code, name):
+    assert name in mentions(tmp_path, source, code).names
+
+
+@pytest.mark.parametrize(
+    ("source", "code"),
+    [
+        ("a.c", '// freopen("a.in", "r", stdin);\n/* fopen("b.in", "r"); */'),
+        ("a.c", '#ifndef ONLINE_JUDGE\nfreopen("a.in", "r", stdin);\n#endif'),
+        ("a.c", '#ifdef LOCAL\r\nfreopen("/home/me/a.in", "r", stdin);\r\n#endif\r\n'),
+        ("a.cpp", "#include <fstream>\nint open = 0; v.assign(n, 0); open++;"),
+        ("a.java", "new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out)));"),
+        ("a.js", "fs.readFileSync('/dev/stdin'); fs.readFileSync(0)"),
+        ("a.py", "# open('a.in')\ndata = open(0).read()"),
+    ],
+)
+def test_these_open_no_file(tmp_path, source, code):
+    assert not mentions(tmp_path, source, code).opens_files
+
+
+def test_flags_decide_a_condition(tmp_path):
+    code = '#ifdef LOCAL\nfreopen("a.in", "r", stdin);\n#endif'
+    assert mentions(tmp_path, "a.c", code, ["-DLOCAL"]).names == ["a.in"]
