@@ -1,11 +1,146 @@
 """Sentences on the cause of a failure. Each needs evidence."""
 
+import linecache
+import re
+import signal
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from upsolve.core.errors import UpsolveError
+from upsolve.core.wording import printable
 from upsolve.judging.attempts import Attempt, Submission
-from upsolve.running.runner import Limits
+from upsolve.judging.crashes import Crash, sanitizer_finding, trace
+from upsolve.judging.verdicts import Verdict
+from upsolve.problems.interface import Test
+from upsolve.running.building import CompileError
+from upsolve.running.runner import MB, Limits, Run
+
+_MOST_WARNINGS = 3
+_WARNING = re.compile(r"(?m)^(.+?):(\d+):\d+: warning: (.*) \[-W([\w-]+)=?\]$")
+_FORMAT_TYPES = re.compile(r"of type .([^'’]+)., but argument \d+ has type .*?([^'‘’]+).}?$")  # noqa: RUF001
+
+# No sanitizer sees what these warn of. The first kind is a mistake wherever it is reached.
+_SURE_WARNINGS = ("uninitialized", "format", "overflow", "sequence-point", "unsequenced")
+_DOUBTFUL_WARNINGS = ("maybe-uninitialized", "sometimes-uninitialized", "return-type")
 
 
 def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[str]:
     """``failure`` is the shrunk one, and ``limits`` are those that it ran under."""
-    if not failure.run.output.strip() and failure.verdict == "WA":
-        return ["Nothing was printed: the program must use standard input and output."]
-    return []
+    run, build = failure.run, submission.executable.build
+    has_crashed = failure.verdict in (Verdict.RTE, Verdict.MLE) and run.status != -signal.SIGKILL
+    crash = trace(run.long_stderr, submission.sources, has_crashed)
+    checked = _sanitized_run(submission, failure, limits)
+    finding = checked and sanitizer_finding(checked.long_stderr, submission.sources)
+    advice = []
+    if finding:
+        # If the program has said as much itself, the sanitizer only adds the line.
+        is_own = has_crashed and crash and crash.cause == finding.cause
+        lead = "The program crashed" if is_own else "A sanitizer found an error"
+        advice.append(_sentence(lead, finding))
+    elif crash:
+        advice.append(
+            _sentence("The program crashed" if has_crashed else "A thread crashed", crash)
+        )
+    else:
+        advice += _about_streams(failure)
+    # Undefined behaviour that no sanitizer sees often changes with the build.
+    is_steady = checked is not None and (
+        checked.status == -signal.SIGKILL
+        or (checked.status, checked.output) == (run.status, run.output)
+    )
+    advice += _warnings(build.warnings, submission.sources, finding, is_steady)
+    if failure.verdict in (Verdict.TLE, Verdict.MLE, Verdict.RTE):
+        advice += _wrong_already(failure.test, run.output)
+    return advice
+
+
+def _sentence(lead: str, crash: Crash, quote: bool = True) -> str:
+    linecache.checkcache(crash.file)
+    code = linecache.getline(crash.file, crash.line).strip() if crash.file else ""
+    place = f" at {crash.place}" if crash.file else ""
+    quoted = f" That line is: {code}" if quote and 1 < len(code) <= 100 else ""
+    return printable(f"{lead}{place}: {crash.cause.strip()[:300].rstrip('.')}.{quoted}")
+
+
+def _sanitized_run(submission: Submission, failure: Attempt, limits: Limits) -> Run | None:
+    """The failing test again under the sanitizers, if the language and this machine have them."""
+    if submission.executable.build.language not in ("c", "cpp"):
+        return None
+    # A run that was stopped at a limit is given only a moment to show an error on its way there.
+    has_ended = failure.verdict in (Verdict.WA, Verdict.RTE)
+    seconds = 1 + 2 * failure.run.seconds if has_ended else 0.25
+    try:
+        sanitized = submission if submission.is_sanitized else submission.counterpart
+        return sanitized.run_sanitized(
+            failure.test, limits._replace(seconds=seconds), with_lines=True
+        )
+    except (CompileError, UpsolveError):
+        return None
+
+
+def _about_streams(failure: Attempt) -> Iterator[str]:
+    run, test = failure.run, failure.test
+    if run.read_input is False and test.input.strip():
+        if failure.verdict == Verdict.WA:
+            yield (
+                "The program ended without reading its input. If it opens files, give their "
+                "names with --input-file and --output-file."
+            )
+        else:
+            yield "The program had not yet read any of its input."
+    elif failure.verdict == Verdict.WA and not run.output.strip():
+        if run.stderr.strip() and test.check(run.long_stderr.encode()):
+            yield "The right answer went to standard error, and nothing to standard output."
+        else:
+            yield "Nothing was printed, though the program ended normally."
+
+
+def _warnings(
+    messages: str, sources: Sequence[Path], finding: Crash | None, is_steady: bool
+) -> list[str]:
+    """The compiler's warnings that may explain the failure."""
+    names = {source.name for source in sources}
+    warnings = [
+        (Crash(text, file, int(line)), kind)
+        for file, line, text, kind in dict.fromkeys(_WARNING.findall(messages))
+        if Path(file).name in names and (kind != "format" or _changes_the_value(text))
+    ]
+    if finding and "without returning a value" in finding.cause:
+        # The sanitizer names the function's first line, and the compiler its last.
+        later = [w for w, kind in warnings if kind == "return-type" and w.line >= finding.line]
+        chosen = sorted(later, key=lambda warning: warning.line)[:1]
+    elif finding:
+        chosen = [w for w, kind in warnings if w.place == finding.place and kind != "unused-result"]
+    else:
+        kinds = _SURE_WARNINGS if is_steady else _SURE_WARNINGS + _DOUBTFUL_WARNINGS
+        chosen = [warning for warning, kind in warnings if kind in kinds]
+    return [_sentence("The compiler warns", each, not finding) for each in chosen[:_MOST_WARNINGS]]
+
+
+def _changes_the_value(warning: str) -> bool:
+    """Many mismatched formats are harmless, such as %d for a size or %lld for a long."""
+    if not (types := _FORMAT_TYPES.search(warning)):
+        return "expects a matching" in warning
+    wanted, given = (re.sub(r"unsigned |long (?=long)", "", each) for each in types.groups())
+    return wanted != given and "char (*)" not in given and types[2] != "long unsigned int"
+
+
+def _wrong_already(test: Test, output: bytes) -> Iterator[str]:
+    """Check the answers that an unfinished run has completed, with the right ones after them."""
+    lines = output[: output.rfind(b"\n", 0, MB) + 1].splitlines(keepends=True)
+    if not (complete := test.answered(b"".join(lines))):
+        return
+    right = test.answer.splitlines(keepends=True)
+    # The last answer may have more lines to come, unless every answer is a single line.
+    if len(right) != test.case_count or lines[-1].rstrip().endswith(b":"):
+        complete -= 1
+
+    def end_of_complete(text: list[bytes]) -> int:
+        ends = range(1, len(text) + 1)
+        return bisect_right(ends, complete, key=lambda end: test.answered(b"".join(text[:end])))
+
+    mended = b"".join(lines[: end_of_complete(lines)] + right[end_of_complete(right) :])
+    if complete and (faults := test.check(mended).faults) and faults[0].case < complete:
+        case, reason = faults[0]
+        yield f"Before it stopped, its answer to case {case + 1} was already wrong: {reason}."
