@@ -66,7 +66,8 @@ def shrink(
     is_slow = failure.verdict == Verdict.TLE
     waited = limits._replace(seconds=min(limits.seconds, longest_wait)) if is_slow else limits
     runs = QuickRuns(submission, failure, waited)
-    space = failure.test.space()
+    if space := failure.test.space():
+        space = space.vetted(lambda test: _output(runs.quick(test)))
     count = failure.test.case_count or 1
     deadline = time.monotonic() + seconds
     while True:
@@ -95,6 +96,10 @@ def shrink(
         if again.test.case_count == 1 and again.run.seconds * count > 2 * limits.seconds:
             return slow_case(again, limits, count, runs.count)
         runs.allow_for(again)
+
+
+def _output(attempt: Attempt) -> bytes | None:
+    return attempt.run.output if attempt.verdict in (Verdict.AC, Verdict.WA) else None
 
 
 def _search(

@@ -119,6 +119,13 @@ class CaseSpace(ABC):
         """Batches of random cases. Each batch has larger cases than the one before."""
         return ()
 
+    def vetted(self, run: Callable[[Test], bytes | None]) -> "CaseSpace":
+        """The space to search. One whose cuts are a guess tries them out, and may give way.
+
+        ``run`` gives the program's output, or None if it did not end well.
+        """
+        return self
+
 
 class Scale(ABC):
     """Cases of any size, up to the largest that a test's set allows. Equal scales are alike."""

@@ -6,7 +6,7 @@ not look alike. The cheapest fit wins, and those that cost little more are its r
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple, TypeVar
 
 from upsolve.problems.cutting.layout import (
@@ -27,10 +27,11 @@ from upsolve.problems.cutting.rows import by_slot, is_regular
 T = TypeVar("T")
 
 _LINE, _BLOCK, _NESTED, _UNCOUNTED, _IRREGULAR = 2, 3, 4, 7, 4
-_FORMULA_COSTS = dict.fromkeys(FORMULAS, 4) | {"n": 0, "n-1": 1, "n+1": 3, "2n": 2}
+_FORMULA_COSTS = dict.fromkeys(FORMULAS, 4) | {"n": 0, "n-1": 1, "n+1": 3, "2n": 2, "2n-1": 3}
 _RIVAL_MARGIN = 2
 _MOST_COST = 26
-_MOST_STEPS = 60_000
+_MOST_STEPS = 25_000
+_STEPS_FOR_RIVALS = 4_000
 _GUIDING_FILES = 4
 _ROWS_COMPARED = 1500
 
@@ -51,7 +52,7 @@ class Search:
     """One search, with a bound on its work."""
 
     def __init__(self, files: Sequence[Lines]) -> None:
-        self.steps = 0
+        self.steps, self._most_steps = 0, _MOST_STEPS
         self.starts = [Cursor(lines, 0, {}) for lines in files]
         # A block may end at a blank line, or at a line like those that end all the files.
         self._marks: list[list[bytes]] = [[]]
@@ -72,7 +73,8 @@ class Search:
                 self.steps += sum(map(len, groups)) // 2
                 total = cost + _IRREGULAR * sum(not is_regular(group) for group in groups)
                 found.append((total, fit))
-                least = min(least, total)
+                if total < least:
+                    least, self._most_steps = total, self.steps + _STEPS_FOR_RIVALS
         found.sort(key=lambda pair: pair[0])
         return [fit for total, fit in found if total <= least + _RIVAL_MARGIN]
 
@@ -84,10 +86,10 @@ class Search:
         guides = cursors[-_GUIDING_FILES:]
         for price, part in self._parts(guides, slot, cost):
             self.steps += 1
-            if self.steps > _MOST_STEPS:
+            if self.steps > self._most_steps:
                 return
-            moved = [cursor.after((part,)) for cursor in guides]
-            if any(cursor.at < 0 for cursor in moved):
+            moved = list(takewhile(lambda c: c.at >= 0, (c.after((part,)) for c in guides)))
+            if len(moved) < len(guides):
                 continue
             if isinstance(part, Block) and any(map(_ends_differ, guides, moved, [part] * 4)):
                 price += 1

@@ -72,6 +72,9 @@ class Frame(NamedTuple):
     marked: bool = False
 
 
+_COUNTED = Frame((0,), Count(0, 0))
+
+
 class File(NamedTuple):
     """A file that has been split. The number of cases goes between ``before`` and ``after``."""
 
@@ -169,7 +172,7 @@ def _frames(
     if all(len(lines.numbers(0)) == 1 for lines in files):
         totals = [lines.numbers(0)[0] for lines in files]
         if min(totals) > 0 and (checked or _agree(totals, answers)):
-            yield 0, Frame((0,), Count(0, 0))
+            yield 0, _COUNTED
             if _agree(totals, answers) and max(totals) > 3:
                 return
     if all(is_end_mark(lines.words(max(0, lines.end - 1))) for lines in files):
@@ -188,7 +191,9 @@ def _cases(search: Search, frame: Frame, cost: int) -> Iterator[Layout]:
     cursors = [start.after(frame.preamble) for start in search.starts]
     if frame.total and (total := frame.total.length(cursors[0].lines, cursors[0].scope)):
         yield from fixed_layouts(-((cursors[0].at - cursors[0].lines.end) // total), slot, cost)
-    yield from search.layouts([cursor._replace(scope={}) for cursor in cursors], slot, cost)
+    if frame == _COUNTED:
+        cursors = [cursor._replace(scope={}) for cursor in cursors]
+    yield from search.layouts(cursors, slot, cost)
 
 
 def _all_cuts(split: Split, files: Sequence[Lines], search: Search) -> list[list[int]]:
@@ -215,4 +220,4 @@ def _agree(cases: Sequence[int], answers: Sequence[Answers | None]) -> bool:
 
 
 def _is_delimited(frame: Frame) -> bool:
-    return frame.marked or frame == Frame((0,), Count(0, 0))
+    return frame.marked or frame == _COUNTED
