@@ -1,9 +1,9 @@
 """A case as a flat list of cells, which can be dropped or changed and then printed again.
 
 A *cell* is a number, a word, or one character of a string. Cells that mean the same thing, such as
-all the weights of edges, share a *field*. An *axis* is a count, and a cell's *place* lists the items
-of axes that it is part of. So to drop item 3 of N is to drop every cell with (N, 3) in its place:
-that one rule serves parallel arrays, strings of length N, and rows and columns of a square matrix.
+all the weights of edges, share a *field*. An *axis* is a count, and a cell's *place* lists the
+items that it is part of. So to drop item 3 of N is to drop every cell with (N, 3) in its place.
+That one rule serves parallel arrays, strings of length N, and the rows and columns of a matrix.
 """
 
 from collections import defaultdict
@@ -12,7 +12,17 @@ from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from upsolve.problems.cutting.layout import Axis, Block, Count, Layout, Lines, Place, Row, read, skip
+from upsolve.problems.cutting.layout import (
+    Axis,
+    Block,
+    Count,
+    Layout,
+    Lines,
+    Place,
+    Row,
+    read,
+    skip,
+)
 from upsolve.problems.cutting.rows import NUMBER, Form, by_slot, find_count, form_of
 
 Number = int | Decimal
@@ -98,9 +108,7 @@ class Grammar:
             for (field, _), word in zip(self._columns(row), row.words, strict=False):
                 words[field].append((row, word))
         self.spellings = {
-            field: spelling
-            for field, seen in words.items()
-            if (spelling := _spelling(field, seen))
+            field: spelling for field, seen in words.items() if (spelling := _spelling(field, seen))
         }
         for slot, group in rows.items():
             self._share_out(slot, group)
@@ -186,6 +194,10 @@ class Grammar:
         for field, spelling in self.spellings.items():
             if spelling.length:
                 yield field, 2, spelling.length
+
+
+def magnitude(value: Number) -> Number:
+    return -value if value < 0 else value
 
 
 def _value(text: bytes) -> Number | None:

@@ -4,9 +4,11 @@ Cells of the dropped items go, and counts fall to match. An index that named a d
 mended in several ways. Each is offered, and the habits pick out those that suit the problem.
 """
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import combinations
 
 from upsolve.problems.cutting.cells import Cell, Table
 from upsolve.problems.cutting.habits import Habits
@@ -20,9 +22,7 @@ _SHORT = 12  # In an axis this short, a pair of items is dropped at every offset
 
 def drops(table: Table, habits: Habits, counted_only: bool) -> Iterator[Move]:
     """Every drop, in order of rank: outer axes first, and then long runs first."""
-    axes = sizes(table, habits)
-    if counted_only:
-        axes = {axis: each for axis, each in axes.items() if axis in table.numbers}
+    axes = sizes(table, habits, counted_only)
     for depth in sorted({depth for depth, _ in axes.values()}):
         level = [(axis, size) for axis, (other, size) in axes.items() if other == depth]
         for number, (axis, size) in enumerate(level):
@@ -34,13 +34,25 @@ def drops(table: Table, habits: Habits, counted_only: bool) -> Iterator[Move]:
             for number, (axis, size) in enumerate(level):
                 for start in _starts(size, run, may_be_empty=axis in table.numbers):
                     gone = range(start, min(size, start + run))
-                    yield (0, depth, -run, number, -start), partial(without, table, habits, axis, gone)
+                    yield (
+                        (0, depth, -run, number, -start),
+                        partial(without, table, habits, axis, gone),
+                    )
 
 
-def sizes(table: Table, habits: Habits) -> dict[Axis, tuple[int, int]]:
+def drops_of_two(table: Table, habits: Habits, counted_only: bool) -> Iterator[Move]:
+    """Two items apart, such as matching brackets. There are many, so only short axes are tried."""
+    for number, (axis, (_, size)) in enumerate(sizes(table, habits, counted_only).items()):
+        for first, second in combinations(range(size if 3 < size <= _SHORT else 0), 2):
+            gone = range(first, second + 1, second - first)
+            yield (7, number, first, second), partial(without, table, habits, axis, gone)
+
+
+def sizes(table: Table, habits: Habits, counted_only: bool) -> dict[Axis, tuple[int, int]]:
     """The depth and size of each axis, including a graph's vertices, which have no cells."""
     counts = (table.cells[i] for field in sorted(habits.sizes) for i in table.fields.get(field, ()))
-    return {count.at: (len(count.place), int(count.text)) for count in counts} | table.axes
+    axes = {count.at: (len(count.place), int(count.text)) for count in counts} | table.axes
+    return {axis: each for axis, each in axes.items() if axis in table.numbers or not counted_only}
 
 
 def _starts(size: int, run: int, may_be_empty: bool) -> Iterable[int]:
@@ -58,7 +70,9 @@ def without(table: Table, habits: Habits, axis: Axis, gone: range) -> Iterator[b
         return
     count = table.cells[table.numbers[axis]]
     named = labels(table, habits.indices, count)
-    linked = [graph for graph in graphs(table, habits.indices) if graph.axis == axis] if named else []
+    linked = (
+        [graph for graph in graphs(table, habits.indices) if graph.axis == axis] if named else []
+    )
     cells = _with_free_edges(table.cells, linked, habits)
     twins = {
         index: b"%d" % (int(count.text) - len(gone))
@@ -86,14 +100,12 @@ def _mendings(
     habits: Habits,
 ) -> Iterator[Labels]:
     def merged(heirs: dict[int, int]) -> Labels:
-        """Each dropped item becomes its heir, or else the item beside the run."""
-        beside = gone.start - 1 if gone.start else gone.stop
-        heir = {item: heirs.get(item, beside) for item in gone}
-        moved = {index: closed_up(heir.get(item, item)) for index, item in named.items()}
+        """Each dropped item becomes its heir, or else the last item left before it."""
+        moved = {index: closed_up(heirs.get(item, item)) for index, item in named.items()}
         return _tidy(moved, linked, habits)
 
     def closed_up(item: int) -> int:
-        return item - len(gone) if item >= gone.stop else item
+        return max(0, item - bisect_right(gone, item))
 
     if not named:
         yield {}

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from upsolve.problems.cutting.cells import Cell, Field, Number, Table
+from upsolve.problems.cutting.cells import Cell, Field, Number, Table, magnitude
 from upsolve.problems.cutting.layout import Place
 from upsolve.problems.cutting.traits import Index, traits
 
@@ -22,7 +22,7 @@ _MOST_MARKS = 4
 
 
 class Domain(NamedTuple):
-    """What a field may hold. ``texts`` are the words seen, and with ``closed`` there is no other."""
+    """What a field may hold. ``texts`` are the words seen. If ``closed``, there are no others."""
 
     texts: frozenset[bytes]
     closed: bool
@@ -105,9 +105,11 @@ class Habits:
         for table in known:
             for pair, a, b in _comparisons(table):
                 signs[pair].add(_sign(a, b))
-                if 4 * abs(a - b) <= max(4, abs(a), abs(b)):
+                if 4 * magnitude(a - b) <= max(4, magnitude(a), magnitude(b)):
                     close.add(pair)
-        return {pair: each for pair, each in signs.items() if self._related(pair, each, pair in close)}
+        return {
+            pair: each for pair, each in signs.items() if self._related(pair, each, pair in close)
+        }
 
     def _related(self, pair: Pair, signs: set[int], close: bool) -> bool:
         """Values that never come close, like N and 10^9, are in order only by chance."""
@@ -119,7 +121,9 @@ class Habits:
         if {-1, 1} <= signs:
             return close and 0 not in signs and self._depth(first) > 0
         larger = first if 1 in signs else second
-        return close or (larger in self.counts and min(self._values[first] | self._values[second]) >= 0)
+        return close or (
+            larger in self.counts and min(self._values[first] | self._values[second]) >= 0
+        )
 
     def _indices(self) -> dict[Field, Index]:
         """The fields of whole numbers in a list that come close to a count and never pass it."""
@@ -128,17 +132,25 @@ class Habits:
             values = self._values[field] | self._values[bound]
             whole = all(isinstance(value, int) and value >= -1 for value in values)
             listed = self._depth(field) > self._depth(bound)
-            if whole and listed and 1 not in signs and max(values) <= 4 * len(self._seen[field]) + 50:
+            if (
+                whole
+                and listed
+                and 1 not in signs
+                and max(values) <= 4 * len(self._seen[field]) + 50
+            ):
                 bounds[field].append(bound)
         indices = {}
         for field, candidates in bounds.items():
             own = {self._seen[bound][0].at: bound for bound in candidates}
             own_count = own.get(self._seen[field][0].place[-1][0])
-            tightest = min(candidates, key=lambda c: (sum(c.value or 0 for c in self._seen[c]), c == own_count))
+            tightest = min(
+                candidates, key=lambda c: (sum(c.value or 0 for c in self._seen[c]), c == own_count)
+            )
             kept = {
                 bound
                 for bound in candidates
-                if bound == tightest or (bound != own_count and self._values[bound] == self._values[tightest])
+                if bound == tightest
+                or (bound != own_count and self._values[bound] == self._values[tightest])
             }
             for bound in set(candidates) - kept:
                 del self.orders[field, bound]
@@ -147,7 +159,7 @@ class Habits:
         return indices
 
     def _are_unrelated_sizes(self, first: Field, second: Field) -> bool:
-        """Two sizes that never change, as in "50 60", show no rule. One that follows another does."""
+        """Two sizes that never change, as in "50 60", show no rule, unless they are twins."""
         if not {first, second} <= self.sizes or self._depth(first) != self._depth(second):
             return False
         constant = len(self._values[first]) == len(self._values[second]) == 1
@@ -158,7 +170,12 @@ class Habits:
         texts = frozenset(cell.text for cell in cells)
         if any(cell.value is None for cell in cells):
             return Domain(texts, closed=True)
-        low = self._lowest(field)
+        # The least r of many intervals is far above the least l, though their range is the same.
+        related = [a if b == field else b for a, b in self.orders if field in (a, b)]
+        alike = [
+            f for f in related if self._depth(f) == self._depth(field) > 0 and f not in self.sizes
+        ]
+        low = min(map(self._lowest, [field, *alike]))
         dense = _DENSE * len(texts) <= len(cells) and low == min(values)
         closed = dense and field not in self.sizes and field not in self.indices
         parities = {value % 2 for value in values}
@@ -181,7 +198,8 @@ class Habits:
 
     def _is_within_a_size(self, field: Field) -> bool:
         return any(
-            1 not in self.orders.get((field, size), {1}) or -1 not in self.orders.get((size, field), {-1})
+            1 not in self.orders.get((field, size), {1})
+            or -1 not in self.orders.get((size, field), {-1})
             for size in self.sizes
         )
 

@@ -150,8 +150,8 @@ def read(
         if isinstance(count := part.times, Count):
             axis, items = (scope[count.slot], count.column), count.items(lines, scope)
         if few and times > 12:
-            for _ in range(6):
-                at = yield from read(part.body, lines, at, scope, place, few)
+            for item in range(6):
+                at = yield from read(part.body, lines, at, scope, (*place, (axis, item)), few)
             at, items = skip((Block(times - 12, part.body),), lines, at, {**scope}), iter(range(6))
         for item in items:
             at = yield from read(part.body, lines, at, scope, (*place, (axis, item)), few)

@@ -10,7 +10,7 @@ from decimal import ROUND_DOWN, Decimal
 from functools import partial
 from string import ascii_lowercase
 
-from upsolve.problems.cutting.cells import Field, Number, Table
+from upsolve.problems.cutting.cells import Field, Number, Table, magnitude
 from upsolve.problems.cutting.dropping import Move
 from upsolve.problems.cutting.habits import Habits, decimals
 
@@ -119,11 +119,13 @@ class Lowering:
         if value == int(value):
             value = int(value)
         least = decimals(format(Decimal(value).normalize(), "f").encode())
-        return format(Decimal(value), f".{max(least, self._habits.domains[field].decimals)}f").encode()
+        return format(
+            Decimal(value), f".{max(least, self._habits.domains[field].decimals)}f"
+        ).encode()
 
 
 def _is_plainer(new: Number, old: Number) -> bool:
-    return abs(new) < abs(old) or new == -old > 0 or (old != int(old) and new != old)
+    return magnitude(new) < magnitude(old) or new == -old > 0 or (old != int(old) and new != old)
 
 
 def _rounder(value: Number) -> Iterator[Number]:
@@ -162,7 +164,7 @@ def _shifted(values: list[Number], low: Number) -> list[Number]:
 
 def _scaled(digits: int, values: list[Number], low: Number) -> list[Number]:
     """The values in proportion, with this many digits in the largest."""
-    unit = 10 ** max(0, len(str(int(max(map(abs, values))))) - digits)
+    unit = 10 ** max(0, len(str(int(max(map(magnitude, values))))) - digits)
     return [max(low, value // unit) if value >= 0 else -(-value // unit) for value in values]
 
 
@@ -175,8 +177,8 @@ _CHANGES: list[_Change] = [
     partial(_scaled, 2),
     partial(_scaled, 4),
     lambda values, low: [round(value) for value in values],
-    lambda values, low: [round(value, 1) for value in values],
-    lambda values, low: [round(value, 3) for value in values],
+    lambda values, low: [round(Decimal(value), 1) for value in values],
+    lambda values, low: [round(Decimal(value), 3) for value in values],
     lambda values, low: [max(low, value % 10) for value in values],
     lambda values, low: [(value + 1) // 2 for value in values],
 ]

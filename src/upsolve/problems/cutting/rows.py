@@ -69,7 +69,10 @@ def is_regular(rows: Sequence[Row]) -> bool:
     """Whether the rows look alike: their widths are explained, and numbers stand under numbers."""
     if len({len(row.words) for row in rows}) > 1 and form_of(rows).ragged:
         return False
-    return len({row.words[0].strip(b"-").replace(b".", b"").isdigit() for row in rows if row.words}) <= 1
+    return (
+        len({row.words[0].strip(b"-").replace(b".", b"").isdigit() for row in rows if row.words})
+        <= 1
+    )
 
 
 def _is_tagged(rows: Sequence[Row]) -> bool:

@@ -28,8 +28,8 @@ from upsolve.problems.cutting.variants import Variant, Variants, weight
 from upsolve.problems.interface import Cases, CaseSpace, Test
 
 _LONGEST_TAKEN_APART = 1 << 20
-_KNOWN_BYTES = 60_000  # Habits are learnt from about this much, besides the failing case.
-_FRESH_CASES = 40
+_KNOWN_BYTES = 30_000  # Habits are learnt from about this much, besides the failing case.
+_FRESH_CASES = 20
 _FILES_MIRRORED = 3
 
 
@@ -92,9 +92,8 @@ class _Space(CaseSpace):
 
     def fresh(self, rng: Random) -> Iterator[list[_Piece]]:
         for _ in range(_FRESH_CASES):
-            if not self._variants or not (found := self._variants.random(rng, len(self._latest))):
-                return
-            yield [_Piece.of(found)]
+            if self._variants and (found := self._variants.random(rng, len(self._latest))):
+                yield [_Piece.of(found)]
 
     def known(self) -> Iterable[bytes]:
         """The known cases, the shortest first."""
@@ -161,7 +160,9 @@ class _SplitFiles(_Space):
         self._files = [split.file(each) for each in lines]
         self._file = self._files[-1]
         self._labelled = all(each.labelled for each in answers if each)
-        self._lines_each = max(len(a.pieces) // len(f.cases) for a, f in zip(answers, self._files) if a)
+        self._lines_each = max(
+            len(a.pieces) // len(f.cases) for a, f in zip(answers, self._files, strict=True) if a
+        )
         trusted = self._labelled or not self.source.can_answer
         self._pieces = [
             _pieces(file, each if each and trusted and sample.official else None)
@@ -240,7 +241,10 @@ class _SplitFiles(_Space):
             outputs.append([each.split() for each in Answers(output).among(len(order))])
         if outputs[0] != outputs[1][::-1]:
             return False
-        right = (self._is_right(file, p, out) for p, out in zip(pieces[1:50], outputs[0][1:], strict=False))
+        right = (
+            self._is_right(file, p, out)
+            for p, out in zip(pieces[1:50], outputs[0][1:], strict=False)
+        )
         return any(right) or None
 
     def _is_right(self, file: File, piece: _Piece, words: list[bytes]) -> bool:

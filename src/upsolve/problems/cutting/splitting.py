@@ -137,7 +137,9 @@ class Split(NamedTuple):
     @property
     def is_plain_list(self) -> bool:
         """Whether each case is one line, which could as well be one item of a single case."""
-        return len(self.case) == 1 or (self.frame.total is None and Block not in map(type, self.case))
+        return len(self.case) == 1 or (
+            self.frame.total is None and Block not in map(type, self.case)
+        )
 
 
 def find_split(files: Sequence[Lines], answers: Sequence[Answers | None], checked: bool) -> Split:
@@ -178,7 +180,9 @@ def _frames(
     if all(is_end_mark(lines.words(max(0, lines.end - 1))) for lines in files):
         yield 1, Frame((), None, marked=True)
     yield 4, Frame((), None)
-    for cost in range(2, _MOST_PREAMBLE_COST + 1) if len(files) > 1 else ():
+    if checked and not any(each.labelled for each in answers if each):
+        return  # A preamble with its queries is better shrunk as one case.
+    for cost in range(2, _MOST_PREAMBLE_COST + 1):
         for preamble in search.layouts(search.starts, 0, cost):
             cursors = [start.after(preamble) for start in search.starts]
             for total in counts_before(cursors) if min(c.at for c in cursors) > 0 else ():

@@ -130,7 +130,9 @@ _KINDS = bytes.maketrans(
 def _of_grid(field: Field, cells: Sequence[Cell]) -> Iterator[Trait]:
     grid = {(cell.place[-2][1], cell.place[-1][1]): cell.text for cell in cells}
     bottom, right = max(grid)
-    border = {text for (row, column), text in grid.items() if row in (0, bottom) or column in (0, right)}
+    border = {
+        text for (row, column), text in grid.items() if row in (0, bottom) or column in (0, right)
+    }
     yield ("repeats in the grid", field), _repeats(list(grid.values()))
     yield ("is asymmetric", field), any(grid.get(at[::-1]) != text for at, text in grid.items())
     yield ("has in the first corner", field), cells[0].text.rjust(2)
@@ -138,6 +140,8 @@ def _of_grid(field: Field, cells: Sequence[Cell]) -> Iterator[Trait]:
     yield ("has on the border", field), len(border) > 1 or min(border)
     diagonal = {text for (row, column), text in grid.items() if row == column}
     yield ("has on the diagonal", field), len(diagonal) != 1 or min(diagonal)
+    beside = {text for (row, column), text in grid.items() if row != column}
+    yield ("repeats the diagonal", field), not diagonal.isdisjoint(beside)
 
 
 def _of_graph(graph: Graph) -> Iterator[Trait]:

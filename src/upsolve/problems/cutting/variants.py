@@ -16,7 +16,7 @@ from random import Random
 from typing import NamedTuple
 
 from upsolve.problems.cutting.cells import Grammar, Table
-from upsolve.problems.cutting.dropping import Move, drops, sizes, without
+from upsolve.problems.cutting.dropping import Move, drops, drops_of_two, sizes, without
 from upsolve.problems.cutting.habits import Habits
 from upsolve.problems.cutting.layout import Layout, Lines
 from upsolve.problems.cutting.lowering import Lowering, plainness
@@ -25,6 +25,7 @@ Rank = tuple[float, ...]
 _MOST_WAYS = 2  # A drop is tried with this many ways to mend its indices.
 _MOST_REJECTIONS = 2
 _BYTES_COMPARED = 2048
+_MOST_CELLS_CUT_AT_RANDOM = 3000
 
 
 class Variant(NamedTuple):
@@ -45,27 +46,37 @@ class Variants:
         self.grammar = Grammar(layout, [Lines(text) for text in known])
         self._known = [table for text in known if (table := self.grammar.table(text))]
         self._validated = validated
+        self._counted_only = self.grammar.has_fixed_block and not validated
         self._rejections: Counter[frozenset[Hashable]] = Counter()
         self._habits = Habits(self._known)
 
     def understands(self, text: bytes) -> bool:
         """Whether a case can be changed with no validator to catch a misreading."""
         table = self.grammar.table(text)
-        spaced = [re.sub(rb"[ \r]+\n", b"\n", each).rstrip() for each in (text, table.text({}) if table else b"")]
+        spaced = [
+            re.sub(rb"[ \r]+\n", b"\n", each).rstrip()
+            for each in (text, table.text({}) if table else b"")
+        ]
         is_numeric = not re.search(rb"[^\s\d.-]", text)
-        return bool(table) and (is_numeric or spaced[0] == spaced[1]) and not self.grammar.may_hide_a_count
+        return (
+            bool(table)
+            and (is_numeric or spaced[0] == spaced[1])
+            and not self.grammar.may_hide_a_count
+        )
 
     def of(self, text: bytes, rank: Rank) -> Iterator[Variant | None]:
         """Lighter variants. None stands for one that was passed over, so that a clock is read."""
         if (table := self.grammar.table(text)) is None:
             return
         lowering = Lowering(table, self._habits)
-        fixed = self.grammar.has_fixed_block and not self._validated
 
         def coarse() -> Iterator[Move]:
-            return chain(drops(table, self._habits, counted_only=fixed), lowering.coarse())
+            return chain(drops(table, self._habits, self._counted_only), lowering.coarse())
 
-        rounds = [_round(coarse, rank), _round(lowering.fine, rank)]
+        def fine() -> Iterator[Move]:
+            return chain(lowering.fine(), drops_of_two(table, self._habits, self._counted_only))
+
+        rounds = [_round(coarse, rank), _round(fine, rank)]
         heaviest = weight(text)
         for rank_, ways in chain(*(rounds[::-1] if rank >= (5,) else rounds)):
             found: set[bytes] = set()
@@ -78,12 +89,14 @@ class Variants:
 
     def random(self, rng: Random, length: int) -> Variant | None:
         """Some known case, cut down at random to this length or less, with smaller values."""
-        table = rng.choice(self._known)
+        table = min(rng.choices(self._known, k=2), key=lambda known: len(known.cells))
+        if len(table.cells) > _MOST_CELLS_CUT_AT_RANDOM:
+            return None
         text = table.text({})
         for _ in range(40):
-            moves = [m for m in self._random_moves(table, rng, len(text) > 3 * length)]
+            moves = self._random_moves(table, rng, len(text) > 3 * length)
             ways = (way for _, make in moves for way in make() if weight(way) < weight(text))
-            if (variant := next(filter(None, map(partial(self._admit, rank=()), ways)), None)):
+            if variant := next(filter(None, map(partial(self._admit, rank=()), ways)), None):
                 text, table = variant.text, self.grammar.table(variant.text) or table
                 if len(text) < length:
                     return variant
@@ -94,12 +107,16 @@ class Variants:
             self._rejections[broken] += 1
 
     def _random_moves(self, table: Table, rng: Random, is_long: bool) -> Iterator[Move]:
-        axes = [(a, size) for a, (_, size) in sizes(table, self._habits).items() if size > 1]
+        axes = [
+            (a, size)
+            for a, (_, size) in sizes(table, self._habits, self._counted_only).items()
+            if size > 1
+        ]
         if not is_long and rng.random() < 0.5:
             yield from rng.sample(moves := Lowering(table, self._habits).bulk(), min(2, len(moves)))
-        elif axes and not self.grammar.has_fixed_block:
+        elif axes:
             axis, size = rng.choices(axes, [size for _, size in axes])[0]
-            run = max(1, size // 3)
+            run = max(1, size // (2 if is_long else 4))
             start = rng.randrange(size - run + 1)
             yield (), partial(without, table, self._habits, axis, range(start, start + run))
 
