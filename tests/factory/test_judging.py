@@ -22,7 +22,7 @@ from upsolve.factory.solving.solver import Grouping
 
 SOLUTIONS = Path(factory.__file__).parent / "judging" / "solutions"
 CASE = Factory(["110", "000", "010"])
-PLAN = "group workers 1 3 with machines 1 2; worker 2 with machine 3"
+PLAN = "teach machine 3 to worker 2 and machine 1 to worker 3"
 
 
 def reason(case, claim):

@@ -48,7 +48,7 @@ def test_exactly_the_mazes_that_join_the_pairs_are_accepted(rows, columns):
         (["//", "/\\"], "'Case #x:' must be alone on its line, but '//' follows it"),
         (["IMPOSSIBLE"], "'Case #x:' must be alone on its line, but 'IMPOSSIBLE' follows it"),
         ([""], "expected IMPOSSIBLE or a maze below 'Case #x:', found nothing"),
-        (["", "Impossible"], "expected IMPOSSIBLE or a row of / and \\, found 'Impossible'"),
+        (["", "None"], "expected IMPOSSIBLE or a row of / and \\, found 'None'"),
         (["", "IMPOSSIBLE", "//"], "IMPOSSIBLE is a whole answer, but '//' follows it"),
         (["", "//"], "the maze has 1 row, not 2"),
         (["", "//", "/\\", "done"], "the maze has 3 rows, not 2"),
@@ -61,16 +61,15 @@ def test_reasons(lines, reason):
     assert fault(POSSIBLE, lines) == reason
 
 
-def test_a_maze_for_an_impossible_garden_is_told_why_none_works():
-    why = solve(CROSSED).reason.message
-    assert fault(CROSSED, ["", "/"]) == f"courtier 1 reaches 4, not 3; no maze works, as {why}"
+def test_a_maze_for_an_impossible_garden_is_told_the_answer_but_not_why():
+    assert fault(CROSSED, ["", "/"]) == "courtier 1 reaches 4, not 3; the answer is IMPOSSIBLE"
 
 
 def test_a_large_maze_with_one_wrong_hedge():
     case = CONTEST.family("long-paths").make(Random(0), 601)
     maze = list(solve(case).answer)
     assert fault(case, ["", *maze]) is None
-    assert fault(case, ["", "IMPOSSIBLE"]).startswith("it is possible: no two pairs cross")
+    assert fault(case, ["", "IMPOSSIBLE"]).startswith("it is possible: there is a maze")
     maze[300] = maze[300][:77] + {"/": "\\", "\\": "/"}[maze[300][77]] + maze[300][78:]
     assert " reaches " in fault(case, ["", *maze])
 
@@ -95,6 +94,7 @@ RIGHT = b"Case #1:\n//\n/\\\nCase #2:\nIMPOSSIBLE\n"
         (RIGHT + b"done\n", "case 2: expected a 1x1 maze of / and \\"),
         (RIGHT.replace(b"\\", b"/"), "case 1: courtier 3 reaches 6, not 4"),
         (RIGHT.replace(b"//\n/\\", b"IMPOSSIBLE"), "case 1: it is possible"),
+        (RIGHT.replace(b"//\n/\\", b"Impossible"), "case 1: it is possible"),
         (RIGHT.replace(b"IMPOSSIBLE", b"/"), "case 2: courtier 1 reaches 4, not 3"),
     ],
 )

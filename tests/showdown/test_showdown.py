@@ -110,7 +110,7 @@ def test_play_refuses_what_is_no_lineup(lineup):
         ((2, 2, 2, 0), "PRRP", "players 1 and 4 tie in round 2"),
         ((2, 1, 1, 2), "PRPS", "the line-up has 2 paper players, not 1"),
         ((2, 1, 1, 2), "PS", "the line-up has 2 players, not 4"),
-        ((2, 1, 1, 2), "psrs", "expected IMPOSSIBLE or a line-up"),
+        ((2, 1, 1, 2), "psr\u017f", "expected IMPOSSIBLE or a line-up"),
         ((2, 1, 1, 2), "PSRSxx", "found 'xx' after 4 players"),
         ((2, 1, 1, 2), "IMPOSSIBLE", "it is possible: PSRS has no tie"),
         ((5, 11, 11, 10), "IMPOSSIBLE", "it is possible: [PRS]{32} has no tie"),

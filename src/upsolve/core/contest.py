@@ -102,6 +102,11 @@ def only_word(lines: Sequence[str]) -> str:
     return word
 
 
+def in_capitals(word: str) -> str:
+    """An answer with its letter case ignored, as Code Jam's judges and a package's default do."""
+    return word.upper() if word.isascii() else word
+
+
 def whole_number(word: str, what: str) -> int:
     """An answer that must be a plain whole number: no tolerance, point or leading zero."""
     if not re.fullmatch("0|-?[1-9][0-9]{0,99}", word):

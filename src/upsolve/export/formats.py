@@ -61,10 +61,8 @@ def _2025_09(contest: Contest[Any], has_output_validator: bool) -> Settings:
         "limits": {"memory": MEMORY_LIMIT_MB, "time_limit": float(contest.sets[-1].seconds)},
     }
     settings: Settings = {"problem.yaml": problem}
-    if (
-        has_output_validator
-    ):  # unless told, bt expects a validator to ignore letter case and line breaks
-        strict = ["case_sensitive", "space_change_sensitive"]
+    if has_output_validator:  # Unless told, bt expects a validator to ignore line breaks.
+        strict = ["space_change_sensitive"]
         settings["data/test_group.yaml"] = {"output_validator_args": strict}
     if flags := _comparison(contest):
         for group in ("sample", "secret"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from upsolve.committee.model import Department, Result
 from upsolve.core.contest import WrongAnswer, only_word
 from upsolve.core.numerals import DECIMAL
-from upsolve.core.wording import quote, series
+from upsolve.core.wording import quote, series, some
 
 # The tolerance is absolute or relative. No chance is above 1, so absolute is always the wider.
 TOLERANCE = 1e-6
@@ -45,5 +45,4 @@ def _named(best: Result) -> str:
         return f"members {series(member + 1 for member in best.members)} ({chances})"
     if seats == len(best.case.chances):
         return f"all {seats} members"
-    ends = (best.split, "lowest"), (seats - best.split, "highest")
-    return f"{series(f'the {count} {end}' for count, end in ends if count)} of the chances"
+    return f"members {some((member + 1 for member in best.members), seats)}"

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 from upsolve.core.contest import WrongAnswer, only_word, whole_number
 from upsolve.core.errors import Unproven
-from upsolve.core.wording import plural
-from upsolve.factory.model import Factory, Group, Result
+from upsolve.core.wording import plural, some
+from upsolve.factory.model import Factory, Result
 
-_MOST_SHOWN = 12  # A message spells out the plan for up to this many workers.
+_MOST_SHOWN = 12  # A message spells out the plan for up to this many workers,
+_MOST_LESSONS = 6  # and names this many of its lessons.
 
 
 def check(case: Factory, lines: Sequence[str], solve: Callable[[], Result]) -> None:
@@ -36,12 +37,8 @@ def _require_between(claim: int, lower_bound: int, best: Result) -> None:
 
 
 def _plan(result: Result) -> str:
+    """The lessons of one right answer, in the order of the input."""
     if result.case.size > _MOST_SHOWN:
         return ""
-    return ": group " + "; ".join(map(_describe, result.groups))
-
-
-def _describe(group: Group) -> str:
-    workers, machines = (" ".join(str(member + 1) for member in side) for side in group)
-    s = "s" if len(group.workers) > 1 else ""
-    return f"worker{s} {workers} with machine{s} {machines}"
+    lessons = (f"machine {m + 1} to worker {w + 1}" for w, m in sorted(result.lessons()))
+    return f": teach {some(lessons, result.answer, _MOST_LESSONS)}"

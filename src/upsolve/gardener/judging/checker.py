@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from upsolve.core.contest import WrongAnswer
+from upsolve.core.contest import WrongAnswer, in_capitals
 from upsolve.core.errors import InputError
 from upsolve.core.wording import plural, quote
 from upsolve.gardener.model import HEDGES, Garden, Maze, Result
@@ -17,22 +17,21 @@ def check(case: Garden, lines: Sequence[str], solve: Callable[[], Result]) -> No
         raise WrongAnswer(f"'Case #x:' must be alone on its line, but {quote(beside)} follows it")
     if not claim:
         raise WrongAnswer("expected IMPOSSIBLE or a maze below 'Case #x:', found nothing")
-    if claim[0] == "IMPOSSIBLE":
+    if in_capitals(claim[0]) == "IMPOSSIBLE":
         if len(claim) > 1:
             raise WrongAnswer(f"IMPOSSIBLE is a whole answer, but {quote(claim[1])} follows it")
         _require_impossible(case, solve())
     elif claim[0][:1] not in HEDGES:
         raise WrongAnswer(f"expected IMPOSSIBLE or a row of / and \\, found {quote(claim[0])}")
     elif fault := _shape_fault(case, claim) or _path_fault(case, claim):
-        reason = solve().reason
-        raise WrongAnswer(f"{fault}; no maze works, as {reason.message}" if reason else fault)
+        raise WrongAnswer(f"{fault}; the answer is IMPOSSIBLE" if solve().reason else fault)
 
 
 def _require_impossible(case: Garden, result: Result) -> None:
     if (maze := result.maze) is None:
         return
     if case.rows * case.columns > _MOST_SHOWN_CELLS:
-        raise WrongAnswer("it is possible: no two pairs cross, and every grid line has room")
+        raise WrongAnswer("it is possible: there is a maze that joins every pair")
     rows = "row" if case.rows == 1 else "rows"
     raise WrongAnswer(f"it is possible: the maze with {rows} {' '.join(maze)} joins every pair")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from upsolve.core.contest import WrongAnswer, only_word
+from upsolve.core.contest import WrongAnswer, in_capitals, only_word
 from upsolve.core.wording import abridge, plural, quote
 from upsolve.showdown.model import MOVES, NAMES, Result, Tournament, count_moves, play
 
@@ -10,21 +10,22 @@ _SHOWN_PLAYERS = 32
 
 
 def check(case: Tournament, lines: Sequence[str], solve: Callable[[], Result]) -> None:
-    claim = only_word(lines)
+    claim = in_capitals(word := only_word(lines))
     lineup = solve().lineup
     if claim == "IMPOSSIBLE":
         if lineup is not None:
             more = "..." if 2**case.rounds > _SHOWN_PLAYERS else ""
             raise WrongAnswer(f"it is possible: {lineup[:_SHOWN_PLAYERS]}{more} has no tie")
     elif lineup is None or len(claim) != 2**case.rounds or claim != str(lineup):
-        _require_valid(claim, case)
+        _require_valid(word, case)
         raise WrongAnswer(_comes_later(claim, str(lineup)))
 
 
-def _require_valid(claim: str, case: Tournament) -> None:
+def _require_valid(word: str, case: Tournament) -> None:
     """Raise WrongAnswer unless the claim is a line-up of these players with no tie."""
-    if rest := claim.lstrip(MOVES):
-        after = f" after {plural(len(claim) - len(rest), 'player')}" if rest != claim else ""
+    claim = in_capitals(word)
+    if rest := word.lstrip(MOVES + MOVES.lower()):
+        after = f" after {plural(len(claim) - len(rest), 'player')}" if rest != word else ""
         raise WrongAnswer(
             f"expected IMPOSSIBLE or a line-up of R, P and S, found {quote(rest)}{after}"
         )

@@ -3,7 +3,7 @@
 Usage: output_validator.py INPUT ANSWER FEEDBACK_DIR < OUTPUT
 
 It exits 42 to accept and 43 to reject, with the reason in FEEDBACK_DIR/judgemessage.txt.
-ANSWER is trusted on which cases are impossible.
+ANSWER is trusted on which cases are impossible. Letter case is ignored.
 """
 
 from __future__ import annotations
@@ -66,8 +66,8 @@ def check(problem: bytes, answer: bytes, output: bytes) -> None:
     for case, (right, claim) in enumerate(answers, 1):
         rows, columns = islice(numbers, 2)
         order = list(islice(numbers, 2 * (rows + columns)))
-        if claim == ["IMPOSSIBLE"]:
-            fault = None if claim == right else "it is possible"
+        if [line.lower() for line in claim] == ["impossible"]:
+            fault = None if right[0].lower() == "impossible" else "it is possible"
         else:
             fault = find_fault(rows, columns, order, claim)
         if fault:
