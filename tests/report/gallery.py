@@ -9,6 +9,7 @@ from upsolve import committee, factory, gardener, judging, pipes, report, showdo
 from upsolve.core.contest import load_contest
 from upsolve.core.puzzle import load_puzzle
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
+from upsolve.judging.verdicts import Timing
 from upsolve.showdown.solving.solver import possible_counts
 
 
@@ -63,6 +64,28 @@ def failure(name, given, output, verdict=Verdict.WA, stderr="", program="mine.py
     )
     return Judgement(
         puzzle=name, program=program, verdict=verdict, sets=sets, counterexample=example
+    )
+
+
+def loose_failure(puzzle="a-plus-b", **fields):
+    """The judgement on a problem that is none of the puzzles, with every optional part."""
+    texts = {
+        "input": "1 2\n",
+        "output": "4\n",
+        "expected": "3\n",
+        "reason": "expected 3",
+        "stderr": "",
+    }
+    found = {
+        "note": "Shrunk in 9 runs.",
+        "advice": ("q.cpp:8: a signed overflow",),
+        "growth": (Timing(10, 0.25), Timing(20, 2, finished=False)),
+        "forecast": "About an hour, as an estimate.",
+    }
+    example = Counterexample(**texts | found | fields, case=0, repeats=True, runs=9)
+    notes = ("No time limit is given, so it is 2 s.",)
+    return Judgement(
+        puzzle=puzzle, program="q.cpp", verdict=Verdict.WA, counterexample=example, notes=notes
     )
 
 

@@ -45,6 +45,16 @@ LOWEST_CONTRAST = """() => {
     }));
 }"""
 
+# The boxes that hide some of their text or picture, across ("Width") or down ("Height").
+HIDDEN_TEXT = """side => [...document.querySelectorAll("pre, textarea, div, figure, form")]
+    .filter(box => !box.matches(".document pre"))  // A drawing in ASCII has to scroll.
+    .filter(box => getComputedStyle(box).overflow != "visible")
+    .filter(box => box["scroll" + side] > box["client" + side] + 1)
+    .map(box => box.outerHTML.slice(0, 80))"""
+
+SMALLEST_SCALE = """() => Math.min(...[...document.querySelectorAll("svg")]
+    .map(svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width).filter(Boolean))"""
+
 
 def missing(what):
     (pytest.fail if os.environ.get("UPSOLVE_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
@@ -86,6 +96,11 @@ def style(locator, name):
     return locator.evaluate(f"element => getComputedStyle(element).{name}")
 
 
+def faded(page):
+    """Whether each of the first two parts in sight has faded."""
+    return [float(style(page.locator(".part:visible").nth(n), "opacity")) < 0.5 for n in (0, 1)]
+
+
 def failures():
     garden = gallery.nested_garden(1, 100)
     return [
@@ -94,12 +109,14 @@ def failures():
         gallery.failure("showdown", "1\n12 1365 1366 1365\n", "Case #1: " + "PR" * 2047 + "SS"),
         gallery.failure("committee", "1\n2 2\n0.5 0.5\n", "Case #1: 1\n"),
         gallery.failure("pipes", "1\n1 3\nA|A\n", "9" * 5000, program="long" * 100),
+        gallery.loose_failure(input="x" * 200_000, stderr="y" * 900),
     ]
 
 
 @every_puzzle
 def test_no_label_overlaps_and_nothing_is_clipped(visit, name):
     results = gallery.from_families(name) + gallery.extremes(name)
+    results += gallery.walkthroughs(name)[::5]
     assert visit(report.html(results)).evaluate(MISPLACED_LABELS) == []
     assert visit("".join(map(report.svg, results))).evaluate(MISPLACED_LABELS) == []
 
@@ -109,31 +126,76 @@ def test_misplaced_labels_would_be_noticed(visit):
     assert page.evaluate(MISPLACED_LABELS) == ["a: c overlaps b", "a: d is clipped"]
 
 
+def pages():
+    """One page of every kind."""
+    yield report.html(
+        [result for name in PUZZLES for result in gallery.extremes(name)[-7::2]], source="x" * 300
+    )
+    yield report.html(walk for name in PUZZLES for walk in gallery.walkthroughs(name)[-2:])
+    yield from map(report.judgement_html, failures())
+    yield report.statement_html("gardener")
+
+
 def test_pages_fit_a_phone(visit):
-    results = [result for name in PUZZLES for result in gallery.extremes(name)]
-    for text in report.html(results, source="x" * 300), *map(report.judgement_html, failures()):
-        page = visit(text, width=360)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for text in pages():
+        page = visit(text, width=340)
+        assert page.evaluate("document.documentElement.scrollWidth") == 340
         assert page.evaluate(MISPLACED_LABELS) == []
+        assert page.evaluate(HIDDEN_TEXT, "Width") == []
+        assert page.evaluate(SMALLEST_SCALE) > 0.8
+
+
+def test_print_loses_no_text_even_in_dark_mode(visit):
+    long = "1 2 3 4 5 6 7 8 9 " * 30 + "\n"
+    judgement = gallery.loose_failure(
+        input=long * 70 + "the end", output=long * 50, stderr=long * 50
+    )
+    for text in report.judgement_html(failures()[0]), report.judgement_html(judgement):
+        page = visit(text, width=700, scheme="dark")
+        page.emulate_media(media="print")
+        assert page.evaluate(HIDDEN_TEXT, "Width") == page.evaluate(HIDDEN_TEXT, "Height") == []
+        assert {style(ink, "color") for ink in page.locator("body, svg").all()} == {
+            "rgb(31, 36, 48)"
+        }
+    assert long * 70 + "the end" in page.inner_text("body")
+    page.emulate_media(media="screen")
+    assert page.evaluate(HIDDEN_TEXT, "Height")
+
+
+def test_the_input_can_be_copied_and_saved_exactly(visit):
+    given = "\n\n 1\t2  \n" + "9" * 5000 + "\n" * 100 + "caf\u00e9 <&>\n"
+    page = visit(report.judgement_html(gallery.loose_failure(input=given)))
+    page.evaluate("document.body.append(document.createElement('textarea'))")
+    for key in ("Tab", "ControlOrMeta+A", "ControlOrMeta+C"):
+        page.keyboard.press(key)
+    page.locator("textarea").last.press("ControlOrMeta+V")
+    assert page.locator("textarea").last.input_value() == given
+    with page.expect_download() as download:
+        page.click("a[download]")
+    assert download.value.path().read_bytes() == given.encode()
 
 
 @every_puzzle
 @pytest.mark.parametrize("form", [".html", ".svg"])
-def test_pointing_and_focus_pick_out_a_part(visit, name, form):
+def test_pointing_picks_out_a_part(visit, name, form):
     result = gallery.documented()[name]
     page = visit(report.svg(result) if form == ".svg" else report.html([result]), form)
-    first, second = page.locator(".part").nth(0), page.locator(".part").nth(1)
+    assert faded(page) == [False, False]
+    page.locator(".part").nth(1).locator("circle, rect").last.hover(force=True)
+    assert faded(page) == [True, False]
 
-    def faded():
-        return [float(style(part, "opacity")) < 0.5 for part in (first, second)]
 
-    assert faded() == [False, False]
-    second.locator("circle, rect").last.hover(force=True)
-    assert faded() == [True, False]
-    page.mouse.move(0, 0)
+@pytest.mark.parametrize("width", [360, 1000])
+def test_tab_stops_once_at_a_picture_and_arrows_pick_out_its_parts(visit, width):
+    page = visit(report.html([gardener.solve(gallery.nested_garden(1, 100))] * 2), width=width)
+    page.locator("pre").first.focus()
     page.keyboard.press("Tab")
-    assert faded() == [False, True]
-    assert style(first, "outlineStyle") == "dashed"
+    assert faded(page) == [False, True]
+    assert style(page.locator(".part:visible").first, "outlineStyle") == "dashed"
+    page.keyboard.press("ArrowRight")
+    assert faded(page) == [True, False]
+    page.keyboard.press("Tab")
+    assert page.locator("#case-2 :focus").count() == 1
 
 
 def test_labels_are_legible_in_light_and_dark(visit):

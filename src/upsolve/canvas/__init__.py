@@ -1,7 +1,7 @@
 """The drawing pieces that every puzzle shares. None of them is public.
 
 panel    one small titled picture; a case is a few of them, which a page can rearrange
-part     something in a panel that lights up under the pointer or the keyboard's focus
+part     something in a panel that lights up under the pointer, or by a page's arrow keys
 ink      a colour by its role: "ink", "muted", "faint", "bad", or one of the hues
 excerpt  the rows or columns that are shown when there are too many for them all
 sketch   a drawing in ASCII

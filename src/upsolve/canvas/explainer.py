@@ -31,14 +31,16 @@ class Explainer(Generic[ResultT]):
 
     question: str  # what the puzzle asks, with no hint at how to answer it
     subject: Callable[[Any], str]  # a case, in a few words
+    items: Callable[[Any], int]  # about how many cells or numbers a case's input has
     answer: Callable[[ResultT], str]  # a possible case's answer, in a few words
     sentences: Callable[[ResultT], Iterable[str]]
     sketch: Callable[[ResultT], Iterable[str]]  # lines of ASCII
     draw: Callable[[ResultT], Iterable[Panel]]
     # Each runs the method of that name. It takes a case and a StepLog, then the seconds if timed.
     narrators: Mapping[str, Callable[..., ResultT]]
-    # Draws a claimed answer's lines beside the right answer, or nothing if they cannot be drawn.
-    compare: Callable[[ResultT, Sequence[str]], Iterable[Panel]] = lambda result, claim: ()
+    # For the judge's report. It draws the input and a right answer, with a claimed answer's lines
+    # if there are any and they can be drawn. It gives away nothing about how to solve the puzzle.
+    compare: Callable[[ResultT, Sequence[str]], Iterable[Panel]]
 
 
 def load_explainer(name: str) -> Explainer[Any]:
@@ -154,7 +156,7 @@ class Explanation(NamedTuple):
         subject = f"{load_puzzle(self.puzzle).title}: {self.subject}"
         panels = [_step_panel(*step) for step in self.numbered_steps()] + self.panels()
         subject += f", by the {self.method} method" if self.method else ""
-        return sheet(subject, capitalised(self.answer), self.words, panels)
+        return sheet(subject, self.explainer.question, capitalised(self.answer), self.words, panels)
 
 
 def _step_panel(number: int | None, step: Step) -> Panel:

@@ -1,6 +1,6 @@
 """A panel, and the pen that draws on it. Lengths are CSS pixels from the top left corner."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 import drawsvg
@@ -132,11 +132,15 @@ class Panel(Pen):
         super().__init__(self, drawsvg.Group())
         self.title, self.note, self.width, self.height = title, note, width, 0
         self.lead = ""  # words that a sheet puts between the title and the picture
+        self.parts: list[str] = []  # their labels
+        self.narrow: Callable[[], Panel] | None = None  # draws a wide panel again, for a phone
         self._labels: list[tuple[float, float, float, float]] = []
 
     def part(self, label: str, ink: str = "") -> Pen:
         """A pen whose marks light up together. The label is for tooltips and screen readers."""
-        group = drawsvg.Group(class_=_classes("part", ink), tabindex=0, role="img")
+        self.parts.append(label)
+        classes = _classes(f"part{len(self.parts)}", "part", ink)
+        group = drawsvg.Group(class_=classes, tabindex=-1, role="img")
         group.append(drawsvg.Title(label))
         self.group.append(group)
         return Pen(self, group)

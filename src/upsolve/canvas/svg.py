@@ -28,12 +28,15 @@ def inline(panel: Panel) -> str:
     return str(drawing.as_svg(header=""))
 
 
-def sheet(subject: str, heading: str, description: str, panels: Sequence[Panel]) -> str:
+def sheet(
+    subject: str, question: str, heading: str, description: str, panels: Sequence[Panel]
+) -> str:
     """A whole picture, with its panels in rows below a heading."""
     rows = list(_rows(panels))
     width = max(HALF, *map(_width, rows))
     body = drawsvg.Group(transform=f"translate({_MARGIN} {_MARGIN - 6})")
-    y = _prose(body, subject, 0, 0, width, 12, "muted")
+    y = _prose(body, question, 0, 0, width, 12, "ink")
+    y = _prose(body, subject, 0, y + 8, width, 12, "muted")
     y = _prose(body, heading, 0, y + 2, width * 0.85, 19, "strong")
     for row in rows:
         x, top = 0, y + 14

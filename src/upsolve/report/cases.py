@@ -65,22 +65,29 @@ def html(results: Iterable[Outcome | Walkthrough], *, source: str = "", first: i
     True
     """
     entries: list[Entry] = []
-    titles: dict[str, None] = {}
+    questions: dict[str, str] = {}  # by the puzzle's title
     count = size = 0
     for count, result in enumerate(results, 1):
         if count > MOST_LISTED:
             continue
         explanation = Explanation.of(result)
-        titles[load_puzzle(explanation.puzzle).title] = None
+        questions[load_puzzle(explanation.puzzle).title] = explanation.explainer.question
         has_room = count <= MOST_DRAWN and size < MOST_PICTURE_BYTES
-        panels = explanation.panels() if has_room else []
-        entries.append(Entry.of(first + count, explanation, panels))
+        entries.append((Entry.explained if has_room else Entry.listed)(first + count, explanation))
         size += entries[-1].size
     if not entries:
         raise InputError("there is no case to explain")
     drawn = sum(bool(entry.figures) for entry in entries)
-    title, note = ", ".join(titles), _shortened(drawn, len(entries), count)
-    return render("cases.html", title=title, source=source, count=count, entries=entries, note=note)
+    title, note = ", ".join(questions), _shortened(drawn, len(entries), count)
+    return render(
+        "cases.html",
+        title=title,
+        questions=questions.values(),
+        source=source,
+        count=count,
+        entries=entries,
+        note=note,
+    )
 
 
 def transcript(

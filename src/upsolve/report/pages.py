@@ -1,6 +1,6 @@
 """Fills in the HTML templates. Every value is escaped, except the pictures and the styles."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,20 +12,34 @@ from upsolve.canvas import svg
 from upsolve.canvas.excerpts import capitalised
 from upsolve.canvas.explainer import Explanation
 from upsolve.canvas.panel import Panel
-from upsolve.core.wording import listing, plural, printable
+from upsolve.core.puzzle import load_puzzle
+from upsolve.core.wording import plural, printable
+from upsolve.report import listings
 
-_MOST_LINES = 60
+_MOST_PARTS = 101  # The arrow keys reach this many parts of a picture: a contest garden's paths.
+_MOST_WHOLE = 10_000  # An explained case's input is cut short past this many characters,
+_MOST_WRITTEN = 10**6  # and it is left out past this many cells or numbers.
 
 
 class Figure(NamedTuple):
+    """What the macro ``figure`` of parts.html takes."""
+
     title: str
     note: str
     width: int
     svg: Markup
+    parts: list[str]
+    narrow: "Figure | None"  # the same picture, for a phone
 
     @staticmethod
     def of(panel: Panel) -> "Figure":
-        return Figure(panel.title, panel.note.strip(), panel.width, Markup(svg.inline(panel)))
+        narrow = Figure.of(panel.narrow())._replace(title=panel.title) if panel.narrow else None
+        drawing = Markup(svg.inline(panel))
+        return Figure(panel.title, panel.note.strip(), panel.width, drawing, panel.parts, narrow)
+
+    @property
+    def size(self) -> int:
+        return len(self.svg) + (self.narrow.size if self.narrow else 0)
 
 
 class DrawnStep(NamedTuple):
@@ -49,28 +63,45 @@ class Entry(NamedTuple):
     status: str
     subject: str
     answer: str
-    words: str
-    figures: list[Figure]
-    idea: str
-    steps: list[DrawnStep]
+    input: str = ""
+    idea: str = ""
+    steps: Sequence[DrawnStep] = ()
+    words: str = ""
+    figures: Sequence[Figure] = ()
 
     @staticmethod
-    def of(number: int, case: Explanation, panels: Iterable[Panel]) -> "Entry":
-        """With no panels, the case is only listed."""
-        figures = list(map(Figure.of, panels))
-        words, steps = (case.words, drawn_steps(case)) if figures else ("", [])
-        heading = number, case.status, case.subject, capitalised(case.answer)
-        return Entry(*heading, words, figures, case.idea, steps)
+    def listed(number: int, case: Explanation) -> "Entry":
+        """Only the heading."""
+        return Entry(number, case.status, case.subject, capitalised(case.answer))
+
+    @staticmethod
+    def explained(number: int, case: Explanation) -> "Entry":
+        return Entry.listed(number, case)._replace(
+            input=_input(case),
+            idea=case.idea,
+            steps=drawn_steps(case),
+            words=case.words,
+            figures=list(map(Figure.of, case.panels())),
+        )
 
     @property
     def size(self) -> int:
-        """The length of its pictures."""
+        """The length of its input and its pictures."""
         figures = [*self.figures, *(step.figure for step in self.steps)]
-        return sum(len(figure.svg) for figure in figures if figure)
+        return len(self.input) + sum(figure.size for figure in figures if figure)
+
+
+def _input(explanation: Explanation) -> str:
+    case = explanation.result.case
+    if explanation.explainer.items(case) > _MOST_WRITTEN:
+        return f"({explanation.subject}: too large to list)"
+    text = load_puzzle(explanation.puzzle).write_case(case)
+    return text.rstrip() if len(text) <= _MOST_WHOLE else listings.beginning(text)
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+    page = _environment().get_template(template).render(values)
+    return page.encode(errors="backslashreplace").decode()  # UTF-8 cannot hold a lone surrogate.
 
 
 @cache
@@ -83,10 +114,8 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(printable=printable, plural=plural, listing=_listing)
+    environment.filters.update(printable=printable, plural=plural, copyable=listings.copyable)
+    environment.filters.update(listing=listings.beginning, ending=listings.ending)
     environment.globals.update(picture_style=Markup(svg.style()), version=__version__)
+    environment.globals.update(most_parts=_MOST_PARTS)
     return environment
-
-
-def _listing(text: str) -> str:
-    return "\n".join(listing(text.rstrip("\r\n"), _MOST_LINES))

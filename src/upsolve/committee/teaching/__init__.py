@@ -10,6 +10,7 @@ EXPLAINER: Explainer[Result] = Explainer(
         "the highest chance of a tied vote that a committee of K of them can have?"
     ),
     subject=explain.subject,
+    items=lambda case: len(case.chances),
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,

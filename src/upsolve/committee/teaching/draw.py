@@ -6,13 +6,14 @@ from itertools import groupby
 from math import inf
 
 from upsolve.canvas.charts import Plot, ceiling
-from upsolve.canvas.panel import THIRD, Form, Panel, hue
+from upsolve.canvas.panel import HALF, THIRD, Form, Panel, hue
 from upsolve.committee.model import Result
 from upsolve.committee.teaching import chart_data
 from upsolve.committee.teaching.explain import rounded, run_name, votes_notes
 from upsolve.core.numerals import DECIMAL
 
 _MOST_MEMBERS = 200
+_MOST_UNSORTED = 40
 _MOST_RUNS = 45
 _LOWEST_BAR = 0.008  # A bar is at least this high, so that a chance of 0 can be seen.
 _LEAST_LINEAR = -4  # Below this power of ten, the curve shows logarithms.
@@ -20,16 +21,35 @@ _LEAST_LINEAR = -4  # Below this power of ten, the curve shows logarithms.
 _LOW, _HIGH, _BEST = hue(0), hue(1), hue(2)
 
 
-def panels(result: Result, claim: float | None = None) -> Iterator[Panel]:
+def panels(result: Result) -> Iterator[Panel]:
     yield _members(result)
-    yield _curve(result, claim)
-    yield _votes(result)
+    yield _curve(result)
+    yield _votes(result, THIRD)
 
 
 def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
-    """The same charts, with a claimed chance as a line across the curve."""
-    if re.fullmatch(DECIMAL, claim[0]) and 0 <= float(claim[0]) <= 1:
-        yield from panels(result, float(claim[0]))
+    """A best committee in the order of the input, and its vote with a claimed chance as a line."""
+    if len(result.case.chances) <= _MOST_UNSORTED:
+        yield _as_given(result)
+    drawable = claim and re.fullmatch(DECIMAL, claim[0]) and 0 <= float(claim[0]) <= 1
+    yield _votes(result, HALF, float(claim[0]) if drawable else None)
+
+
+def _as_given(result: Result) -> Panel:
+    chances = list(map(float, result.case.chances.yes))
+    panel = Panel("Chance of a yes", "The solid bars are one best committee.")
+    plot = Plot(panel, (0.5, len(chances) + 0.5), (0, 1))
+    plot.label("members, as in the input", range(1, len(chances) + 1))
+    for member, chance in enumerate(chances):
+        chosen = member in result.members
+        label = f"member {member + 1}: {chance:g}, {'chosen' if chosen else 'left out'}"
+        x, y = plot.at(member + 0.6, max(chance, _LOWEST_BAR))
+        width = plot.at(member + 1.4, 0)[0] - x
+        pen = panel.part(label, _LOW if chosen else "muted")
+        pen.box((x, y), width, plot.bottom - y, "solid" if chosen else "tint")
+        if width > 24:
+            pen.text((x + width / 2, y - 8), rounded(chance, 2), size=10)
+    return panel
 
 
 def _members(result: Result) -> Panel:
@@ -66,17 +86,16 @@ def _members(result: Result) -> Panel:
     return panel
 
 
-def _curve(result: Result, claim: float | None) -> Panel:
+def _curve(result: Result) -> Panel:
     seats, logs = result.case.seats, chart_data.curve(result)
-    linear = claim is not None or not -inf < result.log10 < _LEAST_LINEAR
+    linear = not -inf < result.log10 < _LEAST_LINEAR
     heights = {m: 10**log if linear else log for m, log in logs.items() if linear or log > -inf}
     note = f"M members come from the low end. The ring is the best, M = {result.split}."
     note += f" Summarised by {len(logs)} splits." if len(logs) <= seats else ""
     note += " Those that cannot tie are left out." if len(heights) < len(logs) else ""
-    note += f" The dashed line is your {claim:g}." if claim is not None else ""
     panel = Panel("Chance of a tie" if linear else "Chance of a tie, log10", note, THIRD)
     if linear:
-        plot = Plot(panel, (-seats / 20, seats * 1.05), (0, ceiling(*heights.values(), claim or 0)))
+        plot = Plot(panel, (-seats / 20, seats * 1.05), (0, ceiling(*heights.values())))
     else:
         span = 2 * (min(heights.values()) // 2) - 2, 2 * (result.log10 // 2) + 2
         plot = Plot(panel, (-seats / 20, seats * 1.05), span, "{:.0f}".format)
@@ -89,18 +108,16 @@ def _curve(result: Result, claim: float | None) -> Panel:
         pen.disc(point, 3.5 if len(points) < 20 else 2)
         if split == result.split:
             pen.disc(point, 7, "outline")
-    if claim is not None:
-        _, y = plot.at(0, claim)
-        panel.line((plot.left, y), (plot.right, y), ink="bad", width=2, dashed=True)
     return panel
 
 
-def _votes(result: Result) -> Panel:
+def _votes(result: Result, width: int, claim: float | None = None) -> Panel:
     votes, half = chart_data.votes(result, _MOST_RUNS), result.case.seats // 2
     first, last = min(run[0] for run in votes), max(run[-1] for run in votes)
     note = " ".join([f"A tie is {half} to {half}.", *votes_notes(result, votes)])
-    panel = Panel("The committee's vote", note, THIRD)
-    plot = Plot(panel, (first - 0.5, last + 0.5), (0, ceiling(*votes.values())))
+    note += f" The dashed line is your {claim:g}." if claim is not None else ""
+    panel = Panel("The committee's vote", note, width)
+    plot = Plot(panel, (first - 0.5, last + 0.5), (0, ceiling(*votes.values(), claim or 0)))
     plot.label("yes votes", [half, first, last])
     for run, chance in votes.items():
         (x, y), (right, _) = plot.at(run[0] - 0.5, chance), plot.at(run[-1] + 0.5, 0)
@@ -110,4 +127,7 @@ def _votes(result: Result) -> Panel:
         if half in run:
             plot.write(plot.at(half, 0)[0], plot.top - 11, "tie", f"strong {_BEST}")
             pen.line((plot.at(half, 0)[0], plot.top - 3), (plot.at(half, 0)[0], y - 2))
+    if claim is not None:
+        _, y = plot.at(0, claim)
+        panel.line((plot.left, y), (plot.right, y), ink="bad", width=2, dashed=True)
     return panel

@@ -11,10 +11,12 @@ EXPLAINER: Explainer[Result] = Explainer(
         "after which all N machines always get a worker?"
     ),
     subject=explain.subject,
+    items=lambda case: case.size**2,
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,
     draw=draw.panels,
+    compare=draw.compare,
     narrators={
         "fast": steps.searching(
             "fast", "try a short search, and then column generation if need be"

@@ -1,10 +1,10 @@
 """The skills in their square blocks with the lessons marked, and a bad day before training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from upsolve.canvas.charts import MOST_BARS, Bar, bars
-from upsolve.canvas.excerpts import cropped
+from upsolve.canvas.excerpts import cropped, excerpt
 from upsolve.canvas.grid import Grid
 from upsolve.canvas.panel import TALL, Panel, Pen, Point, hue, text_width
 from upsolve.core.wording import plural
@@ -21,6 +21,31 @@ def panels(result: Result) -> Iterator[Panel]:
         sizes = group_sizes(result)
         rows = [Bar(f"{size} x {size}", count, hue(0)) for size, count in sizes[:MOST_BARS]]
         yield bars(Panel("Blocks of each size", cropped(sizes=(len(rows), len(sizes)))), rows)
+
+
+def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
+    """A bad day, and one plan's lessons in the order of the input. A count cannot be drawn."""
+    case, first = result.case, next(result.lessons(), (0, 0))
+    if day := bad_day(case):
+        yield day_panel(case, day, "A bad day, before training")
+    workers, machines = (excerpt(case.size, [place], MOST_SHOWN) for place in first)
+    note = (
+        "Workers go down and machines across. A filled mark is a known skill, and a ring a lesson."
+    )
+    panel = Panel("The skills", f"{note} {cropped(workers=(len(workers), case.size))}")
+    grid = Grid.numbered(panel, workers, machines)
+    grid.rule(panel)
+    taught = {
+        w: set(group.machines) for group in result.groups for w in workers if w in group.workers
+    }
+    for worker, machine in grid:
+        if case.knows(worker, machine):
+            panel.box(
+                grid.at((worker, machine), -0.25, -0.25), grid.side / 2, grid.side / 2, ink=hue(0)
+            )
+        elif machine in taught[worker]:
+            panel.disc(grid.at((worker, machine)), 0.27 * grid.side, "ring", "ink")
+    yield panel
 
 
 def _blocks(result: Result) -> Panel:

@@ -11,6 +11,7 @@ EXPLAINER: Explainer[Result] = Explainer(
         " its own joins each pair?"
     ),
     subject=explain.subject,
+    items=lambda garden: len(garden.partners),
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,

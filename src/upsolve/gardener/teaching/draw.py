@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from math import dist
 
-from upsolve.canvas.panel import Panel, Point, hue
+from upsolve.canvas.panel import HALF, Panel, Point, hue
 from upsolve.core.errors import InputError
 from upsolve.gardener.model import Garden, Maze, Obstacle, OverfullLine, Pair, Result, pair_names
 from upsolve.gardener.teaching import windows
@@ -25,22 +26,33 @@ def panels(result: Result) -> Iterator[Panel]:
 def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
     """Draw a claimed maze with its first wrong path, then a right maze with that pair's path."""
     garden, theirs = result.case, claim[1:]
-    try:
-        require_rows(theirs, garden.columns)
-    except InputError:
+    reached = _traced(garden, theirs)
+    one = next((one for one, partner in garden.pairs if reached[one] != partner), None)
+    if one is None:
+        yield from [_bare(garden)] if result.reason else panels(result)
         return
-    reached = trace_valid(theirs) if len(theirs) == garden.rows else garden.partners
-    for one, partner in garden.pairs:
-        if reached[one] != partner:
-            window = windows.near(garden, one)
-            note = f"The dashed path takes {one + 1} to {reached[one] + 1}, not to {partner + 1}."
-            yield _whole(window, "Your maze", note, theirs, one, reached)
-            if result.maze is None:
-                yield from panels(result)
-            else:
-                note = f"Here {one + 1} reaches {partner + 1}."
-                yield _whole(window, "A right maze", note, result.maze, one)
-            return
+    window, partner = windows.near(garden, one), garden.partners[one]
+    note = f"The dashed path takes {one + 1} to {reached[one] + 1}, not to {partner + 1}."
+    yield _whole(window, "Your maze", note, theirs, one, reached)
+    if result.maze is not None:
+        note = f"Here {one + 1} reaches {partner + 1}."
+        yield _whole(window, "A right maze", note, result.maze, one)
+
+
+def _traced(garden: Garden, rows: Maze) -> Sequence[int]:
+    """Whom each courtier reaches. Lines that are no maze have no wrong path to show."""
+    try:
+        require_rows(rows, garden.columns)
+    except InputError:
+        return garden.partners
+    return trace_valid(rows) if len(rows) == garden.rows else garden.partners
+
+
+def _bare(garden: Garden) -> Panel:
+    window = windows.near(garden)
+    hedges = [BARE * len(window.columns)] * len(window.rows)
+    note = f"No maze joins the pairs {pair_names(garden.pairs)}."
+    return maze(window, "The garden", note, hedges, {}, None)
 
 
 def _whole(
@@ -64,13 +76,16 @@ def maze(
     hedges: Maze,
     reached: Mapping[int, int],
     focus: int | None,
+    narrow: bool = False,
 ) -> Panel:
     """Draw a window's own hedges, and the paths of the courtiers in ``reached``.
 
     Given a courtier in ``focus``, colour only that one's path.
     """
-    layout, partners = Layout(window, title, note), window.garden.partners
+    layout, partners = Layout(window, title, note, narrow), window.garden.partners
     panel, side = layout.panel, layout.side
+    if panel.width > HALF:
+        panel.narrow = partial(maze, window, title, note, hedges, reached, focus, narrow=True)
     awaited = set() if focus is None else window.courtiers() & {partners[focus]}
     finished = not any(BARE in row for row in hedges)
     paths: defaultdict[Pair, list[Segment]] = defaultdict(list)
@@ -121,17 +136,19 @@ def _bends(layout: Layout, segment: Segment) -> Iterator[tuple[Point, ...]]:
         )
 
 
-def _obstacle(garden: Garden, obstacle: Obstacle) -> Panel:
-    window = windows.round_obstacle(garden, obstacle)
+def _obstacle(garden: Garden, obstacle: Obstacle, narrow: bool = False) -> Panel:
+    window = windows.round_obstacle(garden, obstacle, narrow)
     in_view = window.courtiers()
     pairs = [pair for pair in obstacle.pairs if in_view.issuperset(pair)]
     if isinstance(obstacle, OverfullLine):
         note = f"The dashed line has room for {obstacle.room} of {len(obstacle.pairs)} paths."
         note += f" Only {len(pairs)} are drawn." if len(pairs) < len(obstacle.pairs) else ""
-        layout = Layout(window, "The overfull line", note)
+        layout = Layout(window, "The overfull line", note, narrow)
     else:
-        layout = Layout(window, "The pairs that cross", "Any two such paths must meet.")
+        layout = Layout(window, "The pairs that cross", "Any two such paths must meet.", narrow)
     panel, (grid,) = layout.panel, layout.grids
+    if panel.width > HALF:
+        panel.narrow = partial(_obstacle, garden, obstacle, narrow=True)
     grid.tear(panel)
     chords = [chord(grid, *map(layout.gate, pair)) for pair in pairs]
     for number, (pair, points) in enumerate(zip(pairs, chords, strict=True)):

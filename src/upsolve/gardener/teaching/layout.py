@@ -13,15 +13,18 @@ _CHORD_STEPS = 48
 
 
 class Layout:
-    """A new panel, with an empty grid for each of the window's strips."""
+    """A new panel, with an empty grid for each of the window's strips.
 
-    def __init__(self, window: Window, title: str, note: str) -> None:
-        strips, last = window.strips(), len(window.garden.partners)
+    A ``narrow`` one fits a phone: its strips are short, and lie one below the other.
+    """
+
+    def __init__(self, window: Window, title: str, note: str, narrow: bool = False) -> None:
+        strips, last = window.strips(narrow), len(window.garden.partners)
         rows, columns = len(strips[0].rows), len(strips[0].columns)
         self._tokens = len(str(last)) <= _TOKEN_DIGITS
         margin = 30 if self._tokens else text_width(last, 10) + 8
-        narrow = len(strips) == 1 and columns * (_SMALLEST + 2) + 2 * margin <= HALF
-        width = HALF if narrow else FULL
+        fits = len(strips) == 1 and columns * (_SMALLEST + 2) + 2 * margin <= HALF
+        width = HALF if narrow or fits else FULL
         side = max((TALL - 2 * margin) / rows, _SMALLEST)
         self.side = min(side, (width - 2 * margin) / columns, _LARGEST)
         folded = "Each strip goes on where the last one ends." if len(strips) > 1 else ""

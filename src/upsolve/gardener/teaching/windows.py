@@ -10,6 +10,7 @@ from upsolve.gardener.tracing import beam
 BARE = "."  # a cell that has no hedge yet
 
 _STRIP = 25  # A side of more cells than this is cropped, or folded into strips of this length.
+_NARROW_STRIP = 12  # This many columns fit on a phone.
 _THIN = 3  # A garden at most this many cells wide is folded, so that more of it shows.
 _MOST_STRIPS = 4
 _OBSTACLE_SIDE = 11  # A large garden with no maze is cropped to this many rows and columns.
@@ -34,11 +35,12 @@ class Window(NamedTuple):
         rows, columns = self.garden.rows, self.garden.columns
         return cropped(rows=(len(self.rows), rows), columns=(len(self.columns), columns))
 
-    def strips(self) -> list["Window"]:
+    def strips(self, narrow: bool = False) -> list["Window"]:
+        height, width = (len(self.rows), _NARROW_STRIP) if narrow else (_STRIP, _STRIP)
         return [
-            Window(self.garden, self.rows[i : i + _STRIP], self.columns[j : j + _STRIP])
-            for i in range(0, len(self.rows), _STRIP)
-            for j in range(0, len(self.columns), _STRIP)
+            Window(self.garden, self.rows[i : i + height], self.columns[j : j + width])
+            for i in range(0, len(self.rows), height)
+            for j in range(0, len(self.columns), width)
         ]
 
     def courtier(self, place: Cell) -> int | None:
@@ -84,7 +86,7 @@ def near(garden: Garden, courtier: int = 0) -> Window:
     return Window(garden, rows, columns)
 
 
-def round_obstacle(garden: Garden, obstacle: Obstacle) -> Window:
+def round_obstacle(garden: Garden, obstacle: Obstacle, narrow: bool = False) -> Window:
     """The rows and columns of the overfull line, and of as many of the pairs at fault as fit."""
     courtiers = [courtier for pair in obstacle.pairs[:_STRIP] for courtier in pair]
     cells = [entrance(garden.rows, garden.columns, courtier) for courtier in courtiers]
@@ -93,4 +95,7 @@ def round_obstacle(garden: Garden, obstacle: Obstacle) -> Window:
         beside_line = [obstacle.line - 1, obstacle.line]
         (columns if obstacle.direction == "vertical" else rows)[:0] = beside_line
     most = _STRIP if garden.rows * garden.columns <= _STRIP**2 else _OBSTACLE_SIDE
-    return Window(garden, excerpt(garden.rows, rows, most), excerpt(garden.columns, columns, most))
+    across = min(most, _NARROW_STRIP) if narrow else most
+    return Window(
+        garden, excerpt(garden.rows, rows, most), excerpt(garden.columns, columns, across)
+    )

@@ -10,9 +10,11 @@ EXPLAINER: Explainer[Result] = Explainer(
         " equal letters by pipes? The answer is F if no clicks will do."
     ),
     subject=explain.subject,
+    items=lambda board: board.height * board.width,
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,
     draw=draw.panels,
+    compare=draw.compare,
     narrators={"fast": steps.fast, "grid": steps.grid, "brute": steps.brute},
 )

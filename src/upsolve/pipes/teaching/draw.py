@@ -1,6 +1,6 @@
 """The board before and after, or with its fault. A cropped board also gets a map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from upsolve.canvas.charts import MOST_BARS, Bar, bars
 from upsolve.canvas.excerpts import capitalised, cropped
@@ -9,12 +9,12 @@ from upsolve.canvas.panel import TALL, Panel, Point, hue
 from upsolve.core.wording import plural
 from upsolve.pipes.board import Board, Cell, place
 from upsolve.pipes.model import Misaligned, Obstacle, Result, Route, routes
-from upsolve.pipes.teaching.explain import clicks_on, routes_at_fault, shown_cells, view
+from upsolve.pipes.teaching.explain import clicks_on, routes_at_fault, shown_cells, view, view_of
 
 
 def panels(result: Result) -> Iterator[Panel]:
     board, (rows, columns) = result.case, view(result)
-    crop = cropped(rows=(len(rows), board.height), columns=(len(columns), board.width))
+    crop = _crop(board, rows, columns)
     if crop and routes(board):
         yield _map(result)
         if not result.reason:
@@ -22,9 +22,37 @@ def panels(result: Result) -> Iterator[Panel]:
     if result.reason:
         yield _fault(board, result.reason, rows, columns, crop)
     else:
-        note = "Each ring is a pipe to click." if result.answer else "No pipe needs a click."
-        yield _routes(Panel("Before", f"{note} {crop}"), board, rows, columns, laid=False)
-        yield _routes(Panel("After", f"Every pair is joined. {crop}"), board, rows, columns, True)
+        yield from _before_and_after(result)
+
+
+def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
+    """A right answer's clicks, or the bare board if there is none. A count cannot be drawn."""
+    board = result.case
+    if not result.reason:
+        yield from _before_and_after(result)
+        return
+    ends = {
+        end: hue(n) for n, route in enumerate(routes(board)) for end in (route.start, route.end)
+    }
+    rows, columns = view_of(board, list(ends))
+    panel = Panel("The board", f"No clicks join every pair. {_crop(board, rows, columns)}")
+    grid = backdrop(panel, board, rows, columns, used=set(ends))
+    grid.tear(panel)
+    for end in filter(grid.__contains__, ends):
+        panel.token(grid.at(end), 0.38 * grid.side, board[end], ends[end])
+    yield panel
+
+
+def _before_and_after(result: Result) -> Iterator[Panel]:
+    board, (rows, columns) = result.case, view(result)
+    crop = _crop(board, rows, columns)
+    note = "Each ring is a pipe to click." if result.answer else "No pipe needs a click."
+    yield _routes(Panel("Before", f"{note} {crop}"), board, rows, columns, laid=False)
+    yield _routes(Panel("After", f"Every pair is joined. {crop}"), board, rows, columns, laid=True)
+
+
+def _crop(board: Board, rows: list[int], columns: list[int]) -> str:
+    return cropped(rows=(len(rows), board.height), columns=(len(columns), board.width))
 
 
 def _routes(panel: Panel, board: Board, rows: list[int], columns: list[int], laid: bool) -> Panel:

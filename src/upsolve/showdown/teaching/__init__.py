@@ -11,6 +11,7 @@ EXPLAINER: Explainer[Result] = Explainer(
         "alphabetically first line-up in which no match is a tie?"
     ),
     subject=explain.subject,
+    items=lambda case: 4,
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,

@@ -5,6 +5,7 @@ from operator import indexOf, ne
 
 from upsolve.canvas.excerpts import cropped
 from upsolve.canvas.panel import TALL, Panel, Point, hue, text_width
+from upsolve.core.contest import in_capitals
 from upsolve.showdown.model import MOVES, NAMES, Counts, Result, play
 from upsolve.showdown.teaching import brackets
 from upsolve.showdown.teaching.brackets import SHOWN_PLAYERS, SHOWN_ROUNDS, Bracket
@@ -38,8 +39,12 @@ def panels(result: Result) -> Iterator[Panel]:
 
 def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
     """The claimed bracket around its tie or first wrong player, and the right one at that place."""
-    lineup, right = claim[0], None
+    lineup, right = in_capitals(claim[0]) if claim else "", None
     if len(lineup) != 1 << result.case.rounds or lineup.strip(MOVES):
+        if not result.reason:
+            crop = cropped(players=(SHOWN_PLAYERS, 1 << result.case.rounds))
+            panel = Panel("The right bracket", f"Each match's winner moves up. {crop}")
+            yield bracket(panel, brackets.opening(result))
         return
     playout, first, position, wrong = play(lineup), 0, 0, None
     if not result.reason:
@@ -62,8 +67,6 @@ def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
     if right:
         panel = Panel("The right bracket", "It is the first that has no tie." + crop)
         yield bracket(panel, brackets.around(right, first, position))
-    else:
-        yield from panels(result)
 
 
 def bracket(
