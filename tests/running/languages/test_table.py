@@ -62,6 +62,11 @@ def test_the_user_changes_a_language_and_moves_an_extension(desk):
         desk.build("a.cpp")
 
 
+def test_a_versioned_command_takes_the_template_of_its_kind(desk):
+    desk.languages('[d]\ncommands = ["/opt/ldc2-1.30"]')
+    assert "-of={program}" in languages()["d"].template("build", "/opt/ldc2-1.30")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -80,7 +85,7 @@ def test_the_user_changes_a_language_and_moves_an_extension(desk):
         ("[cpp]\nfamily = 'lisp'", "cpp.family must be"),
         ("[cpp]\nenvironment = 'A=1'", "cpp.environment must be a table"),
         ("[cpp]\nenvironment = { A = 1 }", "cpp.environment.A must be a string"),
-        ("[d]\ncommands = ['gdc-13']", "d.build has no entry for the command"),
+        ("[d]\ncommands = ['sdc']", "d.build has no entry for the command"),
         ("[nim]\nbuild = 'nim'", "nim.run is missing"),
         ("[nim]\nrun = '{command}'", "nim.commands is missing"),
     ],

@@ -22,40 +22,33 @@ SANITIZER_ENVIRONMENT = {
 
 HEADER = "bits/stdc++.h"
 
+# The patterns here are compiled on use, since that would otherwise slow down every start.
+
 # GCC itself refuses a precompiled header that an earlier macro would have changed. It does not
 # check pragmas, so only those that it ignores may come first.
-_STARTS_WITH_HEADER = re.compile(
-    r"""(?: \s | //[^\n]* | /\*.*?\*/
+_STARTS_WITH_HEADER = r"""(?xs)(?: \s | //[^\n]* | /\*.*?\*/
           | \#[ \t]*(?:define|pragma[ \t]+(?:comment|warning))\b[^\n]* )*+
-        \#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]""",
-    re.VERBOSE | re.DOTALL,
-)
+        \#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]"""
 
 # Each of these is a keyword in some standards only.
-_CHANGED_WORDS = re.compile(
+_CHANGED_WORDS = (
     r"\b(?:concept|requires|char8_t|consteval|constinit|co_await|co_return|co_yield|asm|restrict)\b"
 )
-_TYPO = re.compile(
-    r"""expected\ (?:.[;,}].(?:\ or\ .;.)?\ (?:before|at\ end|after)|declaration\ before)
-      | stray\ | missing\ terminating | No\ such\ file | file\ not\ found""",
-    re.VERBOSE,
-)
-_UNKNOWN_NAME = re.compile(
-    r"""error:\ (?:.(\w+).\ (?:was\ not\ declared|undeclared|does\ not\ name\ a\ type)
-                  |.*\ member\ named\ .(\w+) | use\ of\ undeclared\ identifier\ .(\w+))""",
-    re.VERBOSE,
-)
+_TYPO = r"""(?x)
+        expected\ (?:.[;,}].(?:\ or\ .;.)?\ (?:before|at\ end|after)|declaration\ before)
+      | stray\ | missing\ terminating | No\ such\ file | file\ not\ found"""
+_UNKNOWN_NAME = r"""(?x)error:\ (?:
+                   .(\w+).\ (?:was\ not\ declared|undeclared|does\ not\ name\ a\ type)
+                  |.*\ member\ named\ .(\w+) | use\ of\ undeclared\ identifier\ .(\w+))"""
 # These are the names that came after C++20 or C17, or that a standard has removed.
-_CHANGED_NAMES = re.compile(
-    r"""gets|random_shuffle|auto_ptr|bind1st|bind2nd|ptr_fun|mem_fun\w*|\w+ary_function|not[12]
+_CHANGED_NAMES = r"""(?x)
+       gets|random_shuffle|auto_ptr|bind1st|bind2nd|ptr_fun|mem_fun\w*|\w+ary_function|not[12]
       |print(ln)?|\w*expect\w*|byteswap|to_underlying|unreachable|flat_\w+|mdspan|generator
       |\w*spanstream|stacktrace|move_only_function|invoke_r|forward_like|bind_back|is_scoped_enum\w*
       |b?float\d+_t|contains|\w+_range|resize_and_overwrite|and_then|or_else|transform
-      |construct|destroy|rebind|true|false|bool|nullptr|constexpr""",
-    re.VERBOSE,
-)
-_CLASH = re.compile(r"reference to \S+ is ambiguous|redeclared as|redefinition of|conflict")
-_AFTER_CPP98 = re.compile(r"\bauto[ &]+\w+ *[=:]|\busing +\w+ *=|\.emplace")
+      |construct|destroy|rebind|true|false|bool|nullptr|constexpr"""
+_CLASH = r"reference to \S+ is ambiguous|redeclared as|redefinition of|conflict"
+_AFTER_CPP98 = r"\bauto[ &]+\w+ *[=:]|\busing +\w+ *=|\.emplace"
 
 # Programs written with Visual C++ or MinGW use these. The headers are rarely needed for more.
 _WINDOWS_HEADERS = ("stdafx.h", "pch.h", "intrin.h", "conio.h", "tchar.h", "windows.h", "Windows.h")
@@ -80,12 +73,12 @@ _WINDOWS_NAMES = {
     "freopen_s(f,name,mode,old)": "(!(*(f)=freopen(name,mode,old)))",
 }
 # scanf_s takes a size after each string, which scanf would take for the next place to store.
-_SIZED_SCAN = re.compile(r'scanf_s\s*\([^"]*"[^"]*%\d*[sc\[][^"]*%')
+_SIZED_SCAN = r'scanf_s\s*\([^"]*"[^"]*%\d*[sc\[][^"]*%'
 
 
 def starts_with_header(code: str) -> bool:
     """Whether a precompiled bits/stdc++.h can stand in for the source's first include."""
-    return bool(_STARTS_WITH_HEADER.match(code))
+    return bool(re.match(_STARTS_WITH_HEADER, code))
 
 
 def local_headers(sources: Sequence[Path]) -> list[bool]:
@@ -102,19 +95,19 @@ def could_mend(standard: str, errors: str, code: str) -> bool:
     first = _first_error(errors)
     if any(re.search(rf"\b{re.escape(name)}\b", first) for name in windows_names(code)):
         return False
-    if unknown := _UNKNOWN_NAME.search(first):
+    if unknown := re.search(_UNKNOWN_NAME, first):
         # In another standard, one header may happen to include the one that is missing.
         name = next(filter(None, unknown.groups()))
         hinted = re.search(rf"{name}. is (?:defined in header|only available)", errors)
-        if not (_CHANGED_NAMES.fullmatch(name) or hinted or _CHANGED_WORDS.search(code)):
+        if not (re.fullmatch(_CHANGED_NAMES, name) or hinted or re.search(_CHANGED_WORDS, code)):
             return False
-    elif _TYPO.search(first) and not _CHANGED_WORDS.search(code):
+    elif re.search(_TYPO, first) and not re.search(_CHANGED_WORDS, code):
         return False
     if standard.endswith("++23"):
-        return not _CLASH.search(first)
+        return not re.search(_CLASH, first)
     if standard.endswith("++11"):  # C++14 took away only gets, and added few names.
-        return bool(_CLASH.search(errors) or "gets" in code)
-    return not (standard.endswith("++98") and _AFTER_CPP98.search(code))
+        return bool(re.search(_CLASH, errors) or "gets" in code)
+    return not (standard.endswith("++98") and re.search(_AFTER_CPP98, code))
 
 
 def _first_error(errors: str) -> str:
@@ -123,7 +116,7 @@ def _first_error(errors: str) -> str:
 
 def windows_names(code: str) -> list[str]:
     """The headers and names of Windows compilers that the source uses and we can stand in for."""
-    if _SIZED_SCAN.search(code):
+    if re.search(_SIZED_SCAN, code):
         return []
     names = [*_WINDOWS_HEADERS, *(macro.partition("(")[0] for macro in _WINDOWS_NAMES)]
     return [name for name in names if re.search(rf"\b{re.escape(name)}\b", code)]

@@ -49,7 +49,14 @@ class Language(NamedTuple):
     def template(self, step: str, command: str) -> list[str]:
         """The words of ``build`` or ``run``, when ``command`` is the one that was found."""
         text = getattr(self, step)
-        return shlex.split(text if isinstance(text, str) else text[command])
+        return shlex.split(text if isinstance(text, str) else _entry_for(command, text))
+
+
+def _entry_for(command: str, templates: Mapping[str, str]) -> str:
+    """The template under the command's name. A command such as /opt/gdc-13 takes that of gdc."""
+    name = Path(command).name
+    known = [key for key in templates if key == command or name.startswith(key)]
+    return templates[max(known, key=len)] if known else ""
 
 
 def fill(template: Sequence[str], values: Values) -> list[str]:
@@ -168,5 +175,5 @@ def _check_row(key: str, row: Mapping[str, Any]) -> None:
         if not commands and (isinstance(template, dict) or "{command}" in template):
             raise InputError(f"{key}.commands is missing, and {key}.{step} needs it")
         for command in commands or ():
-            if isinstance(template, dict) and command not in template:
+            if isinstance(template, dict) and not _entry_for(command, template):
                 raise InputError(f"{key}.{step} has no entry for the command {quote(command)}")
