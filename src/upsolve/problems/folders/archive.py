@@ -17,6 +17,15 @@ def is_archive(root: Root) -> bool:
     return path.is_file() and bool(_MARK.search(path.read_bytes()))
 
 
+def quote_names(yaml: bytes) -> bytes:
+    """The archive leaves a name such as "Steed 2: Cruise Control" bare, which is not valid YAML."""
+    return re.sub(
+        rb"(?m)^(name|source): *([^\r\n]*)",
+        lambda match: b"%s: '%s'" % (match[1], match[2].replace(b"'", b"''")),
+        yaml,
+    )
+
+
 def complete(contents: Contents) -> Contents:
     """Add what the folder problem_statement says."""
     folder = contents.root.path / "problem_statement"

@@ -19,7 +19,7 @@ from upsolve.problems.folders.contents import (
     tests_in,
 )
 from upsolve.problems.folders.scoring import TestGroup
-from upsolve.problems.folders.settings import Settings
+from upsolve.problems.folders.settings import Settings, with_constants
 
 _MOST_SECONDS = 1e6
 _MOST_MB = 1 << 24
@@ -43,8 +43,9 @@ def read_package(root: Root) -> Contents:
 class _Package:
     def __init__(self, root: Root) -> None:
         self._root = root
-        self._problem = problem = Settings.read(root, root.path / "problem.yaml")
         self._is_archive = archive.is_archive(root)
+        rewrite = archive.quote_names if self._is_archive else bytes
+        self._problem = problem = Settings.read(root, root.path / "problem.yaml", None, rewrite)
         self._is_legacy = str(problem.get("problem_format_version") or "legacy").startswith(
             "legacy"
         )
@@ -149,7 +150,9 @@ class _Package:
     def _settings(self, folder: Path, parent: Settings | None) -> Settings:
         path = folder / "test_group.yaml"
         path = path if path.is_file() else folder / "testdata.yaml"
-        return Settings.read(self._root, path, parent, self._constants)
+        return Settings.read(
+            self._root, path, parent, lambda text: with_constants(text, self._constants)
+        )
 
     def _group(self, folder: Path, parent: Settings) -> TestGroup | None:
         settings = self._settings(folder, parent)

@@ -1,7 +1,7 @@
 """A package's YAML files. A value of the wrong kind is refused, with its file and key."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -26,9 +26,9 @@ class Settings:
         root: Root,
         path: Path,
         parent: "Settings | None" = None,
-        constants: Mapping[str, str] | None = None,
+        rewrite: Callable[[bytes], bytes] = bytes,
     ) -> "Settings":
-        text = with_constants(path.read_bytes(), constants or {}) if path.is_file() else b""
+        text = rewrite(path.read_bytes()) if path.is_file() else b""
         try:
             values = yaml.safe_load(text)
         except yaml.MarkedYAMLError as error:

@@ -1,0 +1,152 @@
+"""A package's own programs, and the user's tools in their place."""
+
+import os
+
+import pytest
+
+from tests.problems.folders.making import MODERN, judge, opened, package, pairs, prints, write
+from tests.support import shared, tool
+from upsolve.core.errors import InputError
+from upsolve.problems.folders import problem as folder_problem
+
+CUSTOM = "validation: custom\nvalidator_flags: 5"
+WITHIN = """read found; read right < "$2"
+[ $((found - right)) -le "$4" ] && exit 42
+echo "too far" > "$3judgemessage.txt"; exit 43
+"""
+DOUBLES = "print(2 * int(input()))\n"
+
+
+@pytest.fixture
+def source_of(monkeypatch):
+    """What a problem's first test hands to the code that cuts it up."""
+    monkeypatch.setattr(folder_problem, "space_of", lambda test, source: source)
+    return lambda problem: problem.groups()[0].tests[0].space()
+
+
+@pytest.mark.parametrize(
+    ("yaml", "files"),
+    [
+        (CUSTOM, {"output_validators/v/run": WITHIN.replace("\n", "\r\n")}),
+        (CUSTOM, {"output_validators/v/build": "cp text run", "output_validators/v/text": WITHIN}),
+        (MODERN + "constants: {far: 5}", {"output_validator/run": WITHIN.replace("$4", "{{far}}")}),
+    ],
+)
+def test_an_output_validator(tmp_path, yaml, files):
+    package(tmp_path, yaml, files)
+    assert judge(tmp_path, prints("6")).ok
+    assert judge(tmp_path, prints("7")).counterexample.reason.endswith("rejects it: too far")
+
+
+def test_an_output_validator_in_several_files_of_c(tmp_path):
+    tool("gcc")
+    files = {
+        "output_validators/v/a.c": "int verdict(void) { return 42; }",
+        "output_validators/v/a.h": "int verdict(void);",
+        "output_validators/v/b.c": '#include "a.h"\nint main() { return verdict(); }',
+    }
+    assert judge(package(tmp_path, CUSTOM, files), prints("7")).ok
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("v/run", "exit 0", "exited with status 0; it must exit with 42 or 43"),
+        ("v/build", "echo error: no >&2; exit 1", "does not compile: error: no"),
+        ("v.unknown", "", "cannot run"),
+    ],
+)
+def test_a_broken_output_validator_is_the_culprit(tmp_path, name, text, message):
+    with pytest.raises(InputError, match=f"the output validator .*{message}"):
+        judge(package(tmp_path, CUSTOM, {f"output_validators/{name}": text}))
+
+
+def test_broken_programs_are_passed_over_and_the_folder_is_unchanged(tmp_path, source_of):
+    files = {
+        "data/secret/1.ans": "2\n",
+        "data/testdata.yaml": "input_validator_flags: {name: odd, flags: 2}",
+        "input_format_validators/range.ctd": "INT(0, 9) NEWLINE\n",
+        "input_format_validators/odd/run": "read n; [ $((n % $1)) = 1 ] && exit 42",
+        "input_format_validators/other.viva": "",
+        "submissions/accepted/a.py": "print(5)",
+        "submissions/accepted/b/main.py": "import helper",
+        "submissions/accepted/b/helper.py": DOUBLES,
+    }
+    before = sorted(package(tmp_path, "", files).rglob("*"))
+    with opened(tmp_path) as problem:
+        source = source_of(problem)
+        test = source.new(b"3\n")
+        assert (test.answer, test.validated) == (b"6\n", True)
+        assert source.new(b"4\n") is source.new(b"11\n") is None
+        wrong, unknown = problem.notes
+    assert "a.py is itself wrong" in wrong
+    assert "other.viva cannot run" in unknown
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_candidate_that_breaks_a_tool_is_dropped(tmp_path, source_of):
+    write(tmp_path, pairs("1"))
+
+    def checker(input, output, answer):
+        return int(output) == int(answer) and input != "-1\n"
+
+    with opened(tmp_path, reference=lambda text: 1 // int(text), checker=checker) as problem:
+        source = source_of(problem)
+        assert source.new(b"0\n") is None
+        assert source.new(b"-1\n").check(b"7")
+        assert not source.new(b"2\n").check(b"7")
+        assert not source.new(b"2\n").validated
+
+
+def test_the_time_limit_is_derived_only_when_a_program_goes_over_it(tmp_path):
+    burn = "import time\nwhile time.process_time() < {}: pass\nprint(1)\n"
+    files = {"submissions/accepted/slow.py": burn.format(0.1), "mine.py": burn.format(1.05)}
+    package(tmp_path, "limits: {time_multiplier: 50}", files)
+    assert "uses 1 s" in judge(tmp_path).notes[0]
+    judgement = judge(tmp_path, tmp_path / "mine.py")
+    assert judgement.ok
+    assert "slow.py" in judgement.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("tools", "message"),
+    [
+        ({"reference": "missing.py"}, "the reference missing.py cannot run"),
+        ({"reference": ["false"]}, "the reference false failed on .*1.in: it exited with status 1"),
+        ({"reference": "echo 5"}, "the reference echo 5 is itself wrong on .*1.in"),
+        ({"validator": ["false"]}, "the validator false rejects .*1.in"),
+        ({"validator": lambda text: 1 / 0}, "the validator .*ZeroDivisionError"),
+        ({"checker": ["false"]}, "the checker false does not pass the right answer"),
+        ({"checker": "sh -c 'kill -9 $$'"}, "the checker .* killed by signal 9"),
+        ({"checker": "sh -c 'echo FAIL jury >&2; exit 3'"}, "the checker .* failed .*FAIL jury"),
+        ({"checker": lambda a, b: True}, "the checker .*TypeError"),
+    ],
+)
+def test_a_broken_tool_is_the_culprit(tmp_path, tools, message):
+    with pytest.raises(InputError, match=message):
+        judge(write(tmp_path, pairs("1")), **tools)
+
+
+def test_a_checker_gets_the_input_the_output_and_the_answer(tmp_path):
+    write(tmp_path, pairs("1", input="in", answer="good"))
+
+    def function(input, output, answer):
+        assert output != "bad", "it is bad"
+        return (input, answer) == ("in", "good")
+
+    script = 'grep -q in "$1" && grep -q good "$3" && ! grep bad "$2"'
+    for checker in function, ["sh", "-c", script, "sh"]:
+        assert judge(tmp_path, prints("other"), checker=checker).ok
+        assert "bad" in judge(tmp_path, prints("bad"), checker=checker).counterexample.reason
+
+
+def test_a_tool_leaves_nothing_beside_itself(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    write(tmp_path, pairs("1") | {"my brute.py": "import helper", "helper.py": "print(1)"})
+    assert judge(tmp_path, reference=f"{tmp_path}/my brute.py").ok
+    assert "__pycache__" not in os.listdir(tmp_path)
+
+
+def test_a_real_package():
+    folder = shared("packages/kth-2014/vonwalken")
+    assert judge(folder, folder / "submissions/wrong_answer/wa_ignore_order.py").verdict == "WA"
