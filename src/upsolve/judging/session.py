@@ -39,16 +39,17 @@ class Session:
         timed_out = any(earlier.verdict == Verdict.TLE for earlier in self.results)
         if timed_out and self.options.early and (limits.seconds > SHORT_LIMIT or not group.points):
             return result  # It is skipped, so that the user need not sit through another time-out.
+        derive_seconds = group.derive_seconds if self.options.time_limit is None else None
         for number, test in enumerate(group.tests, 1):
             self.options.tell(f"running {group.name}, test {number} of {len(group.tests)}")
             attempt = self.attempt(test, limits)
-            is_provisional = attempt.verdict == Verdict.TLE and self.options.time_limit is None
-            if is_provisional and group.derive_seconds:
+            while derive_seconds and attempt.verdict == Verdict.TLE:
                 self.options.tell("timing the accepted solutions, to find the time limit")
-                if (seconds := group.derive_seconds(test)) > limits.seconds:
-                    self.options.tell(f"running for up to {seconds:g} s")
-                    limits = limits._replace(seconds=seconds)
-                    attempt = self.attempt(test, limits)
+                if (seconds := derive_seconds(test)) <= limits.seconds:
+                    break
+                self.options.tell(f"running for up to {seconds:g} s")
+                limits = limits._replace(seconds=seconds)
+                attempt = self.attempt(test, limits)
             result = tally(result, summary(attempt, group.name))
             if attempt.failed:
                 self.failure = self.failure or (attempt, limits)

@@ -152,7 +152,7 @@ class Group:
     tests: Sequence[Test]
     limits: Limits
     points: float = 0
-    # If the time limit is provisional, this finds the real one, given a test that went over it.
+    # If the time limit is provisional, this may raise it, given a test that went over it.
     derive_seconds: Callable[[Test], float] | None = None
 
     def __post_init__(self) -> None:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -53,8 +53,11 @@ class PackagePrograms:
         key, title = (path, language), f"the {role} {printable(self._contents.root.show(path))}"
         if key not in self._built:
             try:
-                built = self._build(self._copy(path), language)
-                self._built[key] = Tool(title, Executable(built, self._runner, built.environment))
+                copy = self._copy(path)
+                built = self._build(copy, language)
+                command = _inside(copy if path.is_dir() else copy.parent, built.command)
+                executable = Executable(built._replace(command=command), self._runner)
+                self._built[key] = Tool(title, executable)
             except CompileError as error:
                 cause = re.sub(r"^\S*/", "", first_error(str(error)))  # That is the copy's folder.
                 self._built[key] = f"{title} does not compile: {cause}"
@@ -91,7 +94,7 @@ class PackagePrograms:
 
     def _run_scripts(self, folder: Path) -> Build:
         if (folder / "build").is_file():
-            script = ["/bin/sh", "-c", 'cd "$0" && ./build', str(folder)]
+            script = _inside(folder, ["./build"])
             run = self._runner.run(script, b"", _BUILD_LIMITS, stderr_from_start=True)
             if run.status != 0:
                 raise CompileError(
@@ -99,7 +102,12 @@ class PackagePrograms:
                 )
         if not os.access(folder / "run", os.X_OK):
             raise InputError("its build script leaves no executable file named run")
-        return Build(["/bin/sh", "-c", 'cd "$0" && ./run "$@"', str(folder)])
+        return Build(["./run"])
+
+
+def _inside(folder: Path, command: Sequence[str]) -> list[str]:
+    """The command, run in this folder. The shell also runs a script that has no #! line."""
+    return ["/bin/sh", "-c", 'cd "$0" && exec "$@"', str(folder), *command]
 
 
 def _sources(program: Path) -> list[Path]:

@@ -32,8 +32,13 @@ class DerivedLimit:
         self._has_tried = False
 
     def derive(self, slow: Test) -> float:
-        """The limit, given that a program is too slow on this test. It never falls."""
-        for solution in self._programs.solutions():
+        """A higher limit for a program that is too slow on this test, or else the final one."""
+        enough = 2 * self.seconds  # The program may well pass then, so it gets another try.
+        # The likeliest to be slow go first, and Python before all since it needs no building.
+        solutions = sorted(self._programs.solutions(), key=lambda path: path.suffix == ".py")
+        for solution in reversed(solutions):
+            if self.seconds >= enough:
+                break
             with suppress(ToolError):
                 spent = 0.0
                 for test in (slow, *self._tests):
@@ -54,12 +59,12 @@ class DerivedLimit:
     def reason(self) -> str:
         multiple = f"{self._rule.multiplier:g} times"
         if not self._has_tried:
-            return f"The time limit rises to {multiple} that of the accepted solutions if need be."
+            return f"The time limit rises, if need be, to {multiple} an accepted solution's time."
         if not self._times:
             return "None of its accepted solutions runs here."
         (solution, _), seconds = max(self._times.items(), key=lambda item: item[1])
         return (
-            f"The time limit is {multiple} the {seconds:.2f} s of the slowest accepted solution, "
+            f"The time limit is {multiple} the {seconds:.2f} s of the accepted solution "
             f"{printable(solution.name)}, rounded up."
         )
 
