@@ -9,7 +9,7 @@ import re
 import shlex
 import signal
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -70,6 +70,8 @@ class Tool:
             words = _words(program)
             cut = 1 if words and is_source(Path(words[0])) and Path(words[0]).is_file() else None
             executable = prepare(words[:cut], runner, TOOL_SETUP)
+            if role != "reference":  # Only a solution takes named files for its input and output.
+                executable = replace(executable, private=None)
             return Tool(title, executable, words[cut:] if cut else ())
         except CompileError as error:
             raise ToolError(f"{title} does not compile: {first_error(str(error))}") from None
