@@ -39,6 +39,8 @@ def test_an_installed_command_finds_all_its_files(tmp_path, source):
 
     assert upsolve("solve", "showdown", example("showdown")).startswith("Case #1: PS")
     upsolve("explain", "showdown", example("showdown"), "-o", "page.html")
+    upsolve("start", "showdown", "--language", "java")
+    assert "## Wrong turns" in upsolve("editorial", "factory")
     upsolve("export", "gardener", "package")
     (accepted,) = tmp_path.glob("package/submissions/accepted/*.py")
     assert "AC: accepted" in upsolve("stress", "gardener", accepted, "--seconds", "0.1")

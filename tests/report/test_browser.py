@@ -133,7 +133,6 @@ def pages():
     )
     yield report.html(walk for name in PUZZLES for walk in gallery.walkthroughs(name)[-2:])
     yield from map(report.judgement_html, failures())
-    yield report.statement_html("gardener")
 
 
 def test_pages_fit_a_phone(visit):
@@ -143,6 +142,22 @@ def test_pages_fit_a_phone(visit):
         assert page.evaluate(MISPLACED_LABELS) == []
         assert page.evaluate(HIDDEN_TEXT, "Width") == []
         assert page.evaluate(SMALLEST_SCALE) > 0.8
+
+
+@every_puzzle
+@pytest.mark.parametrize("document", [report.statement_html, report.editorial_html])
+def test_a_statement_or_editorial_reads_well_everywhere(visit, name, document):
+    text = document(name)
+    for width, scheme in (1000, "light"), (340, "dark"):
+        page = visit(text, width=width, scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate(MISPLACED_LABELS) == page.evaluate(HIDDEN_TEXT, "Width") == []
+        assert page.evaluate(LOWEST_CONTRAST) >= 4.5
+    last = page.locator("nav a").last
+    last.press("Enter")
+    assert page.locator(":target h2").inner_text() == last.inner_text()
+    page.emulate_media(media="print")
+    assert {style(block, "overflow") for block in page.locator("pre").all()} == {"visible"}
 
 
 def test_print_loses_no_text_even_in_dark_mode(visit):

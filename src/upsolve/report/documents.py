@@ -64,7 +64,7 @@ class Document(NamedTuple):
             panels = waiting.pop(0).panels if waiting and waiting[0].text == text else ()
             return pages.render("block.html", text=text, figures=list(map(pages.Figure.of, panels)))
 
-        parser.add_render_rule("text", lambda _, tokens, at, *rest: _raised(tokens[at].content))
+        parser.add_render_rule("text", lambda _, tokens, at, *rest: _html_text(tokens[at].content))
         parser.add_render_rule("fence", lambda _, tokens, at, *rest: block(tokens[at].content))
         parser.add_render_rule("table_open", lambda *_: '<div class="table" tabindex="0"><table>')
         parser.add_render_rule("table_close", lambda *_: "</table></div>")
@@ -85,7 +85,7 @@ def load_document(puzzle: str, kind: str, **values: Any) -> Document:
         trim_blocks=True,
         finalize=worked.spelled,
     )
-    environment.filters.update(plural=plural, series=series)
+    environment.filters.update(plural=plural, series=series, commas="{:,}".format)
     source = (files(f"upsolve.{puzzle}.teaching") / f"{kind}.md").read_text("utf-8")
     environment.globals.update(
         {helper.__name__: helper for helper in load_part(puzzle, "teaching.figures", "HELPERS")},
@@ -113,8 +113,13 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
+def _html_text(text: str) -> str:
+    """Escaped text with its powers raised. No line of it can start with an operator."""
+    return _raised(str(escape(re.sub(" (?=[-+−=≤≥<>·×] )", "\N{NO-BREAK SPACE}", text))))
+
+
 def _raised(text: str) -> str:
-    return POWER.sub(r"<sup>\1\2</sup>", str(escape(text)))
+    return POWER.sub(lambda power: f"<sup>{_raised(power[1] or power[2])}</sup>", text)
 
 
 def _filled(first_line: str, paragraph: str) -> list[str]:

@@ -8,7 +8,7 @@ from upsolve.canvas.figure import Figure
 from upsolve.canvas.panel import Panel, hue
 from upsolve.committee.model import Department, Result
 from upsolve.committee.solving import PUZZLE
-from upsolve.committee.solving.votes import tie_curve, yes_distribution
+from upsolve.committee.solving.votes import tie_chance, tie_curve, yes_distribution
 
 _LONGEST_BAR = 30
 
@@ -61,4 +61,4 @@ def _chart(title: str, axis: str, chances: Sequence[float], marked: int, mark: s
     return Figure(sketch, [panel])
 
 
-HELPERS = appointed, curve, most_votes, power_of_ten, rare, votes
+HELPERS = appointed, curve, most_votes, power_of_ten, rare, tie_chance, votes

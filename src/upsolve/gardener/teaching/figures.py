@@ -5,10 +5,11 @@ from string import ascii_lowercase
 
 from upsolve.canvas.figure import Figure
 from upsolve.canvas.panel import hue
+from upsolve.canvas.sketch import beside
 from upsolve.gardener.model import Cell, Garden, Result, entrance, pair_names
 from upsolve.gardener.teaching import draw, explain, windows
 from upsolve.gardener.teaching.layout import Layout
-from upsolve.gardener.tracing import path
+from upsolve.gardener.tracing import path, trace
 
 
 def maze(result: Result, title: str) -> Figure:
@@ -16,6 +17,14 @@ def maze(result: Result, title: str) -> Figure:
     (panel,) = draw.panels(result)
     panel.title = title
     return Figure([title, *explain.sketch(result)], [panel])
+
+
+def flip(garden: Garden, before: list[str], after: list[str]) -> Figure:
+    """Two solutions of one garden, side by side."""
+    assert trace(before) == trace(after) == garden.partners
+    one = maze(Result(garden, tuple(before)), "Before the flip")
+    other = maze(Result(garden, tuple(after)), "After the flip")
+    return Figure(beside(one.sketch, other.sketch), [*one.panels, *other.panels])
 
 
 def turns(result: Result, courtier: int) -> int:
@@ -32,9 +41,9 @@ def triangles(result: Result) -> Figure:
     for number, corridor in enumerate(window.segments(hedges)):
         one, other = corridor.courtiers
         pen = layout.panel.part(f"corridor {pair_names([(one, other)])}", hue(number))
-        for cell, beside in (*pairwise(corridor.places), *pairwise(corridor.places[::-1])):
+        for cell, towards in (*pairwise(corridor.places), *pairwise(corridor.places[::-1])):
             if cell in grid:
-                down, right = (beside[0] - cell[0]) / 2, (beside[1] - cell[1]) / 2
+                down, right = (towards[0] - cell[0]) / 2, (towards[1] - cell[1]) / 2
                 base = [grid.at(cell, down + way * right, right + way * down) for way in (1, -1)]
                 pen.area([grid.at(cell), *base], "tint")
                 pen.lines([[grid.at(cell), corner] for corner in base], "faint")
@@ -87,4 +96,4 @@ def post_heights(garden: Garden) -> dict[Cell, int]:
     }
 
 
-HELPERS = heights, maze, triangles, turns
+HELPERS = flip, heights, maze, triangles, turns
