@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import editing, judging, measure, mutants, release, scaling, speed
+from benchmarks import cutting, editing, judging, measure, mutants, release, scaling, speed
 from upsolve import PUZZLES
 
 _only = click.option("--only", default="", metavar="TEXT", help="Run the rows that contain this.")
@@ -71,6 +71,22 @@ def _judging(only: str) -> None:
 def _editing(folder: Path, repeats: int) -> None:
     """Judging a C++ program again, against compiling it with plain g++."""
     editing.report(folder, repeats)
+
+
+@main.command("splitting")
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@_only
+def _splitting(data: Path, only: str) -> None:
+    """The share of the problems under DATA whose files are split into cases."""
+    cutting.splitting(data, only)
+
+
+@main.command("shrinking")
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@_only
+def _shrinking(data: Path, only: str) -> None:
+    """The counterexample for each wrong answer of the packages under DATA."""
+    cutting.shrinking(data, only)
 
 
 @main.command("mutants")

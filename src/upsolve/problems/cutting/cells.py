@@ -118,10 +118,10 @@ class Grammar:
         """Whether there is a board of a fixed height, whose width is then fixed too."""
         return any(isinstance(block.times, int) for block in _blocks(self.layout))
 
-    @property
-    def may_hide_a_count(self) -> bool:
-        """Whether lines run to the end of the case after a first line that does not count them."""
-        return any(block.times == [] for block in _blocks(self.layout[1:]))
+    def may_hide_a_count(self, case: Lines) -> bool:
+        """Whether lines run to the end of the case, after a number that may count them somehow."""
+        unbounded = any(block.times == b"" for block in _blocks(self.layout))
+        return unbounded and any(0 < number <= case.count for number in case.numbers(0))
 
     def table(self, text: bytes) -> Table | None:
         """The cells of a case, or None if it does not have this grammar."""

@@ -5,8 +5,12 @@ called its *slot*. "N M, then M edges" is ``(0, Block(Count(slot=0, column=1), b
 All the lines that fill one slot, in any case of any file, mean the same thing.
 """
 
+import re
 from array import array
+from bisect import bisect_left
 from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 from itertools import accumulate, repeat
 from typing import NamedTuple
@@ -39,6 +43,8 @@ class Lines:
         self.data = data
         self._starts = array("q", accumulate(map(len, BytesIO(data)), initial=0))
         self._numbers: dict[int, list[int]] = {}
+        self._marks: dict[bytes, list[int]] = {}
+        self.reads = 0  # A search counts these as its work.
         self.count = self.end = len(self._starts) - 1  # Only blank lines follow ``end``.
         while self.end and self.cut(self.end - 1, self.end).isspace():
             self.end -= 1
@@ -51,11 +57,25 @@ class Lines:
 
     def numbers(self, line: int) -> list[int]:
         """The line's first words as counts, with -1 for each that cannot be one."""
+        self.reads += 1
         if (numbers := self._numbers.get(line)) is None:
             words = self.cut(line, line + 1).split(None, MOST_COLUMNS)[:MOST_COLUMNS]
             numbers = [int(word) if word.isdigit() and len(word) < 10 else -1 for word in words]
             self._numbers[line] = numbers
         return numbers
+
+    def size(self, line: int) -> int:
+        return self._starts[min(line + 1, self.count)] - self._starts[min(line, self.count)]
+
+    def find(self, mark: bytes, start: int) -> int:
+        """The first line from ``start`` on that holds just this mark, or -1."""
+        if mark not in self._marks:
+            words = rb"[ \t]+".join(map(re.escape, mark.split()))
+            found = re.finditer(rb"(?m)^[ \t]*%b[ \t\r]*$" % words, self.data)
+            self._marks[mark] = [bisect_left(self._starts, match.start()) for match in found]
+            self._marks[mark] += [] if mark else [self.count]
+        lines = self._marks[mark]
+        return lines[index] if (index := bisect_left(lines, start)) < len(lines) else -1
 
 
 Scope = dict[int, int]  # The line that last filled each slot.
@@ -85,9 +105,9 @@ class Count(NamedTuple):
 
 
 class Block(NamedTuple):
-    """``body`` is repeated by a count, a fixed number of times, or up to a line of given words."""
+    """``body`` is repeated by a count, a fixed number of times, or up to a line with a mark."""
 
-    times: Count | int | list[bytes]
+    times: Count | int | bytes
     body: "Layout"
 
 
@@ -96,11 +116,11 @@ Axis = tuple[int, int]  # The line and column of a count. With no count, the col
 Place = tuple[tuple[Axis, int], ...]  # The items that something is part of, the outermost first.
 
 
-class Row(NamedTuple):
+@dataclass
+class Row:
     """One line, and where it stands in the layout."""
 
     slot: int
-    words: list[bytes]
     lines: Lines
     scope: Scope
     place: Place
@@ -108,6 +128,10 @@ class Row(NamedTuple):
     @property
     def line(self) -> int:
         return self.scope[self.slot]
+
+    @cached_property
+    def words(self) -> list[bytes]:
+        return self.lines.words(self.line)
 
 
 def slots(layout: Layout) -> int:
@@ -126,13 +150,13 @@ def skip(layout: Layout, lines: Lines, at: int, scope: Scope) -> int:
         times = _times(part, lines, at, scope)
         if not 0 <= times <= max(0, lines.count - at):
             return -1
-        if len(part.body) == 1 and isinstance(part.body[0], int):
-            at += times
-            continue
-        for _ in range(times):
-            if (at := skip(part.body, lines, at, scope)) < 0:
-                return -1
-    return at
+        if Block not in map(type, part.body):
+            at += times * len(part.body)
+        else:
+            for _ in range(times):
+                if (at := skip(part.body, lines, at, scope)) < 0:
+                    return -1
+    return at if at <= lines.count + 1 else -1
 
 
 def read(
@@ -142,7 +166,7 @@ def read(
     for part in layout:
         if isinstance(part, int):
             scope = {**scope, part: at}
-            yield Row(part, lines.words(at), lines, scope, place)
+            yield Row(part, lines, scope, place)
             at += 1
             continue
         times = _times(part, lines, at, scope)
@@ -163,5 +187,4 @@ def _times(block: Block, lines: Lines, at: int, scope: Scope) -> int:
         return block.times.length(lines, scope)
     if isinstance(block.times, int):
         return block.times
-    ends = (line for line in range(at, lines.count + 1) if lines.words(line) == block.times)
-    return next(ends, at - 1) - at
+    return lines.find(block.times, at) - at

@@ -6,7 +6,7 @@ not look alike. The cheapest fit wins, and those that cost little more are its r
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice, takewhile
+from itertools import chain, groupby, islice, takewhile
 from typing import NamedTuple, TypeVar
 
 from upsolve.problems.cutting.layout import (
@@ -34,6 +34,9 @@ _MOST_STEPS = 25_000
 _STEPS_FOR_RIVALS = 4_000
 _GUIDING_FILES = 4
 _ROWS_COMPARED = 1500
+_LONGEST_ROW_COMPARED = 20_000
+_TALLEST_BOARD = 20
+_END_MARKS = {b"0", b"-1", b"0.0", b"#", b"*", b".", b"$", b"end", b"eof", b"stop", b"endofinput"}
 
 
 class Cursor(NamedTuple):
@@ -52,14 +55,14 @@ class Search:
     """One search, with a bound on its work."""
 
     def __init__(self, files: Sequence[Lines]) -> None:
-        self.steps, self._most_steps = 0, _MOST_STEPS
+        self._steps, self._most_steps = 0, _MOST_STEPS
         self.starts = [Cursor(lines, 0, {}) for lines in files]
         # A block may end at a blank line, or at a line like those that end all the files.
-        self._marks: list[list[bytes]] = [[]]
+        self._marks = [b""]
         for back in (1, 2):
             last = [lines.words(max(0, lines.end - back)) for lines in files]
             if is_end_mark(last[0]) and all(words == last[0] for words in last):
-                self._marks.append(last[0])
+                self._marks.append(b" ".join(last[0]))
 
     def best(self, fits_at: Callable[[int], Iterable[tuple[T, Iterable[Row]]]]) -> list[T]:
         """The cheapest fit and then its rivals. ``fits_at(cost)`` gives fits with their rows."""
@@ -69,12 +72,13 @@ class Search:
             if cost > least + _RIVAL_MARGIN:
                 break
             for fit, rows in fits_at(cost):
-                groups = by_slot(islice(rows, _ROWS_COMPARED)).values()
-                self.steps += sum(map(len, groups)) // 2
+                short = (row for row in rows if row.lines.size(row.line) < _LONGEST_ROW_COMPARED)
+                groups = by_slot(islice(short, _ROWS_COMPARED)).values()
+                self._steps += sum(map(len, groups)) // 2
                 total = cost + _IRREGULAR * sum(not is_regular(group) for group in groups)
                 found.append((total, fit))
                 if total < least:
-                    least, self._most_steps = total, self.steps + _STEPS_FOR_RIVALS
+                    least, self._most_steps = total, self._work + _STEPS_FOR_RIVALS
         found.sort(key=lambda pair: pair[0])
         return [fit for total, fit in found if total <= least + _RIVAL_MARGIN]
 
@@ -85,17 +89,25 @@ class Search:
             return
         guides = cursors[-_GUIDING_FILES:]
         for price, part in self._parts(guides, slot, cost):
-            self.steps += 1
-            if self.steps > self._most_steps:
+            self._steps += 1
+            if self._work > self._most_steps:
                 return
             moved = list(takewhile(lambda c: c.at >= 0, (c.after((part,)) for c in guides)))
             if len(moved) < len(guides):
                 continue
-            if isinstance(part, Block) and any(map(_ends_differ, guides, moved, [part] * 4)):
+            if (
+                isinstance(part, Block)
+                and len(part.body) == 1
+                and any(map(_ends_differ, guides, moved))
+            ):
                 price += 1
             if price == cost or price + _LINE <= cost:
                 for rest in self.layouts(moved, slot + slots((part,)), cost - price):
                     yield (part, *rest)
+
+    @property
+    def _work(self) -> int:
+        return self._steps + self.starts[-1].lines.reads // 8
 
     def _parts(
         self, cursors: Sequence[Cursor], slot: int, most: int
@@ -111,8 +123,9 @@ class Search:
                     yield _BLOCK + extra + price, Block(count._replace(formula=formula), body)
         if most >= _UNCOUNTED:
             for mark in self._marks:
-                self.steps += sum(cursor.lines.count for cursor in cursors) // 20
                 yield _UNCOUNTED, Block(mark, (slot,))
+            if len(heights := set(map(_board_height, cursors))) == 1 and min(heights) > 3:
+                yield _UNCOUNTED, Block(min(heights), (slot,))
 
 
 def layout_of(files: Sequence[Lines]) -> Layout | None:
@@ -153,9 +166,6 @@ def is_end_mark(words: list[bytes]) -> bool:
     return bool(words) and all(word.lower() in _END_MARKS for word in words)
 
 
-_END_MARKS = {b"0", b"-1", b"0.0", b"#", b"*", b".", b"$", b"end", b"eof", b"stop", b"endofinput"}
-
-
 def _bodies(counts: Sequence[Count], slot: int, most: int) -> Iterator[tuple[int, Layout]]:
     if most >= 0:
         yield 0, (slot,)
@@ -174,8 +184,14 @@ def _bodies(counts: Sequence[Count], slot: int, most: int) -> Iterator[tuple[int
         yield _NESTED + _LINE, (slot, Block(Count(slot, 0), (slot + 1,)), slot + 2)
 
 
-def _ends_differ(before: Cursor, after: Cursor, block: Block) -> bool:
+def _board_height(cursor: Cursor) -> int:
+    """How many lines from here on have the same length, if they are few enough for a board."""
+    sizes = map(cursor.lines.size, range(cursor.at, cursor.at + _TALLEST_BOARD + 1))
+    return len(list(next(groupby(sizes))[1])) % (_TALLEST_BOARD + 1)
+
+
+def _ends_differ(before: Cursor, after: Cursor) -> bool:
     """Whether a block's first and last lines are unlike. It steers the search away from it."""
-    if len(block.body) > 1 or after.at - before.at < 2:
+    if after.at - before.at < 2:
         return False
     return len(before.lines.numbers(before.at)) != len(before.lines.numbers(after.at - 1))

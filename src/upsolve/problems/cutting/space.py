@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from random import Random
 
 from upsolve.problems.cutting.evidence import Sample, gather
@@ -25,7 +26,7 @@ from upsolve.problems.cutting.splitting import (
     unlabelled,
 )
 from upsolve.problems.cutting.variants import Variant, Variants, weight
-from upsolve.problems.interface import Cases, CaseSpace, Test
+from upsolve.problems.interface import Cases, CaseSpace, Checked, Fault, Test
 
 _LONGEST_TAKEN_APART = 1 << 20
 _KNOWN_BYTES = 30_000  # Habits are learnt from about this much, besides the failing case.
@@ -176,8 +177,10 @@ class _SplitFiles(_Space):
     def test(self, cases: Cases) -> Test | None:
         input = self._file.of([case.variant.text for case in cases])
         if any(case.answer is None for case in cases):
-            return self.new(input, cases, len(cases))
-        return self.source.official(input, join_answers(c.answer for c in cases), len(cases))
+            test = self.new(input, cases, len(cases))
+        else:
+            test = self.source.official(input, join_answers(c.answer for c in cases), len(cases))
+        return _Unlabelled(test, len(cases)) if test and len(cases) > 1 else test
 
     def tiny(self) -> list[_Piece]:
         """The cases of all files, but none with a number larger than the failing file has."""
@@ -250,6 +253,31 @@ class _SplitFiles(_Space):
     def _is_right(self, file: File, piece: _Piece, words: list[bytes]) -> bool:
         test = self.source.official(file.of([piece.variant.text]), piece.answer or b"", 1)
         return bool(test.check(b" ".join(words) + b"\n"))
+
+
+class _Unlabelled(Test):
+    """A test of several cases. If no label says which one is wrong, it counts lines."""
+
+    def __init__(self, test: Test, count: int) -> None:
+        self._test, self._count = test, count
+
+    input = property(lambda self: self._test.input)
+    answer = property(lambda self: self._test.answer)
+    validated = property(lambda self: self._test.validated)
+    case_count = property(lambda self: self._count)
+
+    def answered(self, output: bytes) -> int:
+        return self._test.answered(output)
+
+    def check(self, output: bytes) -> Checked:
+        checked = self._test.check(output)
+        if checked or checked.cases == self._count:
+            return checked
+        right = Answers(self.answer).pieces
+        pairs = enumerate(zip_longest(right, Answers(output).pieces, fillvalue=b""))
+        line = next((line for line, (a, b) in pairs if a.split() != b.split()), 0)
+        case = min(line * self._count // max(1, len(right)), self._count - 1)
+        return Checked(self._count, (Fault(case, checked.faults[0].reason),))
 
 
 def _pieces(file: File, answers: Answers | None) -> list[_Piece]:

@@ -40,8 +40,9 @@ class Answers:
             starts = [*(label.start() for label in labels), len(data)]
             self.pieces = [data[start:stop] for start, stop in pairwise(starts)]
         else:
-            lines = islice(re.finditer(rb"(?m)^.*\S.*\n?", data), 4 * _MOST_CASES)
-            self.pieces = [line[0] for line in lines]
+            lines = islice(re.finditer(rb"(?m)^.*\S.*\n?", data), 2 * _MOST_CASES + 1)
+            pieces = [line[0] for line in lines]
+            self.pieces = pieces if len(pieces) <= 2 * _MOST_CASES else [data]
 
     def among(self, cases: int) -> list[bytes]:
         """One answer for each case, if all have the same number of pieces."""
@@ -154,7 +155,7 @@ def find_split(files: Sequence[Lines], answers: Sequence[Answers | None], checke
         for price, frame in frames:
             for case in _cases(search, frame, cost - price) if cost > price else ():
                 split = Split(frame, case)
-                cuts = _all_cuts(split, files, search)
+                cuts = _all_cuts(split, files)
                 counts = [len(each) - 1 for each in cuts]
                 if cuts and (_agree(counts, answers) or (checked and _is_delimited(frame))):
                     yield (split, cuts[-1]), chain.from_iterable(map(split.rows, files, cuts))
@@ -200,13 +201,12 @@ def _cases(search: Search, frame: Frame, cost: int) -> Iterator[Layout]:
     yield from search.layouts(cursors, slot, cost)
 
 
-def _all_cuts(split: Split, files: Sequence[Lines], search: Search) -> list[list[int]]:
+def _all_cuts(split: Split, files: Sequence[Lines]) -> list[list[int]]:
     """The cuts of every file, or nothing if one of them does not fit."""
     found = []
     for lines in files:
         if (cuts := split.cuts(lines)) is None:
             return []
-        search.steps += len(cuts) // 20
         found.append(cuts)
     return found
 

@@ -53,16 +53,10 @@ class Variants:
     def understands(self, text: bytes) -> bool:
         """Whether a case can be changed with no validator to catch a misreading."""
         table = self.grammar.table(text)
-        spaced = [
-            re.sub(rb"[ \r]+\n", b"\n", each).rstrip()
-            for each in (text, table.text({}) if table else b"")
-        ]
-        is_numeric = not re.search(rb"[^\s\d.-]", text)
-        return (
-            bool(table)
-            and (is_numeric or spaced[0] == spaced[1])
-            and not self.grammar.may_hide_a_count
-        )
+        if table is None or self.grammar.may_hide_a_count(Lines(text)):
+            return False
+        # Cells do not record runs of spaces, which may matter anywhere but between numbers.
+        return not (re.search(rb"[^\s\d.-]", text) and re.search(rb"(?m)^ +\S|  \S", text))
 
     def of(self, text: bytes, rank: Rank) -> Iterator[Variant | None]:
         """Lighter variants. None stands for one that was passed over, so that a clock is read."""
