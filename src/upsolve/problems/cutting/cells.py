@@ -30,6 +30,7 @@ _STRIDES = {"2n": 2, "3n": 3, "4n": 4}
 _FREE_LIST, _FREE_STRING = -2, -3  # These stand for the column of an axis that has no count.
 _LONGEST_CODE = 5  # Words that all have one length up to this, such as "10:30", stay whole.
 _MOST_KEYWORDS = 8
+_MOST_CELLS_OF_NAMES = 5000  # Past this, names are not taken apart until the case is smaller.
 
 
 class Field(NamedTuple):
@@ -52,6 +53,9 @@ class Spelling(NamedTuple):
 
     length: Count | None
     shared: bool
+
+
+_NAME = Spelling(None, shared=False)
 
 
 class Table:
@@ -137,7 +141,10 @@ class Grammar:
             for column, ((field, place), text) in enumerate(zip(columns, row.words, strict=True)):
                 spelling = self.spellings.get(field)
                 word = Cell(field, text, None if spelling else _value(text), place, (line, column))
-                letters = _letters(word, spelling, row) if spelling else [word]
+                if spelling == _NAME and len(cells) > _MOST_CELLS_OF_NAMES and len(text) < 100:
+                    letters = [word._replace(field=gap)]
+                else:
+                    letters = _letters(word, spelling, row) if spelling else [word]
                 if not letters:
                     return None
                 words.append(word)

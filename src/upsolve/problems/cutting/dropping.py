@@ -57,7 +57,7 @@ def sizes(table: Table, habits: Habits, counted_only: bool) -> dict[Axis, tuple[
 
 def _starts(size: int, run: int, may_be_empty: bool) -> Iterable[int]:
     """Where runs start, from the end, so that a drop does not move the runs still to be tried."""
-    if run >= size:
+    if 3 * run > 2 * size:
         return [0] if may_be_empty and run == size == 1 else []
     return reversed(range(0, size - (run > 1), 1 if run == 2 and size <= _SHORT else run))
 

@@ -65,7 +65,7 @@ class Habits:
         for first, second in list(self.orders):
             if self._are_unrelated_sizes(first, second):
                 del self.orders[first, second]
-        self.domains = {field: self._domain(field) for field in seen}
+        self._domains = {field: self._learn_domain(field) for field in seen}
         self._marks = _marks(known)
         values = defaultdict(set)
         for table in known:
@@ -78,6 +78,9 @@ class Habits:
         """Whether no known case has the trait, such as "has a loop"."""
         return (trait, field) in self._traits
 
+    def domain(self, field: Field) -> Domain:
+        return self._domains.get(field, Domain(frozenset(), closed=True))
+
     def twins(self, count: Field) -> list[Field]:
         """The fields that always equal a count, and so must fall with it."""
         pairs = [pair for pair, signs in self.orders.items() if signs == {0} and count in pair]
@@ -86,7 +89,7 @@ class Habits:
     def broken_by(self, table: Table) -> frozenset[Hashable]:
         broken: set[Hashable] = set()
         for field, indices in table.fields.items():
-            domain = self.domains.get(field, Domain(frozenset(), closed=True))
+            domain = self.domain(field)
             cells = {table.cells[index].text: table.cells[index] for index in indices}
             broken.update((field, why) for why in map(domain.objection, cells.values()) if why)
         for pair, a, b in _comparisons(table):
@@ -165,7 +168,7 @@ class Habits:
         constant = len(self._values[first]) == len(self._values[second]) == 1
         return constant and (self.orders[first, second] != {0} or {first, second} <= self.counts)
 
-    def _domain(self, field: Field) -> Domain:
+    def _learn_domain(self, field: Field) -> Domain:
         cells, values = self._seen[field], self._values[field]
         texts = frozenset(cell.text for cell in cells)
         if any(cell.value is None for cell in cells):

@@ -91,7 +91,7 @@ class Lowering:
     def _plainer(self, index: int) -> list[bytes]:
         """Plainer texts for a cell, the plainest first."""
         field, text, value, _, _ = self._table.cells[index]
-        domain = self._habits.domains[field]
+        domain = self._habits.domain(field)
         if value is None:
             ordered = sorted(domain.texts, key=lambda other: (len(other), plainness(other)))
             return ordered[: ordered.index(text)][:_MOST_LETTERS_TRIED] if text in ordered else []
@@ -102,8 +102,8 @@ class Lowering:
         yield self._table.text(dict.fromkeys(indices, text))
 
     def _changed(self, indices: list[int], change: "_Change") -> Iterator[bytes]:
-        cells, domains = self._table.cells, self._habits.domains
-        low = max(0, *(domains[cells[index].field].low for index in indices))
+        cells, domain = self._table.cells, self._habits.domain
+        low = max(0, *(domain(cells[index].field).low for index in indices))
         values = change([self._values[index] for index in indices], low)
         pairs = zip(indices, values, strict=True)
         yield self._table.text({i: self._spell(cells[i].field, value) for i, value in pairs})
@@ -120,7 +120,7 @@ class Lowering:
             value = int(value)
         least = decimals(format(Decimal(value).normalize(), "f").encode())
         return format(
-            Decimal(value), f".{max(least, self._habits.domains[field].decimals)}f"
+            Decimal(value), f".{max(least, self._habits.domain(field).decimals)}f"
         ).encode()
 
 

@@ -6,9 +6,9 @@ garbage, so a split that only the data speaks for is first tried on the referenc
 """
 
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import zip_longest
 from random import Random
 
@@ -96,17 +96,18 @@ class _Space(CaseSpace):
             if self._variants and (found := self._variants.random(rng, len(self._latest))):
                 yield [_Piece.of(found)]
 
+    @abstractmethod
     def known(self) -> Iterable[bytes]:
         """The known cases, the shortest first."""
-        raise NotImplementedError
 
+    @abstractmethod
     def layout(self) -> Layout | None:
-        raise NotImplementedError
+        """The layout of one case."""
 
     def new(self, input: bytes, cases: Cases, count: int | None) -> Test | None:
         test = self.source.new(input, count)
-        if test is None and len(cases) == 1 and self._variants:
-            self._variants.rejected(cases[0].variant.broken)
+        if len(cases) == 1 and self._variants:
+            self._variants.record(cases[0].variant, is_valid=test is not None)
         return test
 
     def _learn(self, text: bytes) -> Variants | None:
@@ -141,10 +142,6 @@ class _WholeFiles(_Space):
         return (sample.input for sample in self.samples)
 
     def layout(self) -> Layout | None:
-        return self._layout
-
-    @cached_property
-    def _layout(self) -> Layout | None:
         return layout_of([Lines(text) for text in dict.fromkeys([*self.known(), self._latest])])
 
 

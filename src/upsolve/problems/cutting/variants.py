@@ -10,7 +10,7 @@ habits, until the validator has twice rejected variants for breaking the same on
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, dropwhile, takewhile
 from random import Random
 from typing import NamedTuple
@@ -25,6 +25,7 @@ Rank = tuple[float, ...]
 _MOST_WAYS = 2  # A drop is tried with this many ways to mend its indices.
 _MOST_REJECTIONS = 2
 _BYTES_COMPARED = 2048
+_LONG = 8000  # The validator checks a case longer than this more quickly than the habits can.
 _MOST_CELLS_CUT_AT_RANDOM = 3000
 
 
@@ -43,24 +44,28 @@ def weight(text: bytes) -> tuple[int, ...]:
 
 class Variants:
     def __init__(self, layout: Layout, known: Sequence[bytes], validated: bool) -> None:
-        self.grammar = Grammar(layout, [Lines(text) for text in known])
-        self._known = [table for text in known if (table := self.grammar.table(text))]
+        self._grammar = Grammar(layout, [Lines(text) for text in known])
+        self._table = lru_cache(maxsize=3)(self._grammar.table)
+        if validated:
+            known = [text for text in known if len(text) <= 4 * _LONG] or known[-1:]
+        self._known = [table for text in known if (table := self._table(text))]
         self._validated = validated
-        self._counted_only = self.grammar.has_fixed_block and not validated
+        self._counted_only = self._grammar.has_fixed_block and not validated
         self._rejections: Counter[frozenset[Hashable]] = Counter()
+        self._not_rules: set[Hashable] = set()
         self._habits = Habits(self._known)
 
     def understands(self, text: bytes) -> bool:
         """Whether a case can be changed with no validator to catch a misreading."""
-        table = self.grammar.table(text)
-        if table is None or self.grammar.may_hide_a_count(Lines(text)):
+        table = self._table(text)
+        if table is None or self._grammar.may_hide_a_count(Lines(text)):
             return False
         # Cells do not record runs of spaces, which may matter anywhere but between numbers.
         return not (re.search(rb"[^\s\d.-]", text) and re.search(rb"(?m)^ +\S|  \S", text))
 
     def of(self, text: bytes, rank: Rank) -> Iterator[Variant | None]:
         """Lighter variants. None stands for one that was passed over, so that a clock is read."""
-        if (table := self.grammar.table(text)) is None:
+        if (table := self._table(text)) is None:
             return
         lowering = Lowering(table, self._habits)
 
@@ -91,14 +96,17 @@ class Variants:
             moves = self._random_moves(table, rng, len(text) > 3 * length)
             ways = (way for _, make in moves for way in make() if weight(way) < weight(text))
             if variant := next(filter(None, map(partial(self._admit, rank=()), ways)), None):
-                text, table = variant.text, self.grammar.table(variant.text) or table
+                text, table = variant.text, self._table(variant.text) or table
                 if len(text) < length:
                     return variant
         return None
 
-    def rejected(self, broken: frozenset[Hashable]) -> None:
-        if broken:
-            self._rejections[broken] += 1
+    def record(self, variant: Variant, is_valid: bool) -> None:
+        """Learn from the validator which habits are rules."""
+        if is_valid:
+            self._not_rules |= variant.broken
+        elif variant.broken:
+            self._rejections[variant.broken] += 1
 
     def _random_moves(self, table: Table, rng: Random, is_long: bool) -> Iterator[Move]:
         axes = [
@@ -115,9 +123,11 @@ class Variants:
             yield (), partial(without, table, self._habits, axis, range(start, start + run))
 
     def _admit(self, text: bytes, rank: Rank) -> Variant | None:
-        if (table := self.grammar.table(text)) is None:
+        if self._validated and len(text) > _LONG:
+            return Variant(text, rank)
+        if (table := self._table(text)) is None:
             return None
-        broken = self._habits.broken_by(table)
+        broken = self._habits.broken_by(table) - self._not_rules
         rules = (each for each, times in self._rejections.items() if times >= _MOST_REJECTIONS)
         if broken and (not self._validated or any(rule <= broken for rule in rules)):
             return None
