@@ -3,7 +3,9 @@
 import builtins
 import os
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -35,6 +37,8 @@ def run(function, input=b"1 2\n", limits=LIMITS, arguments=(), **setup):
         (lambda: sys.stdin.buffer.read(), b"1 2\n"),
         (lambda text, n=5: n, b"5\n"),
         (lambda: print(3) or sys.exit(), b"3\n"),
+        (lambda: threading.Timer(0.05, print, [3]).start(), b"3\n"),
+        (lambda pool=ThreadPoolExecutor(): pool.submit(abs, -3).result(), b"3\n"),  # noqa: B008
         (str.split, b"1\n2\n"),
     ],
 )

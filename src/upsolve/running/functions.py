@@ -8,6 +8,7 @@ What it returns is its output. If it returns None, what it printed is.
 """
 
 import builtins
+import faulthandler
 import inspect
 import os
 import sys
@@ -75,9 +76,8 @@ class Function:
             sys.stdin.seek(0)
             values = [text, *arguments][: self._parameters]
         result = self.function(*values)
-        for thread in threading.enumerate():
-            if thread is not threading.current_thread() and not thread.daemon:
-                thread.join()
+        # Wait for its threads and end its idle pools, as multiprocessing does in its own children.
+        threading._shutdown()  # type: ignore[attr-defined]
         return result
 
 
@@ -112,6 +112,7 @@ def _become_script(words: list[str]) -> None:
         raise EOFError("EOF when reading a line")
 
     sys.stdin, sys.stdout, sys.stderr = stream(0, "r"), stream(1, "w"), stream(2, "w")
+    faulthandler.disable()  # It would write to the caller's terminal.
     sys.argv = words
     builtins.input = read_line
     threading.excepthook = threading.__excepthook__

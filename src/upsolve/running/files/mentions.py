@@ -193,7 +193,8 @@ class _Source:
         if call.text.endswith("fstream") and self._text(start).isidentifier():
             start += 1  # This is the name of a variable.
         is_bracketed = self._text(start) in ("(", "{")
-        arguments = self._arguments(start + 1 if is_bracketed else start, call.line, is_bracketed)
+        where = (start + 1, None) if is_bracketed else (start, call.line)
+        arguments = [argument[0] for argument in self.strings.arguments(*where)]
         if not arguments or _STANDARD_STREAM.match(
             " ".join(map(self._text, range(arguments[0], arguments[0] + 12)))
         ):
@@ -220,18 +221,6 @@ class _Source:
             self.mentions.takes_arguments |= self._text(arguments[0] + 1) == "["
             self.reads_unknown |= not writes
 
-    def _arguments(self, start: int, line: int, is_bracketed: bool) -> list[int]:
-        """The index at which each argument of a call starts."""
-        starts, depth = [start], 0
-        for index in range(start, min(start + 60, len(self.tokens))):
-            text = self._text(index)
-            depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
-            if depth < 0 or not (is_bracketed or self.tokens[index].line == line):
-                return starts if index > start else []
-            if text == "," and depth == 0:
-                starts.append(index + 1)
-        return starts
-
     def _guesses(self, value: str) -> list[str]:
         """The names that a value may stand for, as in ``setIO("cow")`` with ``name + ".in"``."""
         if HOLE not in value and not re.fullmatch(r"\.\w+", value):
@@ -240,10 +229,11 @@ class _Source:
         for macro in re.findall(r"# define (\w+) \(.*# ", self.text):  # It quotes its argument.
             stems[:0] = re.findall(rf"\b{macro} \( (\w+) \)", self.text)
         stems = [stem for stem in dict.fromkeys(stems) if re.fullmatch(r"\w[\w-]*", stem)]
-        stems.sort(key=lambda stem: stem.isupper() and len(stem) > 1)  # These are usually answers.
+        # A word in capitals is usually an answer, such as IMPOSSIBLE.
+        stems.sort(key=lambda stem: (not is_input(stem), stem.isupper() and len(stem) > 1))
         template = re.sub(f"{HOLE}+", HOLE, value if HOLE in value else HOLE + value)
         if template.startswith(HOLE + "/"):  # It starts with a folder, such as the source's own.
-            return self._guesses(template[2:])
+            return self._guesses(template.lstrip(HOLE + "/"))
         return [template.replace(HOLE, stem) for stem in stems[:_MOST_STEMS]]
 
     def _move_absolute_paths(self, names: list[str], has_own_streams: bool) -> None:

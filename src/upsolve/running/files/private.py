@@ -26,6 +26,7 @@ _MOST_NAMES = 40
 _LARGE_INPUT_BYTES = 1 << 16
 _ARGUMENTS = (("input.in",), ("input.in", "output.out"))
 _STDOUT = ""
+_ERROR = re.compile(r"(?i)error|exception|panic|assert")  # With this, a failure has its own cause.
 
 # This is how Python, Java, Node, Ruby, Go, C#, Haskell and others report a missing file.
 _MISSING = re.compile(
@@ -67,6 +68,7 @@ class PrivateFolder:
         arguments = reversed(_ARGUMENTS) if mentions.writes_unknown else _ARGUMENTS
         self._untried = list(arguments) if mentions.takes_arguments else []
         self._read: list[str] | None = None  # These are the inputs that it has been seen to read.
+        self._tables_read: list[str] = []
         self._used_output = self._output or _STDOUT
         self._plan = self._first_plan()
 
@@ -76,6 +78,8 @@ class PrivateFolder:
         if read := self._read or ([self._input_file] if self._input_file else []):
             given = " (given as its argument)" if plan.arguments else ""
             actions.append(f"read its input from {series(map(self._shown, read))}{given}")
+        if self._tables_read:
+            actions.append(f"read a copy of your {series(map(self._shown, self._tables_read))}")
         if self._used_output:
             actions.append(f"wrote its output to {self._shown(self._used_output)}")
         if not actions:
@@ -95,7 +99,10 @@ class PrivateFolder:
     ) -> Run:
         is_solution = bool(input.strip()) and not arguments  # A generator may read nothing.
         try:
-            seen = self._try(input, limits, arguments, environment)
+            if self._plan.tables and self._read is None and is_solution:
+                seen = self._try_with_and_without(input, limits, environment)
+            else:
+                seen = self._try(input, limits, arguments, environment)
             for _ in range(_MOST_TRIES):
                 if (plan := self._revised(seen, is_solution)) == self._plan:
                     break
@@ -105,6 +112,7 @@ class PrivateFolder:
             has_read = seen.run.read_input or read
             if has_read and (read or self._read is None):
                 self._read = read
+            self._tables_read = [name for name in seen.read if name in self._plan.tables]
             run = seen.run._replace(output=self._output_of(seen, limits, rate))
             if run.read_input is False and self._read is None and is_solution:
                 self._refuse_if_input_was_missing(run)
@@ -190,6 +198,21 @@ class PrivateFolder:
         read = [name for name, path in given.items() if was_read(path)]
         return _Seen(run, read, sorted(os.path.relpath(path, folder) for path in changed))
 
+    def _try_with_and_without(
+        self, input: bytes, limits: Limits, environment: Mapping[str, str]
+    ) -> _Seen:
+        """A program that only waits for a key has not read its input from standard input."""
+        outputs = []
+        brief = limits._replace(seconds=min(limits.seconds, 1))
+        for text, allowed in (b"\n", brief), (input, limits):
+            seen = self._try(text, allowed, (), environment)
+            outputs.append(
+                [self._contents(seen, name, limits) for name in [_STDOUT, *seen.written]]
+            )
+        if seen.read and any(outputs[1]) and outputs[0] == outputs[1]:
+            return seen._replace(run=seen.run._replace(read_input=False))
+        return seen
+
     def _revised(self, seen: _Seen, is_solution: bool) -> _Plan:
         """The plan, mended where the run has shown it to be wrong."""
         plan, run = self._plan, seen.run
@@ -227,27 +250,31 @@ class PrivateFolder:
             return plan._replace(inputs=(*plan.inputs, *names), arguments=arguments)
         return plan._replace(arguments=())
 
+    def _contents(self, seen: _Seen, name: str, limits: Limits) -> bytes:
+        if name == _STDOUT:
+            return seen.run.output
+        if name not in seen.written:
+            return b""
+        with (self._folder / name).open("rb") as file:
+            return file.read(min(os.fstat(file.fileno()).st_size, limits.output + 1))
+
     def _output_of(self, seen: _Seen, limits: Limits, rate: Rating | None) -> bytes:
         """What it wrote as its answer, as opposed to a log or its progress."""
-
-        def contents(name: str) -> bytes:
-            if name == _STDOUT:
-                return seen.run.output
-            if name not in seen.written:
-                return b""
-            with (self._folder / name).open("rb") as file:
-                return file.read(min(os.fstat(file.fileno()).st_size, limits.output + 1))
-
         if len(seen.run.output) > limits.output:
             return seen.run.output
         if self._output is not None:
-            return contents(self._output)
+            return self._contents(seen, self._output, limits)
         files = [name for name in seen.written if "__pycache__" not in name and not is_log(name)]
-        texts = {name: contents(name) for name in [_STDOUT, *files]}
+        texts = {name: self._contents(seen, name, limits) for name in [_STDOUT, *files]}
         filled = [name for name, text in texts.items() if text.strip()]
         ended = seen.run.status == 0
         ratings = {name: rate(texts[name]) for name in filled if rate and ended and len(filled) > 1}
-        best = max(texts, key=lambda name: (ratings.get(name, 0), name in filled, is_output(name)))
+
+        def likelihood(name: str) -> tuple[int, ...]:
+            # A program that reads a file usually writes one too.
+            return ratings.get(name, 0), name in filled, is_output(name), bool(name and self._read)
+
+        best = max(texts, key=likelihood)
         if best in filled or not self._used_output:
             self._used_output = best
         if ratings.get(best, 0) > 1 and list(ratings.values()).count(ratings[best]) == 1:
@@ -261,14 +288,14 @@ class PrivateFolder:
                 f"the program opens {printable(missing)}, which cannot be led into a private "
                 "folder; have it open a relative name, or read standard input"
             )
-        if self._input_file and (missing or not run.stderr.strip()):
+        if self._input_file and (missing or not _ERROR.search(run.stderr)):
             raise InputError(
                 f"the program read neither {printable(self._input_file)} nor standard input; "
                 "check the name after --input-file"
             )
         # With the names that were found, a crash before any reading is the program's own.
         is_doubtful = mentions.needs_unknown or (mentions.needs_file and run.status == 0)
-        if is_doubtful and not run.stderr.strip():
+        if is_doubtful and not _ERROR.search(run.stderr):
             raise InputError(
                 "the program read no input, and it opens a file whose name could not be found; "
                 "give that name with --input-file"
@@ -284,7 +311,8 @@ def _checked(name: str | None, option: str) -> str | None:
 
 
 def _missing_file(run: Run) -> str | None:
-    found = _MISSING.search(run.stderr)
+    caught = "" if run.read_input else run.output[:1024].decode(errors="replace")
+    found = _MISSING.search(run.stderr) or _MISSING.search(caught)
     return found[found.lastindex or 0].replace("\\\\", "\\") if found else None
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 HOLE = "\0"  # This stands for a part of a string that is known only at run time.
 
 _MOST_VALUES = 12
+_MOST_CALL_TOKENS = 60
 _SLASHES = r"//[^\n]*|/\*.*?\*/"
 _CHARACTER = r"'(?:\\.|[^'\\\n])'"
 _QUOTED = r"'''.*?'''|'(?:\\.|[^'\\\n])*'"
@@ -30,6 +31,7 @@ _SYNTAX = {
 _JOINERS = ("+", "++", ".", "..", "~", "^", "&", "<<")
 _CONVERSIONS = ("str", "string", "String", "to_string", "Path", "show", "sprintf", "Sprintf")
 _PLACEHOLDER = re.compile(r"[$#]?\{(\w*)[^{}]*\}|\$([A-Za-z_]\w*)|%\d*[sdcv]")
+_PARAMETER = re.compile(r"(\w+)(?= =| : [^:]| \[|$)")
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)")
 _CONDITION = re.compile(r"(!?)\s*(?:defined\b)?[\s(]*(\w+)[\s)]*(?://.*|/\*.*)?")
 
@@ -99,8 +101,9 @@ class Strings:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self.tokens = tokens
         self._constants: dict[str, list[str]] = {}
+        assignments = list(self._assignments())
         for _ in range(2):  # A constant may be used above the line that sets it.
-            for name, start in self._assignments():
+            for name, start in assignments:
                 known = [*self._constants.get(name, ()), *self.at(start)[0]]
                 self._constants[name] = [*dict.fromkeys(known)][-_MOST_VALUES:]
 
@@ -141,12 +144,15 @@ class Strings:
         token = self.tokens[index]
         if token.string is not None:
             values = self._filled(token.string, index)
-        elif token.text.isdecimal():
-            values = [token.text]
         else:
-            values = self._constants.get(token.text) or [HOLE]
+            values = self._plain_values(token) or [HOLE]
         is_wrapped = self.text(index - 1) == "(" and self.text(index - 2) in _CONVERSIONS
         return values, index + (2 if is_wrapped and self.text(index + 1) == ")" else 1)
+
+    def _plain_values(self, token: Token) -> list[str]:
+        if token.string is not None:
+            return [token.string]
+        return [token.text] if token.text.isdecimal() else self._constants.get(token.text, [])
 
     def _filled(self, template: str, index: int) -> list[str]:
         """A format string, with the constants that it names or that follow it on its line."""
@@ -154,11 +160,7 @@ class Strings:
             return [template]
         line = self.tokens[index].line
         later = (token for token in self.tokens[index + 1 : index + 16] if token.line == line)
-        given = (
-            [token.string] if token.string is not None else self._constants.get(token.text)
-            for token in later
-        )
-        arguments = filter(None, given)
+        arguments = filter(None, map(self._plain_values, later))
         parts, position = [], 0
         for match in _PLACEHOLDER.finditer(template):
             named = self._constants.get(match[1] or match[2] or "")
@@ -167,9 +169,47 @@ class Strings:
         choices = islice(product(*parts, [template[position:]]), _MOST_VALUES)
         return ["".join(choice) for choice in choices]
 
+    def arguments(self, start: int, line: int | None = None) -> list[range]:
+        """The tokens of each argument of a call. One with no brackets ends with its ``line``."""
+        arguments, depth = [], 0
+        for index in range(start, min(start + _MOST_CALL_TOKENS, len(self.tokens)) + 1):
+            text = self.text(index)
+            depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
+            has_ended = depth < 0 or not text or line not in (None, self.tokens[index].line)
+            if has_ended or (text == "," and depth == 0):
+                arguments.append(range(start, index))
+                start = index + 1
+            if has_ended:
+                break
+        return [each for each in arguments or [range(start, start + 1)] if each]
+
+    def _parameters(self) -> Iterator[tuple[str, int]]:
+        """The parameters of each function that is called with a string, with their arguments."""
+        calls: dict[str, list[list[range]]] = {}
+        for index, token in enumerate(self.tokens):
+            if self.text(index + 1) == "(" and token.text.isidentifier():
+                calls.setdefault(token.text, []).append(self.arguments(index + 2))
+        for uses in calls.values():
+            # A definition looks like a call, but its body follows or a keyword comes before it.
+            heads = [
+                use
+                for use in uses
+                if use
+                and (
+                    self.text(use[-1].stop + 1) in ("{", "throws")
+                    or self.text(use[0][0] - 3) == "def"
+                )
+            ]
+            for use in uses if len(heads) == 1 else ():
+                if any(self.tokens[argument[0]].string for argument in use):
+                    for parameter, argument in zip(heads[0], use, strict=False):
+                        if name := _PARAMETER.search(" ".join(map(self.text, parameter))):
+                            yield name[1], argument[0]
+
     def _assignments(self) -> Iterator[tuple[str, int]]:
         """Each name that is given a value, with the index at which the value starts."""
         text = self.text
+        yield from self._parameters()
         for index, token in enumerate(self.tokens):
             if token.text == "define" and text(index + 2) != "(":
                 yield text(index + 1), index + 2
