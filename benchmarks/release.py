@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import workloads
 from benchmarks.judging import solutions
 from benchmarks.measure import NOTHING, print_header, print_row, run, typical
-from benchmarks.speed import require_agreement
+from benchmarks.speed import met, require_agreement
 from upsolve import PUZZLES
 
 ROOT = Path(__file__).parent.parent
@@ -23,14 +23,17 @@ def report(folder: Path, only: str, repeats: int, commit: str) -> None:
         for source in (ROOT / "src", _check_out(commit, folder))
     ]
 
-    def compare(name: str, arguments: list[str], input: Path = NOTHING, times: int = 1) -> None:
+    def compare(
+        name: str, arguments: list[str], input: Path = NOTHING, times: int = 1, most: float = 1
+    ) -> None:
         # The sides take turns, so that a busy spell slows both alike.
         pairs = [[run(side + arguments, input) for side in sides] for _ in range(repeats * times)]
         now, then = (typical(costs) for costs in zip(*pairs, strict=True))
         cells = (f"{cost.seconds:.3f} s, {cost.mib:.0f} MiB" for cost in (now, then))
-        print_row(name, *cells, f"{now.seconds / then.seconds:.2f}")
+        share = now.seconds / then.seconds
+        print_row(name, *cells, f"{share:.2f}", most, met([share <= most]))
 
-    print_header("workload", "now", commit, "share of its CPU")
+    print_header("workload", "now", commit, "share of its CPU", "target", "met")
     for puzzle in PUZZLES:
         if only in (name := f"{puzzle}, start-up"):
             compare(name, ["solve", puzzle], ROOT / "examples" / f"{puzzle}.in", times=4)
@@ -43,7 +46,7 @@ def report(folder: Path, only: str, repeats: int, commit: str) -> None:
             for side, output in zip(sides, outputs, strict=True):
                 run([*side, "solve", row.puzzle], input, output)
             require_agreement(row.puzzle, input, *outputs)
-            compare(name, ["solve", row.puzzle], input)
+            compare(name, ["solve", row.puzzle], input, most=row.share)
 
 
 def _check_out(commit: str, folder: Path) -> Path:

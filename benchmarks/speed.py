@@ -96,11 +96,11 @@ def _print(row: Workload, ours: Cost, start_up: Cost, peer: Cost | None) -> None
         f"{peer.seconds:.3f} s" if peer else "",
         f"{speed_up:.2g}×" if peer else "",
         ", ".join(targets),
-        _met(targets.values()) if targets else "",
+        met(targets.values()) if targets else "",
     )
 
 
-def _met(outcomes: Iterable[bool]) -> str:
+def met(outcomes: Iterable[bool]) -> str:
     return "yes" if all(outcomes) else "**no**"
 
 
@@ -123,7 +123,7 @@ def _large_factories(folder: Path, only: str, seeds: int) -> None:
             f"{start_ups:.0f}",
             f"{peak:.0f} MiB",
             f"{target} start-ups, {_FACTORY_MIB} MiB",
-            _met([start_ups <= target, peak <= _FACTORY_MIB]),
+            met([start_ups <= target, peak <= _FACTORY_MIB]),
         )
 
     if only not in "factory, every family; factory, sparse, in the library":

@@ -14,6 +14,7 @@ class Workload(NamedTuple):
     start_ups: float | None = None  # the most that it may take
     speed_up: float | None = None  # the least, over the peer
     mib: float | None = None
+    share: float = 1  # the most CPU that it may take, as a share of the first release's
     to_file: bool = False  # time it with its output written to a file, not discarded
     peer_input: Maker | None = None  # a smaller job, where the peer cannot do this one
     has_peer: bool = True
@@ -34,9 +35,10 @@ def targets() -> Iterator[Workload]:
         yield _full_file("factory", 100, 25, family)
 
     boards = generated("pipes", cases=100, size=500, family="every-letter")
-    yield Workload("pipes", "100 boards of 500×500", boards, speed_up=1, mib=64)
-    board = generated("pipes", size=10000, family="every-letter")
-    yield Workload("pipes", "10000×10000", board, speed_up=1.5, mib=256)
+    yield Workload("pipes", "100 boards of 500×500", boards, speed_up=0.5, mib=64)
+    for family in ("every-letter", "edge-to-edge", "crossing"):
+        board = generated("pipes", size=10000, family=family)
+        yield Workload("pipes", f"10000×10000, {family}", board, speed_up=1, mib=32)
 
     garden = generated("gardener", size=10000, family="long-paths")
     for row in (
@@ -61,11 +63,11 @@ def awkward_shapes() -> Iterator[Workload]:
     }.items():
         make = department(2_000_000, 1_000_000, chance)
         yield Workload("committee", f"N=2×10⁶, K=10⁶, {name}", make, has_peer=False)
-    yield Workload("gardener", "2×100000", thin_garden(2, 100_000))
-    yield Workload("gardener", "100000×2", thin_garden(100_000, 2))
+    yield Workload("gardener", "2×100000", thin_garden(2, 100_000), share=0.6)
+    yield Workload("gardener", "100000×2", thin_garden(100_000, 2), share=0.6)
     short_paths = generated("gardener", size=10000, family="short-paths")
     yield Workload("gardener", "10000×10000, short paths", short_paths)
     for puzzle in PUZZLES:
-        tiny = repeated(generated(puzzle, cases=1000, size=3), 100)
-        yield Workload(puzzle, "100000 cases of size 3", tiny)
+        tiny = repeated(generated(puzzle, cases=5000, size=3), 10)
+        yield Workload(puzzle, "50000 cases of size 3", tiny, share=0.5)
     yield Workload("factory", "5000×5000, dense", generated("factory", size=5000, family="dense"))

@@ -22,7 +22,7 @@ def print_answers(
     solved, unproven = _json_formats(puzzle) if as_json else (puzzle.write_result, _unproven_text)
     with outcomes_of(puzzle, file) as outcomes:
         reader, write = outcomes.reader, outcomes.progress.write
-        for outcome in outcomes.solve(time_limit, method):
+        for outcome in outcomes.solve(time_limit, method, skim=True):
             spell: _Format = unproven if type(outcome) is Unproven else solved
             write(spell(reader.case_number, outcome))
             del outcome  # it holds its case, and the next may be as large

@@ -25,16 +25,25 @@ class Outcomes:
         self.all_proven = True
 
     def solve(
-        self, seconds: float, method: str = DEFAULT_METHOD, only: int | None = None
+        self,
+        seconds: float,
+        method: str = DEFAULT_METHOD,
+        only: int | None = None,
+        skim: bool = False,
     ) -> Iterator[Outcome]:
-        """Each case's outcome, or ``only`` one's. Either way, the whole file is read."""
-        return self.solve_by(self._puzzle.solver(method, seconds), only)
+        """Each case's outcome, or ``only`` one's. Either way, the whole file is read.
+
+        With ``skim``, an outcome can be printed, but may hold too little of its case to be drawn.
+        """
+        solve = self._puzzle.solver(method, seconds)
+        return self.solve_by(solve, only, skim and method == DEFAULT_METHOD)
 
     def solve_by(
-        self, solve: Callable[[Any], _Solved], only: int | None
+        self, solve: Callable[[Any], _Solved], only: int | None, skim: bool = False
     ) -> Iterator[_Solved | Unproven]:
         puzzle, reader = self._puzzle, self.reader
-        for case in reader.cases(puzzle.header, puzzle.read_case):
+        read_case = puzzle.skim_case if skim and puzzle.skim_case else puzzle.read_case
+        for case in reader.cases(puzzle.header, read_case):
             if only is not None and not 1 <= only <= reader.case_count:
                 count = plural(reader.case_count, "case")
                 raise UpsolveError(f"there is no case {only}: the input has {count}")
@@ -65,6 +74,18 @@ def outcomes_of(puzzle: Puzzle[Any, Any], file: str) -> Iterator[Outcomes]:
         try:
             yield outcomes
         except InputError as error:
+            if reader.seems_csv:
+                error.cause += _csv_advice(puzzle)
             raise reader.locate(error) from None
     if not outcomes.all_proven:
         sys.exit(exits.UNPROVEN)
+
+
+def _csv_advice(puzzle: Puzzle[Any, Any]) -> str:
+    name = puzzle.name
+    return (
+        f". This looks like a CSV table, but the command reads the contest's format, as "
+        f"`upsolve gen {name}` prints it. For a table, use Python: import csv; "
+        f"from upsolve import {name}; rows = csv.reader(open(FILE)); "
+        f"{name}.solve({name}.{puzzle.from_csv})"
+    )

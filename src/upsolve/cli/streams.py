@@ -29,4 +29,4 @@ def open_input(path: str) -> Iterator[tuple[BinaryIO, str]]:
 
 def complain(message: str) -> None:
     """Write one line to standard error."""
-    print(f"upsolve: {message}", file=sys.stderr)
+    sys.stderr.write(f"upsolve: {message}\n")

@@ -36,15 +36,13 @@ def read_aligned(text: str) -> "array[float] | None":
     return array("d", yes.tobytes()) if yes.max() <= 1 else None
 
 
-def read_array(values: Any) -> "array[float] | None":
-    """The chances in a flat array, or None if it holds strings, objects or a mask."""
+def read_array(values: Any) -> "array[float]":
+    """A flat array's chances, up to the first bad one. Strings, objects and masks give none."""
     if type(values) is not np.ndarray or not np.can_cast(values.dtype, np.float64):
-        return None
+        return array("d")
     yes = values.astype(np.float64) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
     valid = (yes >= decimals.SMALLEST) & (yes <= 1) | (yes == 0)
-    if not valid.all():
-        decimals.parse(str(yes[valid.argmin()]))  # This raises the error that names the cause.
-    return array("d", yes.tobytes())
+    return array("d", (yes if valid.all() else yes[: valid.argmin()]).tobytes())
 
 
 def complements(chances: "array[float]") -> "array[float]":

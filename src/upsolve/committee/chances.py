@@ -7,12 +7,13 @@ from typing import Any, SupportsFloat, overload
 
 from upsolve.committee import decimals
 from upsolve.core.errors import InputError, LimitError
+from upsolve.core.wording import brief
 
 MAX_MEMBERS = 10**7
 MANY = 50_000  # From this many members on, NumPy saves more time than its import takes.
 _SHOWN = 200  # A repr lists at most this many members.
 
-Values = Iterable[SupportsFloat | str]
+Values = Iterable[SupportsFloat | str | Sequence[Any]] | Mapping[Any, SupportsFloat | str]
 
 
 class Chances(Sequence[float]):
@@ -23,33 +24,47 @@ class Chances(Sequence[float]):
     ([0.25, 1.0], [0.75, 1e-20])
     """
 
+    names: Sequence[Any] | None = None  # as the caller's table had them
+
     def __init__(self, yes: "array[float]", no: "array[float]") -> None:
         self._yes, self._no = yes, no
 
     @staticmethod
     def of(values: Values) -> "Chances":
-        """Check and pack numbers, decimal strings or an array of them."""
+        """Check and pack numbers or decimal strings, with their names if they come in a table."""
         if isinstance(values, Chances):
             return values
-        if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        if isinstance(values, str | bytes) or not isinstance(values, Iterable):
             raise InputError(f"the chances must be a list of numbers, not {type(values).__name__}")
-        packer = Packer()
-        if hasattr(values, "__array__"):
+        from upsolve.committee.tables import names_and_chances  # The command never needs it.
+
+        (names, rest), packer = names_and_chances(values), Packer()
+        if hasattr(rest, "__array__"):
             import numpy as np
 
             from upsolve.committee import bulk
 
-            table = np.asanyarray(values)
+            table = np.asanyarray(rest)
             if len(shape := table.shape) != 1 and not (len(shape) == 2 and 1 in shape):
-                raise InputError(f"the chances must be a flat array, not one of shape {shape}")
+                raise InputError(
+                    f"the chances must be a flat array, not one of shape {shape}; "
+                    "a table may have one column of names and one of chances"
+                )
             check_count(table.size)
-            values = np.ravel(table)
-            if floats := bulk.read_array(values):
-                packer.yes += floats
-                return packer.chances()
-        for value in values:
-            packer.append(value)
-        return packer.chances()
+            flat = np.ravel(table)
+            packer.yes += bulk.read_array(flat)
+            rest = flat[len(packer.yes) :]
+        for member, value in enumerate(rest, len(packer.yes)):
+            try:
+                packer.append(value)
+            except InputError as error:
+                if member >= MAX_MEMBERS:
+                    raise
+                who = f"member {member + 1}" if names is None else brief(list(names)[member])
+                raise type(error)(f"the chance of {who}: {error.cause}") from None
+        chances = packer.chances()
+        chances.names = names
+        return chances
 
     @property
     def yes(self) -> "memoryview[float]":
@@ -134,15 +149,19 @@ class Packer:
             self._fine_no.append(no)
 
     def chances(self) -> Chances:
-        if len(self.yes) < MANY:
-            no = array("d", [1 - p if p <= 0.5 else decimals.complement(p) for p in self.yes])
-        else:
-            from upsolve.committee import bulk
-
-            no = bulk.complements(self.yes)
+        no = complements(self.yes)
         for member, chance in zip(self._fine_members, self._fine_no, strict=True):
             no[member] = chance
         return Chances(self.yes, no)
+
+
+def complements(yes: "array[float]") -> "array[float]":
+    """The chances of a no, for chances of a yes that have no more digits than a float."""
+    if len(yes) < MANY:
+        return array("d", [1 - p if p <= 0.5 else decimals.complement(p) for p in yes])
+    from upsolve.committee import bulk
+
+    return bulk.complements(yes)
 
 
 def check_count(members: int) -> None:

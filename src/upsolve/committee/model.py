@@ -10,6 +10,7 @@ split      M, which names the committee of the M lowest chances and the K-M high
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from upsolve.committee.chances import Chances, Values, check_count
 from upsolve.committee.widefloat import WideFloat
@@ -26,6 +27,9 @@ class Department:
     stands for the decimal that it prints as; a string, Decimal or Fraction can come closer to 1
     than a float does. A chance is 0, 1, or at least 1e-300 from both.
 
+    Members keep their ``names`` from a pandas index, a mapping, a two-column DataFrame, a list of
+    (name, chance) pairs, or rows from ``csv.reader``, with or without a header.
+
     >>> Department([0.1, 0.2, 0.5, 1], seats=2)
     Department(chances=[0.1, 0.2, 0.5, 1.0], seats=2)
     >>> Department([0.1, 0.2, 0.5, 1], seats=3)
@@ -41,6 +45,24 @@ class Department:
         object.__setattr__(self, "seats", as_integer(seats, "seats"))
         check_sizes(len(self.chances), self.seats)
 
+    @cached_property
+    def names(self) -> tuple[Any, ...] | None:
+        """Each member's name, or None if the chances came without names."""
+        from upsolve.committee.tables import require_distinct
+
+        if self.chances.names is None:
+            return None
+        # A pandas index may repeat a label, and that matters only to whoever asks for names.
+        require_distinct(self.chances.names)
+        return tuple(self.chances.names)
+
+
+def parsed_department(chances: Chances, seats: int) -> Department:
+    """The reader's quicker constructor, for sizes that it has checked."""
+    department = object.__new__(Department)
+    department.__dict__.update(chances=chances, seats=seats)
+    return department
+
 
 def check_sizes(members: int, seats: int) -> None:
     check_count(members)
@@ -52,7 +74,7 @@ def check_sizes(members: int, seats: int) -> None:
         raise InputError(f"K must be even, not {seats}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Result(Drawable):
     """A best committee, named by its ``split``, and its chance of a tie.
 
@@ -63,6 +85,9 @@ class Result(Drawable):
     case: Department
     split: int
     chance: WideFloat
+
+    def __init__(self, case: Department, split: int, chance: WideFloat) -> None:
+        self.__dict__.update(case=case, split=split, chance=chance)
 
     @property
     def answer(self) -> float:
@@ -83,3 +108,9 @@ class Result(Drawable):
         """The committee, as increasing positions in ``case.chances``. O(N log N), once."""
         left_out = len(self.case.chances) - self.case.seats
         return tuple(self.case.chances.outside_ranks(self.split, self.split + left_out))
+
+    @property
+    def names(self) -> tuple[Any, ...] | None:
+        """The names of ``members``, or None if the chances came without names."""
+        names = self.case.names
+        return None if names is None else tuple(names[member] for member in self.members)

@@ -1,13 +1,14 @@
 """The contest format: ``N K`` and N probabilities in, ``Case #x: chance`` out."""
 
 import re
+from array import array
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from upsolve.committee import decimals
-from upsolve.committee.chances import MANY, Packer
-from upsolve.committee.model import Department, Result, check_sizes
+from upsolve.committee.chances import MANY, Chances, Packer, complements
+from upsolve.committee.model import Department, Result, check_sizes, parsed_department
 from upsolve.core.puzzle import JsonNumber
 from upsolve.core.reader import Reader
 
@@ -18,13 +19,23 @@ _SHORT_WORD = 16  # A float keeps every digit of a word with at most this many c
 # that is in no number. It shows quickly whether `float` could misread any word.
 _SHAPES = dict.fromkeys(b"0123456789.", "0") | dict.fromkeys(b"eE+-", "e") | {9: " ", 32: " "}
 _SHAPE = "".join(_SHAPES.get(byte, "?") for byte in range(256)).encode()
+_LONG_WORD = "0" * (_SHORT_WORD + 1)
 
 
 def read_case(reader: Reader, members: int, seats: int) -> Department:
     check_sizes(members, seats)
+    what = f"{members} probabilities"
+    line = reader.line(what)
+    if len(line) <= _FEW_CHARACTERS:  # Most cases are one short line of short decimals.
+        values, exact = _floats(line)
+        if exact and len(values) == members:
+            yes = array("d", values)
+            return parsed_department(Chances(yes, complements(yes)), seats)
+    reader.put_back(line)
+    del line  # It may be 100 MB long.
     packer = Packer()
-    reader.numbers(members, f"{members} probabilities", partial(_read_line, packer, members))
-    return Department(packer.chances(), seats)
+    reader.numbers(members, what, partial(_read_line, packer, members))
+    return parsed_department(packer.chances(), seats)
 
 
 def _read_line(packer: Packer, members: int, line: str) -> str:
@@ -43,22 +54,33 @@ def _read_line(packer: Packer, members: int, line: str) -> str:
 
 
 def _read_piece(packer: Packer, piece: str) -> None:
-    words, shape = piece.split(), piece.encode().translate(_SHAPE)
-    try:
-        values = [] if b"?" in shape else list(map(float, words))
-    except ValueError:
-        values = []
+    values, exact = _floats(piece)
     if not values:
-        for word in words:  # Reading one word at a time names the bad word.
+        for word in piece.split():  # Reading one word at a time names the bad word.
             packer.append(word)
         return
     start = len(packer.yes)
     packer.yes.fromlist(values)
-    if b"e" in shape or b"0" * (_SHORT_WORD + 1) in shape or max(values) > 1:
-        for member, (word, yes) in enumerate(zip(words, values, strict=True), start):
+    if not exact:
+        for member, (word, yes) in enumerate(zip(piece.split(), values, strict=True), start):
             rounded = yes >= decimals.NEAR_ONE and len(word) > _SHORT_WORD and word != repr(yes)
             if rounded or not decimals.SMALLEST <= yes <= 1:
                 packer.reread(member, word)
+
+
+def _floats(text: str) -> tuple[list[float], bool]:
+    """The words as floats, and whether all are surely chances that have kept every digit.
+
+    The list is empty if any word is not a number.
+    """
+    shape = text.encode().translate(_SHAPE).decode()
+    try:
+        values = [] if "?" in shape else [*map(float, text.split())]
+    except ValueError:
+        values = []
+    return values, bool(values) and "e" not in shape and _LONG_WORD not in shape and max(
+        values
+    ) <= 1
 
 
 def write_case(case: Department) -> str:
@@ -66,7 +88,7 @@ def write_case(case: Department) -> str:
 
 
 def write_result(number: int, result: Result) -> Iterable[bytes]:
-    return [f"Case #{number}: {result.chance}\n".encode()]
+    return [f"Case #{number}: {result.chance!s}\n".encode()]
 
 
 def write_json(result: Result) -> tuple[object, dict[str, Any]]:

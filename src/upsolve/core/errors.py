@@ -21,13 +21,12 @@ class InputError(UpsolveError, ValueError):
         self.case: int | None = None
 
     def __str__(self) -> str:
-        place = [
-            self.source and printable(self.source),
-            self.line and f"line {self.line}",
-            self.case and f"case {self.case}",
-        ]
-        where = ", ".join(part for part in place if part)
-        return f"{where}: {self.cause}" if where else self.cause
+        place = [printable(self.source)] if self.source else []
+        if self.line:
+            place.append(f"line {self.line}")
+        if self.case:
+            place.append(f"case {self.case}")
+        return f"{', '.join(place)}: {self.cause}" if place else self.cause
 
 
 class LimitError(InputError):

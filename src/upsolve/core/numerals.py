@@ -12,9 +12,9 @@ DECIMAL = r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 
 _LONGEST_INTEGER = 4000  # digits; int() itself gives up at 4300
 _TOO_LARGE = 10**_LONGEST_INTEGER
-# Looking a word up is three times as fast as int(), and the headers of most cases are this small.
+# Looking a word up is twice as fast as int(), and this table covers most numbers of a small case.
 _small_integer = {str(number): number for number in range(256)}.__getitem__
-_SHORT_LINE = 16  # characters
+_SHORT_LINE, _LONG_LINE = 1 << 10, 1 << 18  # characters
 _CAUSES = (
     ("[\0\ufffd]", "the file is not UTF-8 text (is it UTF-16?); save it as UTF-8"),
     ("[\u2010-\u2015\u2212]", "it has a typographic dash; type a plain '-'"),
@@ -41,12 +41,14 @@ def parse_integers(line: str) -> list[int]:
     >>> parse_integers("3\t 14")
     [3, 14]
     """
+    try:
+        if len(line) <= _SHORT_LINE:
+            return [*map(_small_integer, line.split())]
+        if len(line) >= _LONG_LINE:
+            return _parse_in_bulk(line)
+    except (KeyError, ValueError):
+        pass  # The general way, below, takes every number and names a bad word.
     words = line.split()
-    if len(line) <= _SHORT_LINE:
-        try:
-            return [*map(_small_integer, words)]
-        except KeyError:
-            pass
     # int() would also take underscores and other scripts' digits.
     plain = line.isascii() and "_" not in line
     if plain and (len(line) <= _LONGEST_INTEGER or max(map(len, words)) <= _LONGEST_INTEGER):
@@ -55,6 +57,18 @@ def parse_integers(line: str) -> list[int]:
         except ValueError:
             pass  # Parsing one word at a time, below, names the bad word.
     return list(map(_parse_integer, words))
+
+
+def _parse_in_bulk(line: str) -> list[int]:
+    """Plain numbers, one space apart. As a JSON list they are read with no string for each."""
+    import json
+
+    if line.encode().translate(None, b"0123456789 "):
+        raise ValueError
+    numbers: list[int] = json.loads(f"[{line.replace(' ', ',')}]")
+    if sum(numbers) >= _TOO_LARGE:
+        raise ValueError
+    return numbers
 
 
 def _parse_integer(word: str) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -48,6 +49,11 @@ class Drawable:
         return str(import_module("upsolve.canvas.explainer").Explanation.of(self).svg())
 
 
+def on_demand(work_out: Callable[[Any], object]) -> Any:
+    """Stands for a dataclass's field that, unless it is set, is worked out when first read."""
+    return cached_property(work_out)
+
+
 Outcome = Result | Unproven
 
 CaseT = TypeVar("CaseT")
@@ -84,6 +90,9 @@ class Puzzle(Generic[CaseT, ResultT]):
     write_case: Callable[[CaseT], str]
     write_result: Callable[[int, ResultT], Iterable[bytes]]  # takes the case's number first
     write_json: Callable[[ResultT], tuple[object, dict[str, Any]]]  # the answer and the witness
+    # Like `read_case`, but it may keep only what the default method and the two writers need.
+    skim_case: Callable[..., CaseT] | None = None
+    from_csv: str = ""  # Python that makes a case of `rows`, which come from csv.reader
 
     def __reduce__(self) -> tuple[Callable[[str], object], tuple[str]]:
         # Pickling by name lets ``read`` and ``write`` go to other processes.

@@ -28,6 +28,18 @@ def quote(text: str, most: int = 40) -> str:
     return f"'{printable(text[:most])}{'...' if len(text) > most else ''}'"
 
 
+def brief(value: object) -> str:
+    """Any value from a caller, short and printable.
+
+    >>> brief("Ada"), brief(float("nan"))
+    ("'Ada'", 'nan')
+    """
+    try:
+        return quote(value) if isinstance(value, str) else printable(reprlib.repr(value))
+    except ValueError:  # Python refuses to print an integer of over 4300 digits.
+        return "a value of thousands of digits"
+
+
 def plural(count: int, noun: str, nouns: str = "") -> str:
     """A count with its noun.
 

@@ -10,16 +10,18 @@ ring      the number of courtiers, 2(R+C)
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from operator import index
 from typing import Any, Literal, NamedTuple
 
 from upsolve.core.errors import InputError, LimitError
-from upsolve.core.numerals import as_integer
-from upsolve.core.puzzle import Drawable
-from upsolve.core.tables import table_rows
-from upsolve.core.wording import brief_repr, series, some
+from upsolve.core.numerals import as_integer, parse_integers
+from upsolve.core.puzzle import Drawable, on_demand
+from upsolve.core.tables import table_rows, tidy_rows
+from upsolve.core.wording import brief, brief_repr, series, some
 
 MAX_CELLS = 10**9
 MAX_PAIRS = 2 * 10**6  # a garden has R+C pairs
@@ -35,6 +37,8 @@ Maze = Sequence[str]
 class Garden:
     """A garden and its R+C pairs, kept in the order given. R*C <= 10^9 and R+C <= 2*10^6.
 
+    The pairs may be a list, an array, a DataFrame, or rows from ``csv.reader``.
+
     >>> Garden(rows=1, columns=1, pairs=[(0, 3), (2, 1)]).partners
     (3, 2, 1, 0)
     >>> Garden(1, 1, [(0, 3), (2, 3)])
@@ -44,7 +48,7 @@ class Garden:
 
     rows: int
     columns: int
-    pairs: tuple[Pair, ...]
+    pairs: tuple[Pair, ...] = on_demand(lambda garden: _pairs(garden._courtiers))
     partners: tuple[int, ...] = field(init=False, repr=False, compare=False)
 
     __repr__ = brief_repr
@@ -52,20 +56,55 @@ class Garden:
     def __init__(self, rows: int, columns: int, pairs: Iterable[Iterable[int]]) -> None:
         rows, columns = as_integer(rows, "R"), as_integer(columns, "C")
         require_shape(rows, columns)
-        try:
-            plain = tuple([(index(one), index(other)) for one, other in table_rows(pairs)])
-        except (TypeError, ValueError):
-            raise InputError("each pair must be two whole numbers") from None
+        plain = _plain_pairs(pairs, rows + columns)
         if len(plain) != rows + columns:
             raise InputError(f"there must be R+C = {rows + columns} pairs, not {len(plain)}")
-        vars(self).update(rows=rows, columns=columns, pairs=plain, partners=_partners(plain))
+        partners = _partners([*chain.from_iterable(plain)], first=0)
+        self.__dict__.update(rows=rows, columns=columns, pairs=plain, partners=partners)
 
 
-def parsed_garden(rows: int, columns: int, pairs: tuple[Pair, ...]) -> Garden:
-    """The reader's quicker constructor, for a valid shape and R+C pairs of plain ints."""
-    garden = object.__new__(Garden)
-    vars(garden).update(rows=rows, columns=columns, pairs=pairs, partners=_partners(pairs))
+def _plain_pairs(table: Any, count: int) -> tuple[Pair, ...]:
+    """A caller's pairs as ints. ``count`` are expected, so one more may be a header."""
+    rule = "each pair must be two whole numbers"
+    if not isinstance(table := table_rows(table), Iterable):
+        raise InputError(f"{rule}, and the pairs must be a list, not {type(table).__name__}")
+    rows = list(table)
+    with suppress(TypeError, ValueError):
+        return tuple([(index(one), index(other)) for one, other in rows])
+    rows, pairs = list(tidy_rows(rows)), []
+    if rows and _is_header(rows[0], one_too_many=len(rows) == count + 1):
+        del rows[0]
+    for number, row in enumerate(rows, 1):
+        try:
+            one, other = map(_courtier, () if isinstance(row, str) else row)
+        except (TypeError, ValueError):
+            raise InputError(f"{rule}, but pair {number} is {brief(row)}") from None
+        pairs.append((one, other))
+    return tuple(pairs)
+
+
+def _is_header(row: Any, one_too_many: bool) -> bool:
+    if not isinstance(row, list) or not all(isinstance(cell, str) for cell in row):
+        return False
+    # pandas calls columns 0 and 1 if they have no names.
+    return all(cell[:1].isalpha() for cell in row) or (one_too_many and row == ["0", "1"])
+
+
+def _courtier(cell: Any) -> int:
+    (number,) = parse_integers(cell) if isinstance(cell, str) else [index(cell)]
+    return number
+
+
+def parsed_garden(rows: int, columns: int, courtiers: Sequence[int]) -> Garden:
+    """The reader's quicker constructor, for a valid shape and 2(R+C) courtiers numbered from 1."""
+    garden, partners = object.__new__(Garden), _partners(courtiers, 1)
+    garden.__dict__.update(rows=rows, columns=columns, _courtiers=courtiers, partners=partners)
     return garden
+
+
+def _pairs(courtiers: Sequence[int]) -> tuple[Pair, ...]:
+    rest = iter(courtiers)
+    return tuple([(one - 1, next(rest) - 1) for one in rest])
 
 
 def require_shape(rows: int, columns: int) -> None:
@@ -99,21 +138,24 @@ def courtier_at(rows: int, columns: int, row: int, column: int) -> int:
     return 2 * (columns + rows) - 1 - row
 
 
-def _partners(pairs: Sequence[Pair]) -> tuple[int, ...]:
-    partners = [-1] * (2 * len(pairs))
+def _partners(courtiers: Sequence[int], first: int) -> tuple[int, ...]:
+    """Each courtier's partner, from the pairs' courtiers in a row, numbered from ``first``."""
+    numbers, rest = [first - 1] * (first + len(courtiers)), iter(courtiers)
     try:
-        for one, other in pairs:
-            partners[one] = other
-            partners[other] = one
+        for one in rest:
+            numbers[one] = other = next(rest)
+            numbers[other] = one
     except IndexError:
-        pass
+        raise _numbering_error(courtiers, first) from None
+    # Subtracting also makes new ints, side by side in memory, which are much quicker to visit.
+    partners = tuple([number - first for number in numbers[first:]])
     # There are as many writes as places, so a bad or repeated courtier leaves a negative one.
     if min(partners) < 0:
-        raise numbering_error([courtier for pair in pairs for courtier in pair], first=0)
-    return tuple(partners)
+        raise _numbering_error(courtiers, first)
+    return partners
 
 
-def numbering_error(courtiers: Sequence[int], first: int) -> InputError:
+def _numbering_error(courtiers: Sequence[int], first: int) -> InputError:
     """The error for courtiers that fail to be a permutation of the numbers from ``first`` up."""
     valid = range(first, first + len(courtiers))
     missing = set(valid)
@@ -195,7 +237,7 @@ def _from_one(pairs: Sequence[Pair]) -> list[Pair]:
     return [(one + 1, other + 1) for one, other in pairs]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Result(Drawable):
     """A maze that joins every pair, or the reason that there is none.
 
@@ -208,6 +250,9 @@ class Result(Drawable):
     reason: Obstacle | None = None
 
     __repr__ = brief_repr
+
+    def __init__(self, case: Garden, maze: Maze | None, reason: Obstacle | None = None) -> None:
+        self.__dict__.update(case=case, maze=maze, reason=reason)
 
     @cached_property
     def answer(self) -> tuple[str, ...] | None:

@@ -13,7 +13,7 @@ top one just once, so the middle part is a slice of one working row that seldom 
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import add, sub
 from typing import Any
@@ -23,13 +23,16 @@ from upsolve.core.wording import brief_repr
 Depths = tuple[int, ...]
 
 _HEDGES = b"/\\"  # for an even and an odd M + i + j
+_EVEN, _ODD = _HEDGES * 128, _HEDGES[::-1] * 128  # by a parity, in an even and an odd column
 _FLIP = _HEDGES[0] ^ _HEDGES[1]
 _CHUNK_CELLS = 1 << 16
 _BLOCK_CELLS, _BLOCK_ROWS = 1 << 22, 2048  # the most that indexing makes and keeps at a time
+_FEW_CELLS = 40  # Up to here, the formula itself is quicker than preparing to make rows.
+_BISECTED = 64  # Bisecting for one row costs about as much as listing this many columns.
 _THIN = 32  # A tall maze with at most this many columns is quicker to make column by column.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class StreamedMaze(Sequence[str]):
     """A maze's rows, from the courtiers' depths. All of them take O(R+C) steps and memory."""
 
@@ -39,6 +42,9 @@ class StreamedMaze(Sequence[str]):
     right: Depths
 
     __repr__ = brief_repr
+
+    def __init__(self, top: Depths, bottom: Depths, left: Depths, right: Depths) -> None:
+        self.__dict__.update(top=top, bottom=bottom, left=left, right=right)
 
     def __len__(self) -> int:
         return len(self.left)
@@ -64,6 +70,8 @@ class StreamedMaze(Sequence[str]):
     def chunks(self) -> Iterable[bytes]:
         """The maze as ASCII text, a whole number of lines at a time."""
         rows, columns = len(self.left), len(self.top)
+        if rows * columns <= _FEW_CELLS:
+            return [_cell_by_cell(self.top, self.bottom, self.left, self.right)]
         if columns > _THIN or columns >= rows:
             return _text(self.top, self.bottom, self.left, self.right, range(rows))
         # The formula is symmetric in rows and columns, and transposing changes neither hedge.
@@ -74,22 +82,42 @@ class StreamedMaze(Sequence[str]):
         return [bytes(text)]
 
 
+def _cell_by_cell(top: Depths, bottom: Depths, left: Depths, right: Depths) -> bytes:
+    """The whole maze, straight from the formula."""
+    text, below, columns = bytearray(), len(left), range(len(top))
+    for row, west in enumerate(left):
+        below -= 1
+        east = right[row] - columns[-1]
+        for column in columns:  # These tests are twice as fast as one call of max().
+            height = top[column] - row
+            if bottom[column] - below > height:
+                height = bottom[column] - below
+            if west - column > height:
+                height = west - column
+            if east + column > height:
+                height = east + column
+            text.append(_HEDGES[(height + row + column) & 1])
+        text += b"\n"
+    return bytes(text)
+
+
 def _text(top: Depths, bottom: Depths, left: Depths, right: Depths, span: range) -> Iterator[bytes]:
     """The lines of the consecutive rows in ``span``, joined into chunks."""
     rows, columns = len(left), len(top)
-    # Neighbours' depths differ by at most 1, so these four lists are sorted and can be bisected.
-    top_plus = list(map(add, top, range(columns)))
-    bottom_plus = list(map(add, bottom, range(columns)))
-    top_minus = list(map(sub, range(columns), top))
-    bottom_minus = list(map(sub, range(columns), bottom))
+    # Neighbours' depths differ by at most 1, so these four are sorted and can be bisected.
+    combine = _Combined if len(span) * _BISECTED < columns else _combined
+    top_plus, bottom_plus = combine(add, top), combine(add, bottom)
+    top_minus, bottom_minus = combine(sub, top), combine(sub, bottom)
 
     # The working row starts with the top's hedges, and a column flips where the bottom overtakes.
     # If lead + rows is odd, the two terms tie on the way, so both give the same hedge.
-    middle = bytearray([_HEDGES[total & 1] for total in top_plus])
-    flips: defaultdict[int, list[int]] = defaultdict(list)
+    middle = bytearray([depth & 1 for depth in top])
+    middle[::2], middle[1::2] = middle[::2].translate(_EVEN), middle[1::2].translate(_ODD)
     first, last = span[0], span[-1]
+    flips: defaultdict[int, list[int]] = defaultdict(list)
+    most = 2 * last - rows
     for column, lead in enumerate(map(sub, top, bottom)):
-        if not (lead + rows) & 1:
+        if lead <= most and not (lead + rows) & 1:
             row = (lead + rows) // 2
             flips[row if row > first else first].append(column)
 
@@ -110,3 +138,21 @@ def _text(top: Depths, bottom: Depths, left: Depths, right: Depths, span: range)
         if not (last - row) % rows_per_chunk:
             yield b"".join(pieces)
             pieces.clear()
+
+
+def _combined(operation: Callable[[int, int], int], depths: Depths) -> list[int]:
+    """Each column's number, plus or minus its depth."""
+    return list(map(operation, range(len(depths)), depths))
+
+
+class _Combined:
+    """The same as ``_combined``, but worked out only where it is read. This suits a few rows."""
+
+    def __init__(self, operation: Callable[[int, int], int], depths: Depths) -> None:
+        self._operation, self._depths = operation, depths
+
+    def __len__(self) -> int:
+        return len(self._depths)
+
+    def __getitem__(self, column: int) -> int:
+        return self._operation(column, self._depths[column])

@@ -1,6 +1,7 @@
 """A board of Hey Gamers, held as one byte string so that rows and columns are slices of it."""
 
 import operator
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
@@ -8,15 +9,18 @@ from typing import Any, Self
 
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import unexpected
-from upsolve.core.tables import table_rows
-from upsolve.core.wording import abridge, plural
+from upsolve.core.tables import table_rows, tidy_rows
+from upsolve.core.wording import abridge, brief, plural
+from upsolve.pipes.scanning import not_pipes
 
 MAX_CELLS = 200_000_000
-PIPES = b"-|"
 
 Cell = tuple[int, int]  # row, column
+Ends = dict[str, tuple[Cell, ...]]  # where each letter stands, in reading order
+# Some consecutive cells: the position of the first, the cells, and those that are not pipes.
+Block = tuple[int, bytearray, bytearray]
 
-_CHUNK = 1 << 16  # This many cells are searched at once, because they fit in the processor's cache.
+CELLS_AT_ONCE = 1 << 18  # This many fit in the processor's cache.
 
 
 class CellError(InputError):
@@ -32,6 +36,7 @@ class Board:
     """Equal rows of ``-``, ``|`` and ASCII letters, each letter at most twice. R*C <= 2*10^8.
 
     A row is a string or a list of cells. A NumPy array or a DataFrame is read by its values.
+    Rows from ``csv.reader`` may be blank, and may start with a header that no board could have.
 
     >>> board = Board(["A|A", "-b-"])
     >>> board.ends["A"], board.lone_letters
@@ -40,26 +45,32 @@ class Board:
 
     width: int
     cells: bytes  # row after row
-    _ends: dict[str, tuple[Cell, ...]] = field(compare=False)
+    _ends: Ends = field(compare=False)
 
     def __init__(self, rows: Iterable[str | Iterable[str]]) -> None:
         table = table_rows(rows)
         if isinstance(table, str) or not isinstance(table, Iterable):
             raise InputError(f"a board takes a list of rows, not {type(rows).__name__}")
-        lines = list(map(_row_text, table))
+        lines = [_row_text(row, index) for index, row in enumerate(_without_header(table))]
         width = len(lines[0]) if lines else 0
         require_size(len(lines), width)
-        self._fill(width, b"".join(encode_row(row, i, width) for i, row in enumerate(lines)))
+        cells = b"".join(encode_row(row, index, width) for index, row in enumerate(lines))
+        self.__dict__.update(width=width, cells=cells, _ends=_ends_of(width, cells))
 
     @classmethod
-    def _from_cells(cls, width: int, cells: bytes) -> Self:
+    def _from_cells(cls, width: int, cells: bytes, ends: Ends | None = None) -> Self:
         """A board from its cells, row after row. The caller has already checked its shape."""
-        board = cls.__new__(cls)
-        board._fill(width, cells)
+        board = object.__new__(cls)
+        if ends is None:
+            ends = _ends_of(width, cells)
+        board.__dict__.update(width=width, cells=cells, _ends=ends)
         return board
 
-    def _fill(self, width: int, cells: bytes) -> None:
-        vars(self).update(width=width, cells=cells, _ends=_find_ends(width, cells))
+    def _between(self, start: Cell, end: Cell) -> bytes:
+        """The cells between two that share a row or a column, given in reading order."""
+        (top, left), (bottom, right), width = start, end, self.width
+        stride = 1 if top == bottom else width
+        return self.cells[top * width + left + stride : bottom * width + right : stride]
 
     def __repr__(self) -> str:
         small = len(self.cells) <= 1000
@@ -103,15 +114,29 @@ def require_size(height: int, width: int) -> None:
         raise LimitError(f"the board is {size}, past the limit of {MAX_CELLS} cells")
 
 
-def _row_text(row: Any) -> str:
+def _without_header(table: Iterable[Any]) -> list[Any]:
+    rows = list(tidy_rows(table))
+    match rows:
+        case [list(titles), _, *_] if all(isinstance(title, str) for title in titles):
+            # A letter is a cell, and in a table with one column a word is a row.
+            cells = (title.isalpha() and 1 in (len(title), len(titles)) for title in titles)
+            if not any(cells) and all(re.fullmatch(r"\w[\w ]*", title) for title in titles):
+                return rows[1:]
+    return rows
+
+
+def _row_text(row: Any, index: int) -> str:
     cells = row.tolist() if hasattr(row, "tolist") else row
     if isinstance(cells, str):
         return cells
-    strings = isinstance(cells, list | tuple) and all(isinstance(cell, str) for cell in cells)
-    # A table with one column may hold a whole row in each entry.
-    if strings and (len(cells) == 1 or all(len(cell) == 1 for cell in cells)):
-        return "".join(cells)
-    raise InputError("a board's rows must be strings, or lists of single characters")
+    rule = "a board's rows must be strings, or lists of single characters"
+    if not isinstance(cells, list | tuple):
+        raise InputError(f"{rule}, but row {index + 1} is of type {type(row).__name__}")
+    for column, cell in enumerate(cells):
+        # A table with one column may hold a whole row in each entry.
+        if not isinstance(cell, str) or 1 not in (len(cell), len(cells)):
+            raise InputError(f"{rule}, but {place((index, column))} holds {brief(cell)}")
+    return "".join(cells)
 
 
 def encode_row(row: str, index: int, width: int) -> bytes:
@@ -124,29 +149,42 @@ def encode_row(row: str, index: int, width: int) -> bytes:
     raise InputError(f"row {index + 1} has {plural(len(row), 'cell')}, not {width}")
 
 
-def _find_ends(width: int, cells: bytes) -> dict[str, tuple[Cell, ...]]:
-    ends: dict[str, tuple[Cell, ...]] = {}
-    for position in _not_pipes(cells):
-        letter, cell = chr(cells[position]), divmod(position, width)
-        if not letter.isalpha():
-            raise _stray(letter, cell)
-        ends[letter] = (*ends.get(letter, ()), cell)
-        if len(ends[letter]) > 2:
-            raise CellError(
-                f"the letter {letter} appears {cells.count(ord(letter))} times (the third at "
-                f"{place(cell)}), so its pairs are ambiguous; a letter may appear only twice",
-                cell[0],
-            )
+def _ends_of(width: int, cells: bytes) -> Ends:
+    ends: Ends = {}
+    blocks = _blocks_of(cells)
+    for block in blocks:
+        add_ends(ends, width, block, rest=blocks)
     return ends
 
 
-def _not_pipes(cells: bytes) -> Iterator[int]:
-    """The positions that hold no pipe. Delete a chunk's pipes, then find the few cells left."""
-    for start in range(0, len(cells), _CHUNK):
-        position = start - 1
-        for code in cells[start : start + _CHUNK].translate(None, PIPES):
-            position = cells.find(code, position + 1)
-            yield position
+def _blocks_of(cells: bytes) -> Iterator[Block]:
+    for start in range(0, len(cells), CELLS_AT_ONCE):
+        part = bytearray(cells[start : start + CELLS_AT_ONCE])
+        yield start, part, not_pipes(part)
+
+
+def add_ends(ends: Ends, width: int, block: Block, rest: Iterable[Block] = ()) -> None:
+    """Note where a block's letters stand, and refuse any other cell that is not a pipe.
+
+    The ``rest`` of the blocks are read only after a fault, to tell how often a letter appears.
+    """
+    (start, cells, letters), position = block, -1
+    for code in letters:
+        position = cells.find(code, position + 1)
+        letter, cell = chr(code), divmod(start + position, width)
+        if letter not in ends and letter.isalpha():
+            ends[letter] = (cell,)
+        elif letter in ends and len(ends[letter]) == 1:
+            ends[letter] += (cell,)
+        else:
+            count = 2 + cells.count(code, position) + sum(later[1].count(code) for later in rest)
+            if letter not in ends:
+                raise _stray(letter, cell)
+            raise CellError(
+                f"the letter {letter} appears {count} times (the third at {place(cell)}), "
+                "so its pairs are ambiguous; a letter may appear only twice",
+                cell[0],
+            )
 
 
 def _stray(character: str, cell: Cell) -> CellError:

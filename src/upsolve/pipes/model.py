@@ -42,9 +42,7 @@ class Route(NamedTuple):
 
     def contents(self, board: Board) -> bytes:
         """What the cells between the ends hold now."""
-        (top, left), (bottom, right), width = self.start, self.end, board.width
-        stride = 1 if self.horizontal else width
-        return board.cells[top * width + left + stride : bottom * width + right : stride]
+        return board._between(self.start, self.end)
 
 
 def routes(board: Board) -> list[Route]:
@@ -130,13 +128,16 @@ class Crossing(NamedTuple):
 Obstacle = Misaligned | Blocked | Crossing
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Result(Drawable):
     """The fewest clicks, or the reason that no clicks will do."""
 
     case: Board
     answer: int | None
     reason: Obstacle | None = None
+
+    def __init__(self, case: Board, answer: int | None, reason: Obstacle | None = None) -> None:
+        self.__dict__.update(case=case, answer=answer, reason=reason)
 
     def clicks(self) -> Iterator[Cell]:
         """The cells to click, route by route. Routes are forced, so this set is the only one."""

@@ -5,9 +5,9 @@ blocks of one level, the next level's are ab < ac < bc: each match joins two dif
 the earlier half first. So a block is known by its level and its rank, and level 0 is P < R < S.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from upsolve.core.errors import LimitError
 from upsolve.core.numerals import as_integer
@@ -17,7 +17,9 @@ MAX_SLICE = 2**26
 
 HALVES = ((0, 1), (0, 2), (1, 2))  # the ranks of the two halves of a block of each rank
 PLAYERS = "PRS"  # the blocks of level 0
-_CHUNK_LEVEL = 17  # Three blocks of 128 KiB fit in the processor's cache.
+CHUNK_LEVEL = 17  # Three blocks of 128 KiB fit in the processor's cache.
+
+Counts = tuple[int, int, int]  # rock, paper, scissors
 
 
 @dataclass(frozen=True)
@@ -54,28 +56,41 @@ class Lineup:
                 f"a line-up exists, but N is {self.rounds} and the limit for spelling one out is "
                 f"{MAX_SPELLED_ROUNDS}; the library gives the player at any position"
             )
-        depth = max(self.rounds - _CHUNK_LEVEL, 0)
-        blocks = _blocks(self.rounds - depth)
+        depth = max(self.rounds - CHUNK_LEVEL, 0)
+        blocks = blocks_of(self.rounds - depth)
         return (blocks[part_rank(self.rank, depth, index)] for index in range(1 << depth))
 
     def _moves(self, positions: range) -> str:
         """The moves at increasing positions, with one slice of each block that holds any."""
         if positions[MAX_SLICE:]:
             raise LimitError(f"this slice of a line-up is past the limit of {MAX_SLICE} players")
-        level, step, moves = min(self.rounds, _CHUNK_LEVEL), positions.step, bytearray()
+        level, step, moves = min(self.rounds, CHUNK_LEVEL), positions.step, bytearray()
         while rest := positions[len(moves) :]:
             index, start = divmod(rest[0], 1 << level)
-            block = _blocks(level)[part_rank(self.rank, self.rounds - level, index)]
+            block = blocks_of(level)[part_rank(self.rank, self.rounds - level, index)]
             moves += block[start : start + len(rest) * step : step]
         return moves.decode()
 
 
+@lru_cache(maxsize=64)
+def lineups_by_counts(rounds: int) -> Mapping[Counts, Lineup]:
+    """The three line-ups of a level, in alphabetical order. Counts add up as blocks join."""
+    a, b, c = (0, 1, 0), (1, 0, 0), (0, 0, 1)
+    for _ in range(rounds):
+        a, b, c = _add(a, b), _add(a, c), _add(b, c)
+    return {counts: Lineup(rounds, rank) for rank, counts in enumerate((a, b, c))}
+
+
+def _add(x: Counts, y: Counts) -> Counts:
+    return x[0] + y[0], x[1] + y[1], x[2] + y[2]
+
+
 @cache
-def _blocks(level: int) -> tuple[bytes, ...]:
+def blocks_of(level: int) -> tuple[bytes, ...]:
     """The three blocks of a level, spelled out."""
     if level == 0:
         return tuple(move.encode() for move in PLAYERS)
-    a, b, c = _blocks(level - 1)
+    a, b, c = blocks_of(level - 1)
     return a + b, a + c, b + c
 
 

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer
-from upsolve.core.puzzle import Drawable
+from upsolve.core.puzzle import Drawable, on_demand
 from upsolve.core.wording import abridge, brief_repr, quote, series
-from upsolve.showdown.lineup import Lineup
+from upsolve.showdown.lineup import Counts as Counts
+from upsolve.showdown.lineup import Lineup, lineups_by_counts
 
 MAX_ROUNDS = 4096
 
@@ -21,10 +22,8 @@ MOVES = "RPS"
 NAMES = {"R": "rock", "P": "paper", "S": "scissors"}
 BEATS = {"R": "S", "P": "R", "S": "P"}
 
-Counts = tuple[int, int, int]
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Tournament:
     """A knockout of 1 to 4096 rounds, with ``rock + paper + scissors == 2 ** rounds`` players.
 
@@ -38,21 +37,22 @@ class Tournament:
     paper: int
     scissors: int
 
-    def __post_init__(self) -> None:
-        for name in ("rounds", "rock", "paper", "scissors"):
-            if type(value := getattr(self, name)) is not int:
-                object.__setattr__(self, name, as_integer(value, name))
-        if self.rounds < 1:
-            raise InputError(f"N must be at least 1, not {abridge(self.rounds)}")
-        if self.rounds > MAX_ROUNDS:
-            raise LimitError(f"N is {abridge(self.rounds)}, past the limit of {MAX_ROUNDS}")
-        if (least := min(self.counts)) < 0:
+    def __init__(self, rounds: int, rock: int, paper: int, scissors: int) -> None:
+        if not int is type(rounds) is type(rock) is type(paper) is type(scissors):
+            rounds, rock = as_integer(rounds, "rounds"), as_integer(rock, "rock")
+            paper, scissors = as_integer(paper, "paper"), as_integer(scissors, "scissors")
+        if rounds < 1:
+            raise InputError(f"N must be at least 1, not {abridge(rounds)}")
+        if rounds > MAX_ROUNDS:
+            raise LimitError(f"N is {abridge(rounds)}, past the limit of {MAX_ROUNDS}")
+        if rock < 0 or paper < 0 or scissors < 0:
+            least = min(rock, paper, scissors)
             raise InputError(f"R, P and S cannot be negative, but one is {abridge(least)}")
-        if sum(self.counts) != 2**self.rounds:
+        if (players := rock + paper + scissors) != 1 << rounds:
             raise InputError(
-                f"R+P+S must be 2^{self.rounds} = {abridge(2**self.rounds)}, "
-                f"but it is {abridge(sum(self.counts))}"
+                f"R+P+S must be 2^{rounds} = {abridge(1 << rounds)}, but it is {abridge(players)}"
             )
+        self.__dict__.update(rounds=rounds, rock=rock, paper=paper, scissors=scissors)
 
     @property
     def counts(self) -> Counts:
@@ -88,7 +88,28 @@ class ForcedTie(NamedTuple):
         return {"round": round + 1, "move": self.move, "counts": counts, "possible": possible}
 
 
-@dataclass(frozen=True)
+def forced_rounds(case: Tournament) -> tuple[Counts, ...]:
+    """The counts that must enter each round if nobody ties, for as long as that can hold."""
+    rock, paper, scissors = case.counts
+    rounds = [case.counts]
+    for _ in range(case.rounds):
+        # Rock wins exactly the matches that have no paper player in them, and so on.
+        matches = (rock + paper + scissors) // 2
+        rock, paper, scissors = matches - paper, matches - scissors, matches - rock
+        if rock < 0 or paper < 0 or scissors < 0:
+            break
+        rounds.append((rock, paper, scissors))
+    return tuple(rounds)
+
+
+def _forced_tie(result: "Result") -> ForcedTie | None:
+    if result.lineup is not None:
+        return None
+    rounds, possible = result.rounds, tuple(lineups_by_counts(result.case.rounds))
+    return ForcedTie(len(rounds) - 1, rounds[-1], possible)
+
+
+@dataclass(frozen=True, init=False)
 class Result(Drawable):
     """The first line-up with no tie, or the reason that there is none.
 
@@ -98,10 +119,19 @@ class Result(Drawable):
 
     case: Tournament
     lineup: str | Lineup | None
-    rounds: tuple[Counts, ...]
-    reason: ForcedTie | None = None
+    rounds: tuple[Counts, ...] = on_demand(lambda result: forced_rounds(result.case))
+    reason: ForcedTie | None = on_demand(_forced_tie)
 
     __repr__ = brief_repr
+
+    def __init__(
+        self,
+        case: Tournament,
+        lineup: str | Lineup | None,
+        rounds: tuple[Counts, ...],
+        reason: ForcedTie | None = None,
+    ) -> None:
+        self.__dict__.update(case=case, lineup=lineup, rounds=rounds, reason=reason)
 
     @property
     def answer(self) -> str | None:
@@ -110,6 +140,13 @@ class Result(Drawable):
     @property
     def champion(self) -> str | None:
         return None if self.reason else MOVES[self.rounds[-1].index(1)]
+
+
+def decided(case: Tournament, lineup: Lineup | None) -> Result:
+    """A result whose rounds and reason are worked out only if they are read."""
+    result = object.__new__(Result)
+    result.__dict__.update(case=case, lineup=lineup)
+    return result
 
 
 class Tie(NamedTuple):

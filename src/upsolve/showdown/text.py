@@ -6,7 +6,7 @@ from typing import Any
 
 from upsolve.core.errors import LimitError
 from upsolve.core.reader import Reader
-from upsolve.showdown.lineup import Lineup
+from upsolve.showdown.lineup import CHUNK_LEVEL, blocks_of
 from upsolve.showdown.model import Result, Tournament
 
 HEADER = ("N", "R", "P", "S")
@@ -22,9 +22,14 @@ def write_case(case: Tournament) -> str:
 
 
 def write_result(number: int, result: Result) -> Iterable[bytes]:
-    if isinstance(result.lineup, Lineup):
-        return chain([b"Case #%d: " % number], result.lineup.chunks(), [b"\n"])
-    return [f"Case #{number}: {result.lineup or 'IMPOSSIBLE'}\n".encode()]
+    lineup = result.lineup
+    if lineup is None:
+        return [b"Case #%d: IMPOSSIBLE\n" % number]
+    if isinstance(lineup, str):
+        return [f"Case #{number}: {lineup}\n".encode()]
+    if lineup.rounds <= CHUNK_LEVEL:
+        return [b"Case #%d: %b\n" % (number, blocks_of(lineup.rounds)[lineup.rank])]
+    return chain([b"Case #%d: " % number], lineup.chunks(), [b"\n"])
 
 
 def write_json(result: Result) -> tuple[object, dict[str, Any]]:

@@ -40,4 +40,5 @@ PUZZLE: Puzzle[Department, Result] = Puzzle(
     write_case=text.write_case,
     write_result=text.write_result,
     write_json=text.write_json,
+    from_csv="Department(rows, seats=K)",
 )

@@ -33,6 +33,8 @@ _DRIFT = 0.05  # A running sum of 10^7 chances has less rounding error than this
 
 
 def solve(case: Department) -> Result:
+    if case.seats == 2 and len(case.chances) < MANY and (result := _two_seats(case)):
+        return result
     (backend, odds), seats = rank(case.chances), case.seats
     if len(odds) > 2 * seats:  # Only the K lowest and the K highest can ever sit.
         odds = backend.committee(odds, 2 * seats, seats)
@@ -40,6 +42,23 @@ def solve(case: Department) -> Result:
     if chance is None:
         chance = tie_chance(backend, backend.committee(odds, seats, split))
     return Result(case, split, chance)
+
+
+def _two_seats(case: Department) -> Result | None:
+    """With two seats, Y is the vote of the highest or the lowest member, so no table is needed."""
+    odds = sorted(case.chances.odds())
+    low, high = as_voter(odds[0]), as_voter(odds[-1])
+    if len(odds) == 2:
+        split = 0
+    elif low[1] < low[0]:  # Everyone leans to yes.
+        split, high = 2, as_voter(odds[1])
+    elif high[1] >= high[0]:  # Nobody does.
+        split, low = 0, as_voter(odds[-2])
+    else:
+        split = 1
+    chance = low[0] * high[1] + low[1] * high[0]
+    may_have_underflowed = chance <= _SAFE_FLOAT and low[1] and high[0]
+    return None if may_have_underflowed else Result(case, split, WideFloat(chance))
 
 
 def rank(chances: Chances, work: int = 0) -> tuple[Backend, Odds]:
@@ -61,7 +80,11 @@ def tie_chance(backend: Backend, committee: Odds) -> WideFloat:
 
 
 def as_voters(odds: Odds) -> list[methods.Voter]:
-    return [(x / (1 + x), 1 / (1 + x)) if x < inf else (1.0, 0.0) for x in map(float, odds)]
+    return [as_voter(float(x)) for x in odds]
+
+
+def as_voter(odds: float) -> methods.Voter:
+    return (odds / (1 + odds), 1 / (1 + odds)) if odds < inf else (1.0, 0.0)
 
 
 def _best_split(backend: Backend, odds: Odds, seats: int) -> tuple[int, WideFloat | None]:

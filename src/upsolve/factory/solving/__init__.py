@@ -35,4 +35,5 @@ PUZZLE: Puzzle[Factory, Result] = Puzzle(
     write_case=text.write_case,
     write_result=text.write_result,
     write_json=text.write_json,
+    from_csv="Factory(rows)",
 )

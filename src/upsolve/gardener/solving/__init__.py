@@ -33,4 +33,5 @@ PUZZLE: Puzzle[Garden, Result] = Puzzle(
     write_case=text.write_case,
     write_result=text.write_result,
     write_json=text.write_json,
+    from_csv="Garden(R, C, rows)",
 )

@@ -28,19 +28,24 @@ def solve(case: Garden) -> Result:
         return Result(case, None, line)
     columns, half = case.columns, case.rows + case.columns
     top, right = depths[:columns], depths[columns:half]
-    bottom, left = depths[half : half + columns][::-1], depths[half + columns :][::-1]
+    bottom, left = depths[half + columns - 1 : half - 1 : -1], depths[: half + columns - 1 : -1]
     return Result(case, StreamedMaze(top, bottom, left, right))
 
 
 def _nesting_depths(partners: Sequence[int]) -> Depths | Crossing:
     """Each courtier's depth, or two pairs that cross if the brackets do not match."""
-    depths = [0] * len(partners)
-    closers: list[int] = []  # the second courtier of each pair that is open
+    depths = []
+    closers = []  # the second courtier of each pair that is open
+    depth = 0
     for courtier, partner in enumerate(partners):
         if courtier < partner:
             closers.append(partner)
-            depths[courtier] = depths[partner] = len(closers)
-        elif (expected := closers.pop()) != courtier:
+            depth += 1
+            depths.append(depth)
+        elif (expected := closers.pop()) == courtier:
+            depths.append(depth)
+            depth -= 1
+        else:
             return Crossing(((partner, courtier), (partners[expected], expected)))
     return tuple(depths)
 
@@ -63,7 +68,10 @@ def _sweep(partners: Sequence[int], start: int, length: int, steps: int) -> rang
     pairs are wholly behind it. ``spare`` is the number of those pairs less the steps taken.
     """
     first, last = start, start + length - 1
-    spare = len([one for one in range(first, last) if one < partners[one] <= last])
+    spare = 0
+    for one in range(first, last):
+        if one < partners[one] <= last:
+            spare += 1
     for first in range(start - 1, start - 1 - steps, -1):
         last += 1
         if first < partners[first] <= last:
@@ -78,4 +86,11 @@ def _sweep(partners: Sequence[int], start: int, length: int, steps: int) -> rang
 
 def _separated(partners: Sequence[int], behind: range) -> tuple[Pair, ...]:
     """The pairs with just one courtier behind a line."""
-    return tuple((a, b) for a, b in enumerate(partners) if a < b and (a in behind) != (b in behind))
+    first, last, pairs = behind[0], behind[-1], []
+    for one in behind:
+        if (other := partners[one]) < first:
+            pairs.append((other, one))
+        elif other > last:
+            pairs.append((one, other))
+    pairs.sort()
+    return tuple(pairs)

@@ -31,7 +31,9 @@ PUZZLE: Puzzle[Board, Result] = Puzzle(
     ),
     header=text.HEADER,
     read_case=text.read_case,
+    skim_case=text.skim_case,
     write_case=text.write_case,
     write_result=text.write_result,
     write_json=text.write_json,
+    from_csv="Board(rows)",
 )

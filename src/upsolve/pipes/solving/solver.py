@@ -9,37 +9,59 @@ the routes share no cell, each forces its own pipes, and no other pipe matters. 
 A board has at most 52 routes, so the interpreter's work does not grow with the board.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 
-from upsolve.pipes.board import PIPES, Board
-from upsolve.pipes.model import Blocked, Crossing, Misaligned, Result, Route, routes
+from upsolve.pipes.board import Board
+from upsolve.pipes.model import Blocked, Crossing, Misaligned, Result, Route
+from upsolve.pipes.scanning import PIPES
+
+# A route's row or column, its letter, and its two ends' places along that line.
+_Segment = tuple[int, str, int, int]
 
 
 def solve(board: Board) -> Result:
-    pairs = routes(board)
+    horizontals: list[_Segment] = []
+    verticals: list[_Segment] = []
     clicks = 0
-    for route in pairs:
-        if not route.straight:
-            return Result(board, None, Misaligned(route))
-        contents = route.contents(board)
+    for letter, ends in board._ends.items():
+        if len(ends) == 1:
+            continue
+        start, end = (top, left), (bottom, right) = ends
+        if top != bottom and left != right:
+            return Result(board, None, Misaligned(Route(letter, start, end)))
+        if bottom + right == top + left + 1:  # Neighbours are joined as they stand.
+            continue
+        contents = board._between(start, end)
         if letters := contents.translate(None, PIPES):
+            route = Route(letter, start, end)
             cell = route.cell(contents.index(letters[0]))
             return Result(board, None, Blocked(route, chr(letters[0]), cell))
-        clicks += len(contents) - contents.count(ord(route.pipe))
-    crossing = _crossing(pairs)
-    return Result(board, None if crossing else clicks, crossing)
+        # "|" has five bits set and "-" has four. Unlike count(), this takes no branch for each.
+        upright = int.from_bytes(contents).bit_count() - 4 * len(contents)
+        if top == bottom:
+            horizontals.append((top, letter, left, right))
+            clicks += upright
+        else:
+            verticals.append((left, letter, top, bottom))
+            clicks += len(contents) - upright
+    if horizontals and verticals and (crossing := _crossing(horizontals, verticals)):
+        return Result(board, None, crossing)
+    return Result(board, clicks)
 
 
-def _crossing(pairs: list[Route]) -> Crossing | None:
+def _crossing(horizontals: list[_Segment], verticals: list[_Segment]) -> Crossing | None:
     """Two routes, each of which passes strictly between the other's ends.
 
     Unblocked routes can meet in no other way: parallel ones that overlap would block each other.
     """
-    verticals = sorted((route.start[1], route) for route in pairs if not route.horizontal)
-    columns = [column for column, _ in verticals]
-    for across in pairs:
-        (row, left), (_, right) = across.start, across.end
-        for _, down in verticals[bisect_right(columns, left) : bisect_left(columns, right)]:
-            if down.start[0] < row < down.end[0]:
-                return Crossing(across, down)
+    verticals.sort()
+    for row, across, left, right in horizontals:
+        for column, down, top, bottom in verticals[bisect_left(verticals, (left + 1,)) :]:
+            if column >= right:
+                break
+            if top < row < bottom:
+                return Crossing(
+                    Route(across, (row, left), (row, right)),
+                    Route(down, (top, column), (bottom, column)),
+                )
     return None

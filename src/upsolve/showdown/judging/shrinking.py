@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from upsolve.showdown.model import Tournament
-from upsolve.showdown.solving.solver import forced_rounds, possible_counts
+from upsolve.showdown.model import Tournament, forced_rounds
+from upsolve.showdown.solving.solver import possible_counts
 
 
 def weight(case: Tournament) -> tuple[int, ...]:

@@ -28,4 +28,5 @@ PUZZLE: Puzzle[Tournament, Result] = Puzzle(
     write_case=text.write_case,
     write_result=text.write_result,
     write_json=text.write_json,
+    from_csv="Tournament(*map(int, next(rows)))",
 )
