@@ -7,6 +7,7 @@
 The public API is what this package and its direct subpackages list in ``__all__``.
 """
 
+import os
 from importlib import import_module
 from types import ModuleType
 
@@ -15,6 +16,11 @@ from upsolve.core.registry import PUZZLES
 
 __version__ = "0.1.0"
 __all__ = ["PUZZLES", "InputError", "LimitError", "Unproven", "UpsolveError", "__version__"]
+
+# `upsolve grade` sets this for the students' programs, which could otherwise just call `solve`.
+GRADING_VARIABLE = "UPSOLVE_GRADING"
+if os.environ.get(GRADING_VARIABLE):
+    raise ImportError("a program that is being graded may not use upsolve")
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -8,22 +8,13 @@ import click
 from upsolve import __version__
 from upsolve.cli.exits import no_traceback
 
-COMMANDS = (
-    "list",
-    "statement",
-    "start",
-    "hint",
-    "editorial",
-    "solve",
-    "check",
-    "validate",
-    "gen",
-    "judge",
-    "stress",
-    "explain",
-    "export",
-    "languages",
-)
+SECTIONS = {
+    "To test your program": ("judge", "stress", "languages"),
+    "To learn a puzzle": ("list", "statement", "start", "hint", "editorial", "explain"),
+    "To work with a puzzle's files": ("solve", "gen", "validate", "check"),
+    "To run a round": ("export", "grade"),
+}
+COMMANDS = tuple(name for names in SECTIONS.values() for name in names)
 
 
 class _Commands(click.Group):
@@ -36,6 +27,12 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__package__}.commands.{cmd_name}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = [(name, self.get_command(ctx, name)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl([(n, c.get_short_help_str(70)) for n, c in commands if c])
+
     def invoke(self, ctx: click.Context) -> Any:
         with no_traceback():  # Otherwise click would handle Ctrl-C and a closed pipe itself.
             return super().invoke(ctx)
@@ -44,10 +41,11 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="upsolve %(version)s")
 def upsolve() -> None:
-    """Solve, explain and judge five contest puzzles.
+    """Turn a wrong answer into a tiny failing case, on any problem. Solve and learn five puzzles.
 
     \b
-    Example:
+    Examples:
+      upsolve stress mine.cpp --gen gen.py --reference brute.py
       echo "2 1 1 2" | upsolve solve showdown
 
     Exit status: 0 done or accepted, 1 rejected, 2 bad usage or input, 3 optimum not proven,

@@ -9,6 +9,8 @@ True
 """
 
 from upsolve.core.strict import Violation
+from upsolve.judging.grading import grade
+from upsolve.judging.grading.scoreboard import Cell, Row, Scoreboard
 from upsolve.judging.judge import judge
 from upsolve.judging.stress import stress
 from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Timing, Verdict
@@ -17,6 +19,10 @@ from upsolve.problems.builtin.generation import generate
 from upsolve.problems.interface import Checked, Fault
 
 __all__ = [
+    "Cell",
+    "Row",
+    "Scoreboard",
+    "grade",
     "Checked",
     "Counterexample",
     "Fault",

@@ -9,7 +9,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -42,7 +42,8 @@ def in_parallel(
         count, multiprocessing.get_context("fork"), _Worker.start, (function, stopped, stop)
     )
     try:
-        yield _in_order(pool, items, count * _QUEUED_FOR_A_WORKER)
+        ahead = len(items) if isinstance(items, Sized) else count * _QUEUED_FOR_A_WORKER
+        yield _in_order(pool, items, ahead)
     except BrokenProcessPool:
         raise InternalError("a worker process was killed") from None
     finally:

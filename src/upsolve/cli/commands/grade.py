@@ -1,0 +1,81 @@
+"""``upsolve grade``."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from upsolve import judging
+from upsolve.cli import options, streams
+from upsolve.cli.destinations import require_destination
+from upsolve.cli.progress import Progress
+from upsolve.core.files import write_whole
+from upsolve.core.wording import printable
+
+
+@click.command("grade")
+@click.argument("problems", metavar="PROBLEM...", nargs=-1, required=True)
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write a spreadsheet (.csv), or a page with each failure's shrunk case (.html).",
+)
+@click.option("--seed", type=int, metavar="S", help="Use the secret tests of `export --seed S`.")
+@click.option("--set", metavar="NAME", help="Only this set, such as small or large.")
+@click.option(
+    "--time-limit",
+    type=options.seconds,
+    metavar="S",
+    help="CPU seconds for each file (default: the problem's).",
+)
+@click.option("--memory-limit", type=int, metavar="MB", help="Memory (default: the problem's).")
+@options.json_flag
+def command(output: Path | None, as_json: bool, **choices: Any) -> None:
+    """Judge a whole class, and print its scoreboard.
+
+    DIR has a folder for each student, with PROBLEM.EXT or PROBLEM/main.EXT in it. A PROBLEM is a
+    puzzle's name, or a folder or zip that holds a problem.
+
+    This is not a sandbox: the students' programs run with your rights.
+
+    \b
+    Example:
+      upsolve grade showdown committee class --seed 80417265309 -o scores.html
+    """
+    if output:
+        require_destination(output, (".csv", ".html", ".htm"), sources=())
+    is_page = output is not None and output.suffix.lower() != ".csv"
+    with Progress() as progress:
+        board = judging.grade(**choices, shrink=is_page, progress=progress.show)
+    click.echo(json.dumps(board.as_json()) if as_json else "\n".join(_table(board)))
+    for warning in _warnings(board):
+        streams.complain(f"warning: {printable(warning)}")
+    if output:
+        from upsolve.report import scoreboard_html  # Pages load only when they are asked for.
+
+        # Without the byte-order mark, Excel garbles accents.
+        write_whole(output, scoreboard_html(board) if is_page else board.as_csv().encode("utf-8-sig"))
+        streams.complain(f"wrote {printable(str(output))}")
+
+
+def _table(board: judging.Scoreboard) -> Iterator[str]:
+    most = sum(board.problems.values())
+    titles = (f"{printable(name)} ({points:g})" for name, points in board.problems.items())
+    lines = [["student", *titles, f"total ({most:g})"]]
+    for row in board.rows:
+        cells = (f"{c.verdict:3} {c.points:g}" for c in row.cells.values())
+        lines.append([printable(row.student), *cells, f"{row.total:g}"])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        yield "  ".join(map(str.ljust, line, widths)).rstrip()
+
+
+def _warnings(board: judging.Scoreboard) -> Iterator[str]:
+    yield from board.notes
+    for row in board.rows:
+        yield from (f"{row.student}, {name}: {c.note}" for name, c in row.cells.items() if c.note)

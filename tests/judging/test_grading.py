@@ -1,0 +1,153 @@
+"""Grading a class from folders as they are really handed in."""
+
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.judging.programs import quirky
+from tests.support import UPSOLVE, solutions, upsolve
+from upsolve import InputError, judging
+from upsolve.judging.grading import handins
+from upsolve.problems.builtin import problem
+
+RIGHT = solutions("showdown", "accepted")[0].read_text()
+SMALL_ONLY = next(p for p in solutions("showdown") if p.stem == "short_prefix").read_text()
+CHEAT = "import sys, upsolve.cli\nsys.argv[1:] = ['solve', 'showdown']\nupsolve.cli.main()\n"
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    root = tmp_path_factory.mktemp("round")
+    write(root / "double", {"1.in": "2\n", "1.ans": "4\n"})
+    write(
+        root / "class",
+        {
+            "=1+1/ShowDown.PY": RIGHT,
+            "=1+1/double.py": "print(2 * int(input()))",
+            "<b>x/showdown/main.py": SMALL_ONLY,
+            "<b>x/double.py": "print('</pre><script>')",
+            "Zoe\u0308 O/round 1/showdown.py": "oops oops (",
+            "Zoe\u0308 O/double.py.txt": "",
+            "cheat/showdown.py": CHEAT,
+            "cheat/double.py": "import os; os.kill(os.getppid(), 9)",
+            "hangs/showdown.py": "while True: pass",
+            "two/showdown.py": RIGHT,
+            "two/showdown.cpp": "",
+            "__MACOSX/two/._showdown.py": "",
+            "notes.txt": "",
+        },
+    )
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # It has upsolve.
+    arguments = ["grade", "showdown", "double", "class", "--time-limit", 1, "--seed", 918273645]
+    done = upsolve(*arguments, "--json", "-o", "s.html", cwd=root, env={**os.environ, "PATH": path})
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout), done.stderr, (root / "s.html").read_text()
+
+
+def test_every_student_gets_a_row_and_a_bad_program_costs_only_its_cell(graded):
+    board, warnings, _ = graded
+    assert board["problems"] == [
+        {"name": "showdown", "max_points": 18},
+        {"name": "double", "max_points": 1},
+    ]
+    rows = {
+        row["name"]: [*(cell["verdict"] for cell in row["problems"].values()), row["total"]]
+        for row in board["students"]
+    }
+    assert rows == {
+        "<b>x": ["WA", "WA", 4],
+        "=1+1": ["AC", "AC", 19],
+        "cheat": ["RTE", "error", 0],
+        "hangs": ["TLE", "missing", 0],
+        "two": ["ambiguous", "missing", 0],
+        "Zoë O": ["CE", "missing", 0],
+    }
+    assert "showdown.cpp and showdown.py could each be the program" in warnings
+    assert "but there is double.py.txt" in warnings
+
+
+def test_every_set_runs_even_after_a_time_out(graded):
+    (row,) = (row for row in graded[0]["students"] if row["name"] == "hangs")
+    assert [result["verdict"] for result in row["problems"]["showdown"]["sets"]] == ["TLE"] * 3
+
+
+def test_the_page_keeps_names_as_text_and_the_seed_secret(graded):
+    board, _, page = graded
+    assert not [text for text in ("<b>x", "</pre><script>", "918273645") if text in page]
+    assert "&lt;b&gt;x" in page
+    assert board["students"][0]["problems"]["showdown"]["counterexample"]["input"] in page
+
+
+def test_the_spreadsheet_has_no_formula(tmp_path):
+    write(tmp_path, {"class/=1+1/showdown.py": RIGHT, "class/@é, \"a\"/x.txt": ""})
+    done = upsolve("grade", "showdown", "class", "--set", "small", "-o", "s.csv", cwd=tmp_path)
+    assert done.stdout.splitlines()[1].split() == ["=1+1", "AC", "4", "4"]
+    with open(tmp_path / "s.csv", encoding="utf-8-sig", newline="") as file:
+        assert list(csv.reader(file)) == [
+            ["student", "showdown verdict", "showdown points", "total"],
+            ["'=1+1", "AC", "4", "4"],
+            ["'@é, \"a\"", "missing", "0", "0"],
+        ]
+
+
+def test_tests_are_made_once_for_the_whole_class(tmp_path, monkeypatch):
+    write(tmp_path / "class", {f"{n}/showdown.py": RIGHT for n in range(3)})
+    deal = problem.deal
+
+    def logged(*arguments):
+        with open(tmp_path / "log", "a") as log:
+            log.write(".")
+        return deal(*arguments)
+
+    monkeypatch.setattr(problem, "deal", logged)
+    board = judging.grade("showdown", tmp_path / "class", set="small")
+    assert ([row.total for row in board.rows], (tmp_path / "log").read_text()) == ([4] * 3, "...")
+
+
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        (["Pipes/Main.java", "Pipes/Helper.java", "Pipes/sample.in"], ["Pipes/Main.java"]),
+        (["pipes/Solution.java", "pipes/._main.py"], ["pipes/Solution.java"]),
+        (["pipes .cpp", "pipes.exe", "pipes.in", "old/pipes.py"], ["pipes .cpp"]),
+        (["pipes.py", "pipes/main.py"], ["pipes.py", "pipes/main.py"]),
+        (["pipes (1).py", "__MACOSX/pipes.py"], []),
+    ],
+)
+def test_programs_are_found_and_never_guessed(tmp_path, files, found):
+    write(tmp_path, dict.fromkeys(files, ""))
+    assert handins.programs(tmp_path, "pipes") == [tmp_path / name for name in found]
+
+
+def test_bad_rounds_are_refused(tmp_path):
+    with pytest.raises(InputError, match="has no folders"):
+        judging.grade("showdown", tmp_path)
+    (tmp_path / "ann").mkdir()
+    with pytest.raises(InputError, match="two of the problems are called showdown"):
+        judging.grade(["showdown", "showdown"], tmp_path)
+
+
+def test_ctrl_c_leaves_no_process_and_spares_the_old_file(tmp_path):
+    (tmp_path / "class/ann").mkdir(parents=True)
+    os.mkfifo(alive := tmp_path / "alive")
+    start = f"pipe = open({str(alive)!r}, 'w'); time.sleep(600)"
+    quirky(tmp_path / "class/ann", start, name="showdown.py")
+    (tmp_path / "s.csv").write_text("old")
+    command = [*UPSOLVE, "grade", "showdown", "class", "--time-limit", "1000", "-o", "s.csv"]
+    with subprocess.Popen(command, cwd=tmp_path) as process, alive.open() as pipe:
+        process.send_signal(signal.SIGINT)
+        assert pipe.read() == ""  # This returns once the program is gone.
+    assert (process.returncode, (tmp_path / "s.csv").read_text()) == (130, "old")
