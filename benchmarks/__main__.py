@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks import cutting, editing, judging, measure, mutants, release, scaling, speed
+from benchmarks import cutting, editing, grading, judging, measure, mutants, release, scaling, speed
 from upsolve import PUZZLES
 
 _only = click.option("--only", default="", metavar="TEXT", help="Run the rows that contain this.")
@@ -63,6 +63,14 @@ def _scaling(folder: Path, only: str, repeats: int, plot: Path | None) -> None:
 def _judging(only: str) -> None:
     """The time from command to shrunk case, and the judge's own cost for each run."""
     judging.report(only)
+
+
+@main.command("grading")
+@_only
+@click.pass_obj
+def _grading(folder: Path, only: str) -> None:
+    """Grading a class of 30, against 30 separate runs of the judge."""
+    grading.report(folder, only)
 
 
 @main.command("editing")

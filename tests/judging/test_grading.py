@@ -92,14 +92,14 @@ def test_the_page_keeps_names_as_text_and_the_seed_secret(graded):
 
 
 def test_the_spreadsheet_has_no_formula(tmp_path):
-    write(tmp_path, {"class/=1+1/showdown.py": RIGHT, "class/@é, \"a\"/x.txt": ""})
+    write(tmp_path, {"class/=1+1/showdown.py": RIGHT, 'class/@é, "a"/x.txt': ""})
     done = upsolve("grade", "showdown", "class", "--set", "small", "-o", "s.csv", cwd=tmp_path)
     assert done.stdout.splitlines()[1].split() == ["=1+1", "AC", "4", "4"]
     with open(tmp_path / "s.csv", encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
             ["student", "showdown verdict", "showdown points", "total"],
             ["'=1+1", "AC", "4", "4"],
-            ["'@é, \"a\"", "missing", "0", "0"],
+            ['\'@é, "a"', "missing", "0", "0"],
         ]
 
 

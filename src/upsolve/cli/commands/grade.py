@@ -59,7 +59,9 @@ def command(output: Path | None, as_json: bool, **choices: Any) -> None:
         from upsolve.report import scoreboard_html  # Pages load only when they are asked for.
 
         # Without the byte-order mark, Excel garbles accents.
-        write_whole(output, scoreboard_html(board) if is_page else board.as_csv().encode("utf-8-sig"))
+        write_whole(
+            output, scoreboard_html(board) if is_page else board.as_csv().encode("utf-8-sig")
+        )
         streams.complain(f"wrote {printable(str(output))}")
 
 

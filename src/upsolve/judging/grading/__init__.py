@@ -80,7 +80,9 @@ def grade(
         return Scoreboard(
             problems={name: column.points or 1 for name, column in columns.items()},
             rows=tuple(Row(unicodedata.normalize("NFC", s.name), cells[s]) for s in students),
-            notes=tuple(f"{name}: {note}" for name, c in columns.items() for note in c.problem.notes),
+            notes=tuple(
+                f"{name}: {note}" for name, c in columns.items() for note in c.problem.notes
+            ),
         )
 
 
@@ -108,7 +110,9 @@ def _cell(student: Path, name: str, column: _Column, options: Options) -> Cell:
             return Cell(verdict=AMBIGUOUS, note=f"{listed(found)} could each be the program")
         if not found:
             near = handins.near_misses(student, name)
-            note = f"no program is named for the problem, but there is {listed(near)}" if near else ""
+            note = (
+                f"no program is named for the problem, but there is {listed(near)}" if near else ""
+            )
             return Cell(verdict=MISSING, note=note)
         judgement = judge_groups(column.problem, column.groups, found[0], options)
     except (UpsolveError, OSError) as error:  # A missing compiler, say, costs this cell alone.
