@@ -1,17 +1,24 @@
 """Exported packages: their stand-alone validators, safe writing, and the real contest tools."""
 
+import json
 import os
+import re
+import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 from random import Random
 
 import pytest
+import yaml
 
-from tests.support import every_puzzle, example, solutions, tool, upsolve
+from tests.support import ROOT, every_puzzle, example, solutions, tool, upsolve
 from upsolve import InputError, judging
+from upsolve.core.contest import load_contest
 from upsolve.export import export
 
+SEED = 80417265309
 JUNK = [b"", b"\n", b"\xff\xfe", b"\0" * 9, b"9" * 5000 + b"\n", b"-1\n", b"Case #1:\n"]
 
 
@@ -19,9 +26,9 @@ JUNK = [b"", b"\n", b"\xff\xfe", b"\0" * 9, b"9" * 5000 + b"\n", b"-1\n", b"Case
 def package(tmp_path_factory):
     root = tmp_path_factory.mktemp("packages")
 
-    def exported(name, format):
-        if not (folder := root / format / name).exists():
-            export(name, folder, format=format)
+    def exported(name, format, scoring=False):
+        if not (folder := root / f"{format}-{scoring}" / name).exists():
+            export(name, folder, format=format, scoring=scoring, seed=SEED if scoring else None)
         return folder
 
     return exported
@@ -133,18 +140,126 @@ def passes(*command, **options):
     return done.stdout.decode(errors="replace")
 
 
-@every_puzzle
-def test_verifyproblem_accepts_the_legacy_package(package, name):
+def test_verifyproblem_accepts_a_pass_fail_package(package):
+    assert "0 errors" in verified(package("committee", "legacy"))
+
+
+def verified(folder):
     verifyproblem, _ = tool("verifyproblem"), tool("pypy3")
-    parts = ["config", "data", "validators", "submissions"]
-    assert "0 errors" in passes(verifyproblem, "-p", *parts, "--", package(name, "legacy"))
+    return passes(verifyproblem, "-p", "config", "data", "validators", "submissions", "--", folder)
 
 
 @every_puzzle
-def test_bapctools_accepts_the_2025_09_package(package, name, tmp_path):
-    bt = tool("bt")
-    options = {"cwd": package(name, "2025-09"), "env": {**os.environ, "HOME": str(tmp_path)}}
-    passes(bt, "validate", "--no-bar", **options)
+def test_verifyproblem_confirms_the_scores_on_secret_tests(package, name):
+    small, large = (contest_set.points for contest_set in load_contest(name).sets)
+    log = verified(package(name, "legacy", scoring=True))
+    assert "0 errors" in log
+    scores = re.findall(r"(\w+)/\S+\.py.* OK: AC \((\d+)\)", log)
+    assert set(scores) == {("accepted", str(small + large)), ("partially_accepted", str(small))}
+    assert all(program.name in log for program in solutions(name))
+
+
+def run_bt(folder, tmp_path):
+    options = {"cwd": folder, "env": {**os.environ, "HOME": str(tmp_path)}}
+    passes(tool("bt"), "validate", "--no-bar", **options)
     # The contest's own limit would keep the too-slow solutions running for minutes.
-    ran = passes(bt, "run", "--no-bar", "--time-limit", "5", **options)
+    return passes(tool("bt"), "run", "--no-bar", "--time-limit", "5", **options)
+
+
+def test_bapctools_accepts_a_pass_fail_package(package, tmp_path):
+    ran = run_bt(package("gardener", "2025-09"), tmp_path)
+    assert all(program.name in ran for program in solutions("gardener"))
+
+
+def test_bapctools_knows_no_scoring(package, tmp_path):
+    """Once this fails, the next test can give bt the package as it is."""
+    options = {
+        "cwd": package("showdown", "2025-09", True),
+        "env": {**os.environ, "HOME": str(tmp_path)},
+    }
+    done = subprocess.run([tool("bt"), "validate"], capture_output=True, text=True, **options)
+    assert "unrecognized value for `type`: scoring" in done.stderr
+
+
+@every_puzzle
+def test_bapctools_confirms_which_groups_each_solution_passes(package, name, tmp_path):
+    """The scoring keys are taken out, and each declared score becomes verdicts for the groups."""
+    tool("bt")
+    folder = shutil.copytree(package(name, "2025-09", scoring=True), tmp_path / name)
+    points = {}
+    for path in folder.glob("data/secret/**/test_group.yaml"):
+        keys = yaml.safe_load(path.read_text())
+        points[str(path.parent.relative_to(folder / "data"))] = keys.pop("max_score")
+        del keys["score_aggregation"]
+        path.write_text(yaml.safe_dump(keys))
+    small, large = (contest_set.points for contest_set in load_contest(name).sets)
+    assert points == {"secret": small + large, "secret/1-small": small, "secret/2-large": large}
+    settings, declared = folder / "problem.yaml", folder / "submissions/submissions.yaml"
+    settings.write_text(settings.read_text().replace('"scoring"', '"pass-fail"'))
+    scores = {path: keys["score"] for path, keys in yaml.safe_load(declared.read_text()).items()}
+    assert set(scores.values()) == {0, small, small + large}
+    verdicts = {True: {"permitted": ["AC"]}, False: {"required": ["WA", "RTE", "TLE"]}}
+    expected = {
+        path: {
+            group: dict(verdicts[score in (points[group], small + large)])
+            for group in ("secret/1-small", "secret/2-large")
+        }
+        for path, score in scores.items()
+    }
+    declared.write_text(json.dumps(expected))
+    ran = run_bt(folder, tmp_path)
     assert all(program.name in ran for program in solutions(name))
+
+
+def test_a_group_is_validated_under_its_own_limits(package):
+    folder = package("showdown", "legacy", scoring=True)
+    script, text = folder / "input_validators/validate/validate.py", b"1\n4 5 5 6\n"
+    assert [accepts(script, text, *names) for names in (["small"], ["large"], [])] == [0, 1, 1]
+
+
+def test_judge_with_the_seed_runs_the_exported_tests(package):
+    secret = package("showdown", "legacy", scoring=True) / "data/secret/2-large/1.in"
+    judgement = judging.judge("showdown", "true", seed=SEED, set="large", shrink=False)
+    assert judgement.counterexample.input == secret.read_text()
+    assert secret.read_text() != judging.generate("showdown", set="large")
+
+
+def test_export_says_when_its_tests_are_public(tmp_path):
+    assert "public" in upsolve("export", "showdown", tmp_path / "a").stdout
+    assert "public" not in upsolve("export", "showdown", tmp_path / "b", "--seed", 0).stdout
+    assert (tmp_path / "a/LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+    assert "MIT" in (tmp_path / "a/problem.yaml").read_text()
+
+
+@pytest.mark.parametrize("name", ["committee", "gardener"])
+def test_the_domjudge_zip_has_what_its_import_reads(tmp_path, name):
+    """These are the entries that ImportProblemService.php looks up, and how it reads them."""
+    with zipfile.ZipFile(export(name, tmp_path / name, format="domjudge")) as archive:
+        entries = {entry: archive.read(entry).decode() for entry in archive.namelist()}
+    contest, settings = load_contest(name), yaml.safe_load(entries["problem.yaml"])
+    assert float(entries[".timelimit"]) == contest.sets[-1].seconds
+    assert (settings["name"], settings["limits"]) == (contest.puzzle.title, {"memory": 1024})
+    assert "<svg" in entries["problem.html"]
+    assert not re.search(r"<(img|link|script)\b", entries["problem.html"])
+    inputs = [entry for entry in entries if re.fullmatch(r"data/(sample|secret)/.*\.in", entry)]
+    assert len(inputs) == 7
+    assert all(entry.removesuffix("in") + "ans" in entries for entry in inputs)
+    validators = [entry for entry in entries if entry.startswith("output_validator")]
+    found = settings["validation"], settings.get("validator_flags"), validators
+    assert (
+        found
+        == {
+            "committee": ("default", "float_tolerance 1e-06", []),
+            "gardener": ("custom", None, ["output_validators/validate/validate.py"]),
+        }[name]
+    )
+
+
+def test_a_zip_holds_the_folder_and_overwrites_nothing(package, tmp_path):
+    done = upsolve("export", "showdown", path := tmp_path / "new/showdown.zip", "--zip")
+    folder, before = package("showdown", "legacy"), path.read_bytes()
+    files = {str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file()}
+    with zipfile.ZipFile(path) as archive:
+        assert (done.stderr, set(archive.namelist())) == ("", files)
+    assert upsolve("export", "pipes", path, "--zip").returncode == 2
+    assert path.read_bytes() == before

@@ -1,38 +1,69 @@
 """The files of a package. Each comes from what the judge itself uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from upsolve.core.contest import Contest
 from upsolve.export import validators
-from upsolve.export.formats import Layout
+from upsolve.export.formats import FORMATS, Package, group_name
+from upsolve.judging.judge import judge_groups
+from upsolve.judging.options import Options
 from upsolve.problems.builtin.problem import PuzzleProblem
-from upsolve.report.teaching import statement_latex
+from upsolve.problems.interface import Group, Problem
+from upsolve.report.teaching import statement_html, statement_latex
 
 
-def package_files(contest: Contest[Any], layout: Layout) -> Iterator[tuple[str, str]]:
+def package_files(
+    contest: Contest[Any], format: str, scoring: bool, seed: int | None
+) -> Iterator[tuple[str, str]]:
     """Each file's path within the package, and its text."""
-    home = files(f"upsolve.{contest.puzzle.name}.judging")
+    name, places = contest.puzzle.name, FORMATS[format]
+    home = Path(str(files(f"upsolve.{name}.judging")))
+    problem = PuzzleProblem(contest, seed=seed)
+    groups = problem.groups()
+    solutions = {f"{p.parent.name}/{p.name}": p for p in sorted(home.glob("solutions/*/*.py"))}
+    scores = _scores(problem, groups, solutions) if scoring else None
+
     output_validator = home / "package" / "output_validator.py"
-    yield from layout.settings_files(contest, output_validator.is_file())
-    yield layout.statement, statement_latex(contest.puzzle.name)
-    yield layout.input_validator, validators.input_validator(contest)
-    if layout.answer_validator:
-        yield layout.answer_validator, validators.answer_validator(contest)
+    yield from places.settings_files(Package(contest, output_validator.is_file(), scores))
+    yield "LICENSE", (files(__package__) / "LICENSE.txt").read_text("utf-8")
+    if format == "domjudge":
+        yield places.statement, statement_html(name, scoring=False)
+        yield ".timelimit", f"{contest.sets[-1].seconds:g}\n"
+    else:
+        yield places.statement, statement_latex(name, scoring=scoring)
+    yield places.input_validator, validators.input_validator(contest)
+    if places.answer_validator:
+        yield places.answer_validator, validators.answer_validator(contest)
     if output_validator.is_file():
-        yield layout.output_validator, output_validator.read_text("utf-8")
-    yield from _data(contest)
-    for verdict in filter(lambda entry: entry.is_dir(), (home / "solutions").iterdir()):
-        for solution in verdict.iterdir():
-            if solution.name.endswith(".py"):
-                yield f"submissions/{verdict.name}/{solution.name}", solution.read_text("utf-8")
+        yield places.output_validator, output_validator.read_text("utf-8")
+    yield from _data(groups, scoring)
+    full = sum(group.points for group in groups)
+    for place, path in solutions.items():
+        if scores and places.partial_folder and 0 < scores[place] < full:
+            place = f"{places.partial_folder}/{path.name}"
+        yield f"submissions/{place}", path.read_text("utf-8")
 
 
-def _data(contest: Contest[Any]) -> Iterator[tuple[str, str]]:
-    for order, group in enumerate(PuzzleProblem(contest).groups()):
+def _scores(
+    problem: Problem, groups: Sequence[Group], solutions: Mapping[str, Path]
+) -> dict[str, float]:
+    """Whether a wrong solution gets past the small set can depend on the seed, so each is run."""
+    scored = [group for group in groups if group.points]
+    scores = {}
+    for place, path in solutions.items():
+        # A solution that is too slow is only too slow for the last set, so that wait is spared.
+        chosen = scored[:-1] if place.startswith("time_limit_exceeded/") else scored
+        scores[place] = judge_groups(problem, chosen, path, Options(diagnose=False)).points
+    return scores
+
+
+def _data(groups: Sequence[Group], scoring: bool) -> Iterator[tuple[str, str]]:
+    for order, group in enumerate(groups):
+        start = f"secret/{group_name(order, group.name)}{'/' if scoring else '-'}"
         for number, test in enumerate(group.tests, 1):
-            # Tools run files in the order of their names, and small ones should come first.
-            stem = f"secret/{order}-{group.name}-{number}" if order else f"sample/{number}"
-            yield f"data/{stem}.in", test.input.decode()
-            yield f"data/{stem}.ans", test.answer.decode()
+            stem = f"data/{start if order else 'sample/'}{number}"
+            yield f"{stem}.in", test.input.decode()
+            yield f"{stem}.ans", test.answer.decode()

@@ -8,7 +8,10 @@ from upsolve.core.contest import Contest
 _IMPORTS = ("import ", "from ")
 
 _INPUT_VALIDATOR = '''\
-"""Validates the input on standard input. Exits 42 if it is valid, and 43 if not."""
+"""Validates the input on standard input. Exits 42 if it is valid, and 43 if not.
+
+An argument may name the set whose limits apply. By default they are those of the largest.
+"""
 
 from __future__ import annotations
 
@@ -16,8 +19,9 @@ from __future__ import annotations
 
 
 if __name__ == "__main__":
+    named = [limits for limits in SETS if limits.name in sys.argv[1:]]
     try:
-        StrictFile(sys.stdin.buffer).validate(SETS[-1], validate_case)
+        StrictFile(sys.stdin.buffer).validate((named or SETS)[-1], validate_case)
     except Violation as violation:
         print(violation, file=sys.stderr)
         sys.exit(43)

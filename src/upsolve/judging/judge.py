@@ -1,6 +1,7 @@
 """Judging on a problem's fixed tests."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -77,10 +78,15 @@ def chosen_groups(problem: Problem, set: str | None = None) -> Sequence[Group]:
         raise InputError(f"{printable(problem.name)} has no test")
     if set is None:
         return groups
-    for name in (set, _IN_GOOGLES_ARCHIVE.get(set)):
-        if chosen := [group for group in groups if f"/{name}/" in f"/{group.name}/"]:
+    for name in (set, _IN_GOOGLES_ARCHIVE.get(set, set)):
+        if chosen := [group for group in groups if _has_part(group.name, name)]:
             return chosen
     raise unknown_name("set", set, (printable(group.name) for group in groups))
+
+
+def _has_part(name: str, part: str) -> bool:
+    """Whether ``part`` is a step of the path ``name``, perhaps behind a number as in 1-small."""
+    return bool(re.search(f"(^|/)([0-9]+[-_])?{re.escape(part)}(/|$)", name))
 
 
 def judge_groups(

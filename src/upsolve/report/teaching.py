@@ -13,13 +13,15 @@ def statement(puzzle: str) -> str:
     return load_document(puzzle, "statement", package=False, scoring=True).text()
 
 
-def statement_html(puzzle: str) -> str:
+def statement_html(puzzle: str, *, scoring: bool = True) -> str:
     """The statement as one self-contained page, with its pictures inside.
+
+    Without ``scoring`` it gives the largest set's limits alone, and no points.
 
     >>> "<svg" in statement_html("showdown")
     True
     """
-    return load_document(puzzle, "statement", package=False, scoring=True).html()
+    return load_document(puzzle, "statement", package=False, scoring=scoring).html()
 
 
 def statement_latex(puzzle: str, *, scoring: bool = False) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,25 +14,33 @@ from upsolve.export import FORMATS, export
 
 @click.command("export", epilog=options.PUZZLE_NAMES)
 @options.puzzle_argument
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("path", type=click.Path(path_type=Path))
 @click.option(
     "--format",
     type=click.Choice(FORMATS),
     default=FORMATS[0],
-    help=f"The package format's version (default {FORMATS[0]}).",
+    help=f"The package's format (default {FORMATS[0]}).",
 )
-def command(name: str, folder: Path, format: str) -> None:
+@click.option("--zip", is_flag=True, help="Write a zip file, as domjudge always does.")
+@click.option("--scoring", is_flag=True, help="Give the small and large sets their points.")
+@click.option("--seed", type=int, metavar="S", help="Make secret tests. Keep the number secret.")
+def command(name: str, path: Path, **choices: Any) -> None:
     """Write a problem package for a contest system.
 
-    DIR must be new or empty. It gets a statement, tests, validators, and accepted and wrong
-    solutions. Kattis's verifyproblem takes the legacy format, and BAPCtools takes 2025-09.
+    PATH is a new or empty folder, or a new zip file. It gets a statement, tests, validators, and
+    accepted and wrong solutions. Kattis's verifyproblem takes the legacy format, and BAPCtools
+    takes 2025-09.
 
     \b
-    Example:
+    Examples:
       upsolve export gardener packages/gardener --format 2025-09
+      upsolve export committee committee.zip --format domjudge --seed 80417265309
     """
     with Progress(lambda: "exporting"):
-        export(name, folder, format=format)
-    click.echo(f"wrote the {format} package of {name} to {printable(str(folder))}")
-    if not re.fullmatch("[a-z0-9]+", short_name := folder.resolve().name):
+        path = export(name, path, **choices)
+    click.echo(f"wrote the {choices['format']} package of {name} to {printable(str(path))}")
+    if choices["seed"] is None:
+        click.echo("Its tests are public: anyone can print them. For secret ones, add --seed.")
+    short_name = path.resolve().name if path.is_dir() else path.stem
+    if not re.fullmatch("[a-z0-9]+", short_name):
         streams.complain(f"warning: contest tools want a name of a-z and 0-9: {quote(short_name)}")
