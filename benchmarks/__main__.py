@@ -6,11 +6,23 @@ from pathlib import Path
 
 import click
 
-from benchmarks import cutting, editing, grading, judging, measure, mutants, release, scaling, speed
+from benchmarks import (
+    cutting,
+    editing,
+    giants,
+    grading,
+    judging,
+    measure,
+    mutants,
+    release,
+    scaling,
+    speed,
+)
 from upsolve import PUZZLES
 
 _only = click.option("--only", default="", metavar="TEXT", help="Run the rows that contain this.")
 _repeats = click.option("--repeats", type=click.IntRange(1), default=5, help="Runs of each side.")
+_commit = click.option("--commit", default="acc3492", help="The commit to compare with.")
 
 
 @click.group()
@@ -38,10 +50,20 @@ def _speed(folder: Path, only: str, repeats: int, peers: list[tuple[str, str]]) 
     speed.report(folder, only, repeats, {name: shlex.split(command) for name, command in peers})
 
 
+@main.command("giants")
+@_only
+@click.option("--seeds", type=click.IntRange(1), default=10, help="Factories in each row.")
+@_commit
+@click.pass_obj
+def _giants(folder: Path, only: str, seeds: int, commit: str) -> None:
+    """How many factories with a giant component are proven in time, against an earlier release."""
+    giants.report(folder, only, seeds, commit)
+
+
 @main.command("release")
 @_only
 @_repeats
-@click.option("--commit", default="acc3492", help="The commit to compare with.")
+@_commit
 @click.pass_obj
 def _release(folder: Path, only: str, repeats: int, commit: str) -> None:
     """CPU time and peak memory, against an earlier release."""

@@ -18,10 +18,7 @@ _START = "import sys; sys.path.insert(0, {!r}); from upsolve.cli import main; ma
 
 
 def report(folder: Path, only: str, repeats: int, commit: str) -> None:
-    sides = [
-        [sys.executable, "-c", _START.format(str(source))]
-        for source in (ROOT / "src", _check_out(commit, folder))
-    ]
+    sides = commands(folder, commit)
 
     def compare(
         name: str, arguments: list[str], input: Path = NOTHING, times: int = 1, most: float = 1
@@ -47,6 +44,12 @@ def report(folder: Path, only: str, repeats: int, commit: str) -> None:
                 run([*side, "solve", row.puzzle], input, output)
             require_agreement(row.puzzle, input, *outputs)
             compare(name, ["solve", row.puzzle], input, most=row.share)
+
+
+def commands(folder: Path, commit: str) -> list[list[str]]:
+    """The upsolve command of this checkout, and that of the commit."""
+    sources = ROOT / "src", _check_out(commit, folder)
+    return [[sys.executable, "-c", _START.format(str(source))] for source in sources]
 
 
 def _check_out(commit: str, folder: Path) -> Path:

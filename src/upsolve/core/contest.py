@@ -46,6 +46,7 @@ class Contest(Generic[CaseT]):
     sizes: range  # those that every family can make
     families: tuple[Family[CaseT], ...]
     spoiling_families: tuple[str, ...] = ()  # Their very names hint at the solution.
+    extra_families: tuple[Family[CaseT], ...] = ()  # used only when asked for by name
     sample_plan: tuple[tuple[str, int], ...]  # a family and a size for each case of the sample
 
     # A labelled answer is what follows "Case #x:" (perhaps nothing), then the lines below it.
@@ -78,10 +79,11 @@ class Contest(Generic[CaseT]):
         raise unknown_name("set", name, (limits.name for limits in self.sets))
 
     def family(self, name: str) -> Family[CaseT]:
-        for family in self.families:
+        families = self.families + self.extra_families
+        for family in families:
             if family.name == name:
                 return family
-        raise unknown_name(f"{self.puzzle.name} family", name, (f.name for f in self.families))
+        raise unknown_name(f"{self.puzzle.name} family", name, (f.name for f in families))
 
 
 def load_contest(name: str) -> Contest[Any]:

@@ -27,6 +27,7 @@ CONTEST = Contest(
         "weighted-three-partition",
         "few-large-components",
     ),
+    extra_families=families.EXTRA_FAMILIES,
     sample_plan=(("safe", 2), ("barely-unsafe", 3), ("unbalanced", 4)),
     check=checker.check,
     answer_pattern=" (0|[1-9][0-9]*)",

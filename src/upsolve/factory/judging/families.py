@@ -191,3 +191,12 @@ FAMILIES = tuple(
         _from_shapes(shape_families.few_large_components),
     )
 )
+
+EXTRA_FAMILIES = tuple(
+    Family(_from_shapes(make))
+    for make in (
+        shape_families.one_giant,
+        shape_families.several_giants,
+        shape_families.giant_among_many_imbalances,
+    )
+)

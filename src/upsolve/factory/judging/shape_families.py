@@ -44,6 +44,54 @@ def few_large_components(rng: Random, size: int) -> list[Shape]:
     return _fill(size, sides)
 
 
+def one_giant(rng: Random, size: int) -> list[Shape]:
+    """One huge lopsided component, among small ones with up to six different imbalances."""
+    return _with_giants(rng, size, _few_excesses(rng, size), giants=1)
+
+
+def several_giants(rng: Random, size: int) -> list[Shape]:
+    """Two or three huge components, which may share a group, among small ones."""
+    return _with_giants(rng, size, _few_excesses(rng, size), giants=rng.randint(2, 3))
+
+
+def giant_among_many_imbalances(rng: Random, size: int) -> list[Shape]:
+    """One huge lopsided component, among small ones with every imbalance up to some limit."""
+    widest = rng.randint(1, max(1, min(isqrt(size), 16)))
+    return _with_giants(rng, size, [*range(-widest, 0), *range(1, widest + 1)], giants=1)
+
+
+def _few_excesses(rng: Random, size: int) -> list[int]:
+    """Up to three values of p - q with each sign."""
+    widest = max(3, min(isqrt(2 * size), 48))
+    return [
+        sign * gap
+        for sign in (1, -1)
+        for gap in rng.sample(range(1, rng.randint(3, widest) + 1), rng.randint(1, 3))
+    ]
+
+
+def _with_giants(rng: Random, size: int, excesses: list[int], giants: int) -> list[Shape]:
+    """Small shapes with these values of p - q, which leave a giant's worth of one side unused."""
+    heaviest, spare = rng.choice([5, 10, 20]), rng.randint(size // 20, size // 2)
+    shapes: list[Shape] = []
+    for _ in range(giants - 1):
+        length = rng.randint(size // 20, size // 6) + 1
+        width = rng.randint(1, length)
+        shapes.append(rng.choice([(length, width), (width, length)]))
+    shapes = _fill(size, shapes)
+    workers, machines = shapes.pop()
+    while True:
+        # Lean towards a surplus until the gap between the sides is wide enough.
+        excess = max(rng.choices(excesses, k=3 if machines - workers < spare else 1))
+        weight = rng.randint(1, heaviest)
+        p, q = weight + max(excess, 0), weight + max(-excess, 0)
+        if p >= workers or q >= machines:
+            shapes.append((workers, machines))
+            return rng.choice([shapes, [(q, p) for p, q in shapes]])
+        shapes.append((p, q))
+        workers, machines = workers - p, machines - q
+
+
 def _smallest_first(rng: Random, size: int) -> list[Shape]:
     """More unbalanced shapes than fit in the factory, smallest first, with ties shuffled."""
     shapes: list[Shape] = []

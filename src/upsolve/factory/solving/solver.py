@@ -22,6 +22,7 @@ from typing import NamedTuple
 from upsolve.core.errors import Unproven
 from upsolve.factory.model import Factory, Result, Shape, component_shapes
 from upsolve.factory.solving.greedy import greedy
+from upsolve.factory.solving.patterns.listing import classify
 from upsolve.factory.solving.plans import Bounds, Counts, GiveUp, Group, Plan, cost_of
 from upsolve.factory.solving.presolve import take_giants, take_padded
 from upsolve.factory.solving.search import memoised_search
@@ -29,9 +30,9 @@ from upsolve.factory.solving.search import memoised_search
 # This many steps of the search take about a quarter as long as importing NumPy and HiGHS. A factory
 # of the contest's size needs under a tenth of them.
 SEARCH_BUDGET = 400_000
-_CLOCK_SLACK = (
-    0.05  # HiGHS keeps its own clock, and may stop this many seconds before the deadline.
-)
+COLUMNS_BUDGET = 12_000_000  # about two seconds
+# HiGHS keeps its own clock, and may stop this many seconds before the deadline.
+_CLOCK_SLACK = 0.05
 _TINY_SIZE = 7  # Factories this small have so few sets of shapes that their groupings are cached.
 
 
@@ -46,7 +47,7 @@ class Grouping(NamedTuple):
 def fast(case: Factory, seconds: float) -> Result:
     if case.size <= _TINY_SIZE:
         groups, cost, _ = _tiny_grouping(tuple(component_shapes(case)))
-        return Result(case, cost - case.skill_count, groups)
+        return Result(case, cost - case.skills.total(), groups)
     return _solve(best_grouping, case, seconds)
 
 
@@ -76,7 +77,12 @@ def _tiny_grouping(shapes: tuple[Shape, ...]) -> Grouping:
 
 def best_grouping(counts: Counts, deadline: float) -> Grouping:
     """The cheapest grouping, or the best found when time.monotonic() reaches the deadline."""
-    return _group(counts, deadline, _short_search, greedy, _generate_columns, memoised_search)
+    phases = _short_search, greedy, _short_columns, _branch_on_outlines, _generate_columns
+    return _group(counts, deadline, *phases, memoised_search)
+
+
+def by_outlines(counts: Counts, deadline: float) -> Grouping:
+    return _group(counts, deadline, greedy, _branch_on_outlines)
 
 
 def by_search(counts: Counts, deadline: float) -> Grouping:
@@ -105,6 +111,24 @@ def _group(counts: Counts, deadline: float, *phases: Callable[[Bounds], None]) -
 
 def _short_search(bounds: Bounds) -> None:
     memoised_search(bounds, SEARCH_BUDGET)
+
+
+def _short_columns(bounds: Bounds) -> None:
+    """Where both methods apply, column generation gets a short turn first, for the easy cases."""
+    if classify(bounds.counts).are_few:
+        bounds.budget = COLUMNS_BUDGET
+        try:
+            _generate_columns(bounds)
+        finally:
+            bounds.budget = inf
+
+
+def _branch_on_outlines(bounds: Bounds) -> None:
+    bounds.check_time()
+    if (classes := classify(bounds.counts)).are_few:
+        from upsolve.factory.solving.patterns.branching import branch_on_outlines
+
+        branch_on_outlines(bounds, classes)
 
 
 def _generate_columns(bounds: Bounds) -> None:

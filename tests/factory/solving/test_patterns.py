@@ -1,0 +1,159 @@
+"""Branching on outlines: each bound against slower methods, and factories with giants."""
+
+import json
+from collections import Counter
+from itertools import product
+from math import inf
+from random import Random
+
+import numpy as np
+import pytest
+
+from tests.factory.oracle import with_shapes
+from tests.factory.solving.test_columns import minimal_groups, spy, unbalanced_counts
+from tests.factory.solving.test_solver import proven, stop_at_each_stage, verify
+from tests.support import shared
+from upsolve import factory
+from upsolve.factory.judging import shape_families
+from upsolve.factory.solving import solver
+from upsolve.factory.solving.columns.pricing import Prices
+from upsolve.factory.solving.patterns import branching, listing, program
+from upsolve.factory.solving.patterns.listing import classify, list_patterns
+from upsolve.factory.solving.patterns.pricing import blended_costs, real_costs
+from upsolve.factory.solving.plans import Bounds
+from upsolve.factory.solving.solver import best_grouping, by_columns, by_outlines, by_search
+
+
+def few_classes(rng):
+    """About ten components with a few imbalances, and one or two that even them out."""
+    excesses = rng.choices(range(1, 4), k=2) + rng.choices(range(-5, 0), k=2)
+    chosen = rng.choices(excesses, k=rng.randint(6, 11))
+    chosen += rng.choices([[], [rng.randint(-9, 9)]])[0]
+    bases = [(rng.choice([1, 1, 2, 4, 7]), excess) for excess in [*chosen, -sum(chosen)] if excess]
+    return Counter((base + max(excess, 0), base + max(-excess, 0)) for base, excess in bases)
+
+
+def pattern_of(group, classes):
+    return tuple(sum(shape in shapes for shape in group) for shapes in classes.shapes)
+
+
+def test_the_patterns_are_those_of_the_minimal_groups_with_no_giant():
+    listed = 0
+    for counts in unbalanced_counts(1, 100):
+        classes = classify(counts)
+        groups = [group for group in minimal_groups(counts) if not {*group} & {*classes.giants}]
+        patterns = list_patterns(Bounds(counts, inf), classes)
+        assert sorted(patterns) == sorted({pattern_of(group, classes) for group in groups})
+        listed += len(patterns)
+    assert listed > 100
+
+
+def test_no_group_costs_less_than_its_pattern_at_any_prices():
+    rng = Random(2)
+    blends_cost_less = 0
+    for _ in range(40):
+        counts = few_classes(rng)
+        bounds, classes = Bounds(counts, inf), classify(counts)
+        if not (patterns := list_patterns(bounds, classes)):
+            continue
+        prices = Prices({shape: rng.randint(-20, 60 * sum(shape)) for shape in counts}, 0, 4)
+        costs = {
+            group: sum(p for p, _ in group) ** 2 - sum(map(prices.of_shape.get, group)) / 4
+            for group in minimal_groups(counts)
+        }
+        least = [min(costs[g] for g in costs if pattern_of(g, classes) == p) for p in patterns]
+        arguments = np.array(patterns), classes.shapes, prices
+        real, groups = real_costs(bounds, *arguments, np.full(len(patterns), inf))
+        assert real.tolist() == least == [costs[own[0]] for own in groups]
+        blended, _ = blended_costs(*arguments)
+        assert all(blended <= real + 1e-9)
+        blends_cost_less += sum(blended < real - 0.1)
+    assert blends_cost_less > 10
+
+
+@pytest.mark.parametrize("ratio", [1, 1.3, 2, inf])
+def test_bounds_agree_with_the_subset_method_whatever_counts_as_a_giant(ratio, monkeypatch):
+    monkeypatch.setattr(listing, "GIANT_RATIO", ratio)
+    monkeypatch.setattr(listing, "MAX_GIANTS", 2)
+    monkeypatch.setattr(branching, "MAX_MISSES", 4)
+    made_real = spy(monkeypatch, program.Program, "make_real")
+    rng, proofs = Random(str(ratio)), 0
+    for _ in range(25):
+        counts = few_classes(rng)
+        case = with_shapes(counts.elements())
+        optimum = factory.solve(case, "subsets").answer + case.skill_count
+        grouping = by_outlines(counts, inf)
+        verify(counts, grouping)
+        assert grouping.lower_bound <= optimum <= grouping.cost, counts
+        proofs += grouping.lower_bound == grouping.cost
+    assert proofs > 20
+    assert made_real
+
+
+def test_the_bound_is_true_even_at_wrong_prices():
+    rng = Random(3)
+    for _ in range(20):
+        counts = few_classes(rng)
+        bounds, classes, optimum = Bounds(counts, inf), classify(counts), proven(by_search, counts)
+        linear = program.Program(bounds, classes, list_patterns(bounds, classes))
+        duals = -linear.relax({}, None).slopes
+        for noise in (0, 0.01, 0.1, 1):
+            wrong = [dual + rng.uniform(-noise, noise) for dual in duals]
+            wrong += [0] * (linear.model.getNumRow() - len(wrong))
+            assert linear._price(np.array(wrong), dict(linear.widest)) <= optimum, counts
+
+
+def test_costs_near_a_trillion_give_true_bounds():
+    rng = Random(4)
+    for giants in [[999_000], [600_000, 399_000]] * 4:
+        shapes = list(few_classes(rng).elements())[::-1]
+        for index, extra in enumerate(giants):
+            shapes[index] = shapes[index][0] + extra, shapes[index][1] + extra
+        grouping = by_outlines(Counter(shapes), inf)
+        assert grouping.lower_bound <= proven(by_search, Counter(shapes)) <= grouping.cost
+
+
+def test_any_deadline_leaves_a_valid_plan_and_a_true_bound(monkeypatch):
+    counts = Counter(shape_families.one_giant(Random(5), 300))
+    assert len(stop_at_each_stage(by_outlines, counts, monkeypatch)) > 2
+
+
+@pytest.mark.parametrize("family", [shape_families.one_giant, shape_families.several_giants])
+def test_outlines_agree_with_columns(family):
+    for size in (150, 200, 250):
+        counts = Counter(family(Random(size), size))
+        assert proven(by_outlines, counts) == proven(by_columns, counts), counts
+
+
+def test_outlines_take_over_when_columns_have_spent_their_budget(monkeypatch):
+    monkeypatch.setattr(solver, "COLUMNS_BUDGET", 100_000)
+    calls = spy(monkeypatch, branching, "branch_on_outlines")
+    proven(best_grouping, Counter(shape_families.one_giant(Random(1), 5000)))
+    assert len(calls) == 1
+
+
+def test_an_easy_factory_keeps_the_plan_of_column_generation(monkeypatch):
+    monkeypatch.setattr(solver, "SEARCH_BUDGET", 0)
+    counts = Counter(shape_families.one_giant(Random(2), 200))
+    assert best_grouping(counts, inf) == by_columns(counts, inf)
+
+
+@pytest.mark.parametrize(
+    ("module", "name"),
+    [(listing, "MAX_STEPS"), (listing, "MAX_PATTERNS"), (program, "MAX_COLUMNS")],
+)
+def test_when_outlines_run_out_of_room_columns_take_over(module, name, monkeypatch):
+    counts = Counter(shape_families.one_giant(Random(5), 300))
+    optimum = proven(by_outlines, counts)
+    for setting in [(module, name), *product([solver], ["SEARCH_BUDGET", "COLUMNS_BUDGET"])]:
+        monkeypatch.setattr(*setting, 0)
+    assert by_outlines(counts, inf).lower_bound < optimum == proven(best_grouping, counts)
+
+
+def test_factories_with_a_giant_meet_or_beat_the_best_known():
+    lines = shared("factory-giants.jsonl").read_text().splitlines()
+    for number in (0, 1, 5, 10, 12, 20):
+        row = json.loads(lines[number])
+        cost = proven(by_outlines, {(p, q): copies for p, q, copies in row["components"]})
+        assert cost <= row["best_known"]
+        assert row["sum_squares"] in (None, cost)
