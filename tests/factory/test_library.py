@@ -13,9 +13,10 @@ import pytest
 from tests.factory.oracle import verify, with_shapes
 from tests.support import record, shared
 from upsolve import InputError, LimitError, Unproven, factory
+from upsolve.core.records import unproven_record
 from upsolve.factory import Factory
 from upsolve.factory.skills import MAX_MATRIX, BitRows, SparseRows
-from upsolve.factory.solving import solver
+from upsolve.factory.solving import PUZZLE, solver
 from upsolve.factory.solving.methods import MAX_SUBSETS
 from upsolve.factory.solving.solver import Grouping
 
@@ -247,8 +248,10 @@ def test_lessons_by_the_billion_come_lazily_and_stay_out_of_json():
     assert result.answer == size**2 - (2 * size - 1)
     assert list(islice(result.lessons(), 2)) == [(0, 1), (0, 2)]
     assert repr(case) == "<Factory of 50000 workers with 99999 skills>"
-    with pytest.raises(LimitError, match="limit for listing them in JSON is 1000000"):
-        record("factory", result)
+    everyone = list(range(1, size + 1))
+    witness = {"groups": [{"workers": everyone, "machines": everyone}], "lessons": None}
+    assert record("factory", result) == {"case": 1, "answer": result.answer, "witness": witness}
+    assert json.loads(unproven_record(PUZZLE, 1, Unproven(result, 0)))["witness"] == witness
 
 
 def test_a_large_sparse_factory_is_safe_after_its_lessons():

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from upsolve.core.errors import LimitError, Unproven
+from upsolve.core.errors import Unproven
 from upsolve.core.puzzle import JsonNumber, Puzzle, Result
 
 
@@ -18,10 +18,7 @@ def result_record(puzzle: Puzzle[Any, Any], number: int, result: Result) -> str:
 
 def unproven_record(puzzle: Puzzle[Any, Any], number: int, unproven: Unproven) -> str:
     """One line for a case with no proven optimum. The best found is kept out of ``answer``."""
-    try:
-        _, witness = puzzle.write_json(unproven.best)
-    except LimitError:
-        witness = None  # The witness is too long to list, but the bounds are still useful.
+    _, witness = puzzle.write_json(unproven.best)
     return _line(
         case=number,
         answer=None,

@@ -1,7 +1,7 @@
 """Freeform Factory: teach the fewest skills so that no machine can ever be left idle."""
 
 from upsolve.core.puzzle import DEFAULT_METHOD, DEFAULT_TIME_LIMIT
-from upsolve.factory.model import Factory, Group, Result, components
+from upsolve.factory.model import Factory, Group, NamedGroup, Result, components
 from upsolve.factory.solving import PUZZLE
 from upsolve.factory.solving.safety import BadDay, bad_day, is_safe
 
@@ -9,6 +9,7 @@ __all__ = [
     "BadDay",
     "Factory",
     "Group",
+    "NamedGroup",
     "Result",
     "bad_day",
     "components",

@@ -10,36 +10,40 @@ group      components with as many workers as machines in all, whose workers lea
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
-from upsolve.core.errors import InputError, LimitError
-from upsolve.core.numerals import as_integer, unexpected
+from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import Drawable
-from upsolve.core.wording import abridge, brief_repr, plural, quote
-from upsolve.factory.skills import MAX_MATRIX, BitRows, Skills, store
-
-MAX_SPARSE = 10**6
+from upsolve.core.wording import brief_repr, plural
+from upsolve.factory.skills import MAX_MATRIX, MAX_SPARSE, BitRows, Skills, check_size
 
 Pair = tuple[int, int]  # a worker and a machine
-Row = str | Iterable[int]
+Row = str | Iterable[Any]
+Roster = Iterable[Hashable] | None  # everyone's names, in order
 Shape = tuple[int, int]  # a number of workers and a number of machines
 
 LONE_WORKER, LONE_MACHINE = (1, 0), (0, 1)
+
+_FEW_ROWS = 12  # Up to this many, merging rows directly is quicker than a union-find.
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Factory:
     """N workers and N machines. Row w has a 1 for each machine that worker w knows; N <= 10^4.
 
-    The rows may be strings or lists, or come as a NumPy array or a pandas DataFrame.
+    The rows may be strings or lists, or come as a NumPy array, a pandas DataFrame or from
+    ``csv.reader``. A mapping from workers to their machines, or (worker, machine) pairs of names,
+    will do too. Names are kept in ``workers`` and ``machines``, and do not affect equality. Pass
+    those two to name a plain matrix, or to add workers and machines that have no skill.
 
     >>> Factory(["11", "01"]) == Factory([[1, 1], [0, 1]])
     True
+    >>> Factory({"Ann": ["lathe", "drill"], "Bo": ["drill"]}).machines
+    ('lathe', 'drill')
     >>> Factory(["11", "0"])
     Traceback (most recent call last):
     upsolve.core.errors.InputError: row 2 has 1 digit, but N is 2
@@ -48,38 +52,75 @@ class Factory:
     size: int
     skills: Skills
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        rows = list(_table_rows(rows, "a factory takes a list of rows"))
-        size = check_size(len(rows), MAX_MATRIX)
-        bits = (row_bits(_row_digits(row, worker), worker, size) for worker, row in enumerate(rows))
-        self.__dict__.update(size=size, skills=BitRows(tuple(bits)))
+    def __init__(
+        self,
+        rows: Iterable[Row] | Mapping[Any, Any],
+        *,
+        workers: Roster = None,
+        machines: Roster = None,
+    ) -> None:
+        from upsolve.factory import tables  # The command starts faster without it.
+
+        self.__dict__.update(self._from_table(*tables.read_table(rows, workers, machines)).__dict__)
 
     @classmethod
-    def from_pairs(cls, size: int, pairs: Iterable[Iterable[int]]) -> Self:
+    def from_pairs(
+        cls,
+        size: int | Iterable[Iterable[Any]] | None = None,
+        pairs: Iterable[Iterable[Any]] | None = None,
+        *,
+        workers: Roster = None,
+        machines: Roster = None,
+    ) -> Self:
         """A factory of N <= 10^6 from its (worker, machine) skills. Repeats are harmless.
+
+        After a ``size``, whole numbers count from 0. With no size, every value is a name.
 
         >>> Factory.from_pairs(2, [(0, 0), (0, 1), (1, 1), (0, 0)])
         Factory(['11', '01'])
+        >>> Factory.from_pairs([(101, "lathe"), (102, "drill")]).workers
+        (101, 102)
         """
-        size = check_size(as_integer(size, "N"), MAX_SPARSE)
-        known: list[list[int]] = [[] for _ in range(size)]
-        for pair in _table_rows(pairs, "expected (worker, machine) pairs"):
-            worker, machine = _checked_pair(pair, size)
-            known[worker].append(machine)
-        return cls._from_skills(store(known))
+        from upsolve.factory import tables
+
+        if pairs is None and isinstance(size, Iterable):
+            size, pairs = None, size
+        if size is not None:
+            size = check_size(as_integer(size, "N"), MAX_SPARSE)  # type: ignore[arg-type]
+        return cls._from_table(*tables.read_pairs(pairs, size, workers, machines))
 
     @classmethod
     def _from_skills(cls, skills: Skills) -> Self:
         """Build a factory with no checks, from skills that are known to be valid."""
         factory = cls.__new__(cls)
-        factory.__dict__.update(size=len(skills.rows), skills=skills)
+        fields = factory.__dict__
+        fields["size"], fields["skills"] = len(skills.rows), skills
         return factory
+
+    @classmethod
+    def _from_table(
+        cls, skills: Skills, workers: Sequence[Hashable] | None, machines: Sequence[Hashable] | None
+    ) -> Self:
+        factory = cls._from_skills(skills)
+        for side, names in (("workers", workers), ("machines", machines)):
+            if names is not None:
+                factory.__dict__[side] = names
+        return factory
+
+    @cached_property
+    def workers(self) -> Sequence[Hashable]:
+        """Each worker's name, or their number if the input had no names."""
+        return range(self.size)
+
+    @cached_property
+    def machines(self) -> Sequence[Hashable]:
+        """Each machine's name, or its number if the input had no names."""
+        return range(self.size)
 
     @property
     def rows(self) -> tuple[str, ...]:
         """The matrix, as strings of 0 and 1. N <= 10^4."""
-        if not isinstance(self.skills, BitRows):
-            raise _too_large(self.size, MAX_MATRIX)
+        check_size(self.size, MAX_MATRIX)
         return tuple(f"{row:0{self.size}b}"[::-1] for row in self.skills.rows)
 
     @property
@@ -90,17 +131,30 @@ class Factory:
         """Every skill, in order."""
         return ((w, m) for w in range(self.size) for m in self.skills.known(w))
 
-    def knows(self, worker: int, machine: int) -> bool:
-        return self.skills.knows(*_checked_pair((worker, machine), self.size))
+    def knows(self, worker: int | str, machine: int | str) -> bool:
+        """Whether the worker knows the machine. Each is a number from 0, or a name that is text."""
+        from upsolve.factory import tables
 
-    def taught(self, lessons: Iterable[Pair]) -> Self:
-        """The factory after some lessons. Linear in the skills and the lessons.
+        pair = tables.numbered_pair((worker, machine), self.size, *self._numbers)
+        return self.skills.knows(*pair)
+
+    def taught(self, lessons: Iterable[Iterable[Any]]) -> Self:
+        """The factory after some lessons, given as for ``knows``. Linear in skills and lessons.
 
         >>> Factory(["11", "01"]).taught([(1, 0)])
         Factory(['11', '11'])
         """
-        lessons = _table_rows(lessons, "expected (worker, machine) pairs")
-        return self.from_pairs(self.size, chain(self.pairs(), lessons))
+        from upsolve.factory import tables
+
+        pairs = chain(self.pairs(), tables.pair_rows(lessons))
+        skills = tables.numbered_skills(pairs, self.size, *self._numbers)
+        return self._from_table(skills, self.workers, self.machines)
+
+    @cached_property
+    def _numbers(self) -> list[dict[str, int]]:
+        """The number of each worker, and of each machine, whose name is text."""
+        sides = (() if isinstance(s, range) else s for s in (self.workers, self.machines))
+        return [{name: n for n, name in enumerate(s) if isinstance(name, str)} for s in sides]
 
     def __repr__(self) -> str:
         if self.size <= 50:
@@ -119,16 +173,28 @@ class Group(NamedTuple):
         return len(self.workers), len(self.machines)
 
 
-@dataclass(frozen=True)
+class NamedGroup(NamedTuple):
+    """A group, with its workers and machines by name."""
+
+    workers: tuple[Hashable, ...]
+    machines: tuple[Hashable, ...]
+
+
+@dataclass(frozen=True, init=False)
 class Result(Drawable):
     """A plan that makes the factory safe with ``answer`` lessons.
 
-    ``grouping`` has the shapes that go together. ``groups`` names their workers and machines.
+    ``grouping`` has the shapes that go together. ``groups`` numbers their workers and machines,
+    and ``named_groups`` names them.
     """
 
     case: Factory
     answer: int
     grouping: tuple[tuple[Shape, ...], ...]
+
+    def __init__(self, case: Factory, answer: int, grouping: tuple[tuple[Shape, ...], ...]) -> None:
+        fields = self.__dict__  # A frozen dataclass's own __init__ takes three times as long.
+        fields["case"], fields["answer"], fields["grouping"] = case, answer, grouping
 
     __repr__ = brief_repr
 
@@ -151,6 +217,20 @@ class Result(Drawable):
         for group in self.groups:
             yield from self.case.skills.missing(*group)
 
+    @cached_property
+    def named_groups(self) -> tuple[NamedGroup, ...]:
+        """The ``groups``, with the factory's names in place of numbers."""
+        worker, machine = self.case.workers.__getitem__, self.case.machines.__getitem__
+        return tuple(
+            NamedGroup(tuple(map(worker, group.workers)), tuple(map(machine, group.machines)))
+            for group in self.groups
+        )
+
+    def named_lessons(self) -> Iterator[tuple[Hashable, Hashable]]:
+        """The ``lessons``, with the factory's names in place of numbers."""
+        workers, machines = self.case.workers, self.case.machines
+        return ((workers[worker], machines[machine]) for worker, machine in self.lessons())
+
 
 def components(factory: Factory) -> list[Group]:
     """The components in the order of their first machines, then the lone workers. Near linear.
@@ -169,6 +249,8 @@ def components(factory: Factory) -> list[Group]:
 
 def component_shapes(factory: Factory) -> list[Shape]:
     """The components' shapes, sorted. This is quicker than listing their members."""
+    if factory.size <= _FEW_ROWS and type(factory.skills) is BitRows:
+        return factory.skills.shapes()
     worker_roots, machine_roots = factory.skills.roots()
     workers, machines = [0] * factory.size, [0] * factory.size
     for root in machine_roots:
@@ -195,71 +277,3 @@ def _union(parts: list[Group]) -> Group:
     workers = sorted([worker for part in parts for worker in part.workers])
     machines = sorted([machine for part in parts for machine in part.machines])
     return Group(tuple(workers), tuple(machines))
-
-
-def check_size(size: int, limit: int) -> int:
-    if size < 1:
-        raise InputError(f"N must be at least 1, not {abridge(size)}")
-    if size > limit:
-        raise _too_large(size, limit)
-    return size
-
-
-def _too_large(size: int, limit: int) -> LimitError:
-    form = "a matrix" if limit == MAX_MATRIX else "skill pairs"
-    return LimitError(f"N is {abridge(size)}, past the limit of {limit} for {form}")
-
-
-def _quoted(value: object) -> str:
-    try:
-        return quote(repr(value))
-    except ValueError:  # Python refuses to print an integer of over 4300 digits.
-        return "a value of thousands of digits"
-
-
-def _table_rows(table: Any, expected: str) -> Iterator[Any]:
-    # Iterating over a pandas DataFrame would give its column labels.
-    rows: Iterable[Any] = table.to_numpy() if hasattr(table, "to_numpy") else table
-    with suppress(TypeError):
-        if not isinstance(rows, str | bytes):
-            return iter(rows)
-    raise InputError(f"{expected}, not {_quoted(table)}")
-
-
-def row_bits(row: str, worker: int, size: int) -> int:
-    """A row of 0s and 1s, perhaps with spaces between them, as a bit for each machine."""
-    if not row.isascii() or row.encode().translate(None, b"01"):
-        row = "".join(row.split())
-        if rest := row.lstrip("01"):
-            place = f"row {worker + 1}, column {len(row) - len(rest) + 1}"
-            raise unexpected(rest[0], f"0 or 1 in {place}")
-    if len(row) != size:
-        raise InputError(f"row {worker + 1} has {plural(len(row), 'digit')}, but N is {size}")
-    return int(row[::-1], 2)
-
-
-def _row_digits(row: Row, worker: int) -> str:
-    if isinstance(row, str):
-        return row
-    try:
-        # An array's own tolist is far quicker than its iterator.
-        cells = row.tolist() if hasattr(row, "tolist") else row
-        if isinstance(cells, Set | Mapping):  # A set such as {0, 1} names machines, not digits.
-            raise TypeError
-        return "".join(map({0: "0", 1: "1"}.__getitem__, cells))
-    except (KeyError, TypeError):
-        cause = f"row {worker + 1} must be a string or a list of 0s and 1s, not {_quoted(row)}"
-        raise InputError(cause) from None
-
-
-def _checked_pair(pair: Iterable[int], size: int) -> Pair:
-    try:
-        worker, machine = pair
-    except (TypeError, ValueError):
-        raise InputError(f"expected a (worker, machine) pair, not {_quoted(pair)}") from None
-    if type(worker) is not int or type(machine) is not int:
-        worker, machine = as_integer(worker, "a worker"), as_integer(machine, "a machine")
-    if not (0 <= worker < size and 0 <= machine < size):
-        shown = f"({abridge(worker)}, {abridge(machine)})"
-        raise InputError(f"workers and machines go from 0 to {size - 1}, not {shown}")
-    return worker, machine

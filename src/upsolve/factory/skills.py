@@ -9,7 +9,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from upsolve.core.errors import InputError, LimitError
+from upsolve.core.numerals import unexpected
+from upsolve.core.wording import abridge, plural
+
 MAX_MATRIX = 10**4
+MAX_SPARSE = 10**6
 
 # The union-find root of each worker and of each machine. A root is one machine of the component,
 # so a worker with no skill has None.
@@ -68,6 +73,29 @@ class BitRows(NamedTuple):
         _flatten(parent)
         return [parent[row.bit_length() - 1] if row else None for row in self.rows], parent
 
+    def shapes(self) -> list[tuple[int, int]]:
+        """Each component's numbers of workers and machines, sorted. Quadratic, so for few rows."""
+        shapes = []
+        parts: dict[int, int] = {}  # each component's machines, and its number of workers
+        known = 0
+        for row in self.rows:
+            if not row:
+                shapes.append((1, 0))
+                continue
+            workers = 1
+            if row & known:
+                for machines in [*parts]:
+                    if machines & row:
+                        row |= machines
+                        workers += parts.pop(machines)
+            parts[row] = workers
+            known |= row
+        shapes += [(0, 1)] * (len(self.rows) - known.bit_count())
+        for machines, workers in parts.items():
+            shapes.append((workers, machines.bit_count()))
+        shapes.sort()
+        return shapes
+
 
 class SparseRows(NamedTuple):
     """A worker's row lists the machines that they know, in order."""
@@ -115,6 +143,27 @@ class SparseRows(NamedTuple):
 
 
 Skills = BitRows | SparseRows
+
+
+def check_size(size: int, limit: int) -> int:
+    if size < 1:
+        raise InputError(f"N must be at least 1, not {abridge(size)}")
+    if size > limit:
+        form = "a matrix" if limit == MAX_MATRIX else "skill pairs"
+        raise LimitError(f"N is {abridge(size)}, past the limit of {limit} for {form}")
+    return size
+
+
+def row_bits(row: str, worker: int, size: int) -> int:
+    """A row of 0s and 1s, perhaps with spaces between them, as a bit for each machine."""
+    if not row.isascii() or row.encode().translate(None, b"01"):
+        row = "".join(row.split())
+        if rest := row.lstrip("01"):
+            place = f"row {worker + 1}, column {len(row) - len(rest) + 1}"
+            raise unexpected(rest[0], f"0 or 1 in {place}")
+    if len(row) != size:
+        raise InputError(f"row {worker + 1} has {plural(len(row), 'digit')}, but N is {size}")
+    return int(row[::-1], 2)
 
 
 def store(known: Sequence[Iterable[int]]) -> Skills:
