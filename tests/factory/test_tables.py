@@ -3,6 +3,7 @@
 import csv
 import io
 import pickle
+import re
 from math import nan
 
 import numpy as np
@@ -160,3 +161,11 @@ def test_names_work_in_questions_and_lessons():
 def test_a_message_names_the_fault(table, options, message):
     with pytest.raises(InputError, match=message):
         Factory(table, **options)
+
+
+@pytest.mark.parametrize("delimiter", [";", "\t"])
+def test_rows_split_at_the_wrong_delimiter_say_which_to_pass(delimiter):
+    lines = [line.replace(",", delimiter) for line in ["name,lathe,saw", "Ann,1,1", "Bo,0,1"]]
+    with pytest.raises(InputError, match=re.escape(f"pass delimiter={delimiter!r}")):
+        Factory(csv.reader(lines))
+    assert Factory(csv.reader(lines, delimiter=delimiter)).machines == ("lathe", "saw")

@@ -3,8 +3,12 @@
 pandas is never imported. A table is known by its methods.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
+
+from upsolve.core.errors import InputError
+from upsolve.core.wording import quote
 
 
 def table_rows(table: Any) -> Any:
@@ -29,4 +33,9 @@ def tidy_rows(rows: Iterable[Any]) -> Iterator[Any]:
         if not isinstance(row, list) or not all(isinstance(cell, str) for cell in row):
             yield row
         elif any(cells := [cell.removeprefix("\ufeff").strip() for cell in row]):
+            if len(cells) == 1 and (mark := re.search(r";|(?<=[^\W\d])\t", cells[0])):
+                raise InputError(
+                    f"the row {quote(cells[0])} is a single cell; "
+                    f"pass delimiter={mark[0]!r} to csv.reader"
+                )
             yield cells

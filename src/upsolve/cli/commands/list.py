@@ -42,6 +42,8 @@ def _describe(contest: Contest[Any], spoilers: bool) -> Iterator[str]:
     if not spoilers:
         methods = dict.fromkeys(methods, "")
         families = {name: "" for name in families if name not in contest.spoiling_families}
+    else:
+        families |= {f.name: f"{f.aim} Used only by name." for f in contest.extra_families}
     sections = {
         "methods": methods,
         f"sets, where a case's size is {contest.size_means}": {
