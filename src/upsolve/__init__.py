@@ -14,7 +14,7 @@ from types import ModuleType
 from upsolve.core.errors import InputError, LimitError, Unproven, UpsolveError
 from upsolve.core.registry import PUZZLES
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["PUZZLES", "InputError", "LimitError", "Unproven", "UpsolveError", "__version__"]
 
 # `upsolve grade` sets this for the students' programs, which could otherwise just call `solve`.
