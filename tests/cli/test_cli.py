@@ -5,13 +5,14 @@ import os
 import pty
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from tests.support import UPSOLVE, every_puzzle, example, upsolve
+from tests.support import ROOT, UPSOLVE, every_puzzle, example, upsolve
 from upsolve import PUZZLES, __version__, judging
 from upsolve.cli.group import COMMANDS
 from upsolve.core.contest import load_contest
@@ -40,6 +41,10 @@ def test_help_shows_an_example_that_works(command, tmp_path):
     else:
         script = re.search(r"Examples?:\n(.*?)\n\n", done.stdout, re.S)[1]
         define = f'upsolve() {{ {shlex.join(UPSOLVE)} "$@"; }}\n'
+        shutil.copytree(ROOT / "examples/fence", tmp_path, dirs_exist_ok=True)
+        shutil.copy(tmp_path / "brute.py", tmp_path / "mine.py")
+        (tmp_path / "class/ann").mkdir(parents=True)
+        script = script.replace("upsolve stress", "upsolve stress --seconds 0.1")
         subprocess.run(["bash", "-ec", define + script], cwd=tmp_path, check=True)
 
 
@@ -123,7 +128,10 @@ def test_an_unproven_plan_that_is_too_long_for_json_still_gives_its_bounds():
     done = upsolve("solve", "factory", "--time-limit", "1e-9", "--json", stdin=hard)
     records = list(map(json.loads, done.stdout.splitlines()))
     assert done.returncode == 3
-    assert [(r["witness"], r["lower_bound"] < r["best"]) for r in records] == [(None, True)] * 2
+    assert [r["lower_bound"] < r["best"] for r in records] == [True] * 2
+    for witness in (record["witness"] for record in records):
+        assert witness["lessons"] is None
+        assert sum(len(group["workers"]) for group in witness["groups"]) == 3000
 
 
 def test_running_out_of_room_is_not_blamed_on_time():

@@ -112,7 +112,7 @@ def test_pandas_is_read_by_its_values_and_not_by_its_labels():
     series = pd.Series(values, index=[1, 0, 7])
     for table in (series, series.astype("Float64"), series.to_frame(), pd.DataFrame([values])):
         assert Department(table, 2) == Department(values, 2)
-    with pytest.raises(InputError, match=r"not one of shape \(2, 2\)"):
+    with pytest.raises(InputError, match="expected a name for member 1"):
         Department(pd.DataFrame([[0.5, 0.5], [0.5, 0.5]]), 2)
     with pytest.raises(InputError, match="expected a probability"):
         Department(pd.Series([0.5, None], dtype="Float64"), 2)

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -191,7 +192,7 @@ def test_bapctools_confirms_which_groups_each_solution_passes(package, name, tmp
         keys = yaml.safe_load(path.read_text())
         points[str(path.parent.relative_to(folder / "data"))] = keys.pop("max_score")
         del keys["score_aggregation"]
-        path.write_text(yaml.safe_dump(keys))
+        path.write_text(json.dumps(keys))
     small, large = (contest_set.points for contest_set in load_contest(name).sets)
     assert points == {"secret": small + large, "secret/1-small": small, "secret/2-large": large}
     settings, declared = folder / "problem.yaml", folder / "submissions/submissions.yaml"
@@ -209,6 +210,25 @@ def test_bapctools_confirms_which_groups_each_solution_passes(package, name, tmp
     declared.write_text(json.dumps(expected))
     ran = run_bt(folder, tmp_path)
     assert all(program.name in ran for program in solutions(name))
+
+
+@every_puzzle
+@pytest.mark.parametrize("format", ["legacy", "2025-09"])
+def test_a_scored_package_gives_the_verdicts_and_points_of_the_puzzle(package, name, format):
+    folder = package(name, format, scoring=True)
+    for program in solutions(name):
+        if program.parent.name != "time_limit_exceeded":  # The contest tools wait for those.
+            packaged = judging.judge(folder, program, shrink=False)
+            assert outcome(packaged) == built_in_outcome(name, program), program
+
+
+def outcome(judgement):
+    return [(result.verdict, result.points, result.max_points) for result in judgement.sets]
+
+
+@cache
+def built_in_outcome(name, program):
+    return outcome(judging.judge(name, program, seed=SEED, shrink=False))
 
 
 def test_a_group_is_validated_under_its_own_limits(package):

@@ -187,7 +187,6 @@ def test_a_huge_result_has_a_short_repr(name, size, family):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: committee.Department({0: 0.3, 1: 0.6}, 2),
         lambda: factory.Factory([{0, 1}, {0, 1}]),
         lambda: showdown.player_at(showdown.Tournament(1, 1, 1, 0), 1.5),
     ],

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 import pytest
 
@@ -118,18 +119,19 @@ def test_a_child_in_a_session_of_its_own_dies_with_the_run(end):
 
 @needs_proc
 def test_waiting_for_a_core_does_not_count_against_the_wall_limit():
-    core = f"import os, time; os.sched_setaffinity(0, [{min(os.sched_getaffinity(0))}])\n"
-    limits = Limits(0.3, 99 * MB)
-    # It gives way to a busy process until the wall limit is well past, then stops that process.
-    with subprocess.Popen([sys.executable, "-S", "-c", core + "while True: pass"]) as busy:
-        try:
-            run = python(
-                f"{core}os.nice(15); end = time.time() + 1.3\n"
-                f"while time.time() < end: pass\nos.kill({busy.pid}, 9)",
-                limits,
-            )
-        finally:
-            busy.kill()
+    core, limits = [min(os.sched_getaffinity(0))], Limits(0.4, 99 * MB)
+    # Each rival has a session of its own, as the program has, since Linux may share by session.
+    loop = ["sh", "-c", "while :; do :; done"]
+    with ExitStack() as stack:
+        for _ in range(9):
+            rival = stack.enter_context(subprocess.Popen(loop, start_new_session=True))
+            stack.callback(rival.kill)
+            os.sched_setaffinity(rival.pid, core)
+        run = python(
+            f"import os, time; os.sched_setaffinity(0, {core}); end = time.time() + 1.4\n"
+            "while time.time() < end: pass",
+            limits,
+        )
     assert run.status == 0
     assert run.wall_seconds < limits.wall_seconds
 

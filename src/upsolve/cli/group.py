@@ -45,7 +45,7 @@ def upsolve() -> None:
 
     \b
     Examples:
-      upsolve stress mine.cpp --gen gen.py --reference brute.py
+      upsolve stress mine.py --gen gen.py --reference brute.py
       echo "2 1 1 2" | upsolve solve showdown
 
     Exit status: 0 done or accepted, 1 rejected, 2 bad usage or input, 3 optimum not proven,

@@ -114,10 +114,11 @@ def _2025_09(package: Package) -> Settings:
             }
         scores = package.scores.items()
         settings["submissions/submissions.yaml"] = {path: {"score": n} for path, n in scores}
-    # Unless it is told otherwise, bt expects an output validator to ignore line breaks.
-    flags = ["space_change_sensitive"] if package.has_output_validator else _comparison(contest)
+    if package.has_output_validator:
+        # Unless this file says otherwise, bt expects an output validator to ignore line breaks.
+        settings["data/test_group.yaml"] = {"output_validator_args": ["space_change_sensitive"]}
     for group, keys in groups.items():
-        if flags:
+        if flags := _comparison(contest):
             keys["output_validator_args"] = flags
         if keys:
             settings[f"data/{group}/test_group.yaml"] = keys

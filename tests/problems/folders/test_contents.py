@@ -105,10 +105,14 @@ def test_an_unknown_name_gets_one_line():
 def test_memory_does_not_grow_with_the_number_of_tests(tmp_path):
     text = "7" * 500_000
     judge(write(tmp_path, pairs("0")))
-    write(tmp_path, pairs(*range(20), input=text, answer=text))
+    peaks = []
     tracemalloc.start()
     try:
-        assert judge(tmp_path).ok
-        assert tracemalloc.get_traced_memory()[1] < 8 * len(text)
+        for count in (3, 23):
+            write(tmp_path, pairs(*range(count), input=text, answer=text))
+            tracemalloc.reset_peak()
+            assert judge(tmp_path).ok
+            peaks.append(tracemalloc.get_traced_memory()[1])
+        assert peaks[1] - peaks[0] < 2 * len(text)
     finally:
         tracemalloc.stop()

@@ -80,6 +80,16 @@ def test_python_2_runs_and_reports_its_own_errors(desk):
         desk.build(desk.write("b.py", "print 1\nif\n"))
 
 
+def test_a_shim_with_no_version_selected_gives_way_to_the_newest_installed_one(desk, monkeypatch):
+    desk.languages('[own]\ncommands = ["own"]\nversion = "--version"\nrun = "{command} {source}"')
+    scripts = {"shims": "exit 127", "versions/2.7.9/bin": "true", "versions/2.7.18/bin": "true"}
+    for folder, script in scripts.items():
+        desk.write(f"pyenv/{folder}/own", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    monkeypatch.setenv("PATH", str(desk.folder / "pyenv/shims"))
+    built = desk.build(desk.write("a.own", ""), language="own")
+    assert built.command[0] == str(desk.folder / "pyenv/versions/2.7.18/bin/own")
+
+
 def test_the_users_python_checks_and_runs_the_program(desk):
     desk.write("packages/mine.py", "N = 5")
     packages, python = shlex.quote(str(desk.folder / "packages")), shlex.quote(sys.executable)

@@ -1,10 +1,12 @@
 """Finding a language's commands on this machine, and running them."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from upsolve.core.errors import InputError
@@ -56,9 +58,7 @@ def _first_working(language: Language, runner: Runner) -> tuple[str, str, str]:
     if not language.commands:
         return "", "", ""
     broken = ""
-    for name in language.commands:
-        if not (path := _which(name)):
-            continue
+    for name, path in _candidates(language.commands):
         if not language.version or (language.key == "python" and is_own_python(path)):
             return name, path, ""
         question = [path, *(word.replace("\n", " ") for word in shlex.split(language.version))]
@@ -71,6 +71,24 @@ def _first_working(language: Language, runner: Runner) -> tuple[str, str, str]:
             cause = str(error)
         broken = broken or printable(f"{path} does not work ({cause})")
     raise _missing(language, language.commands, broken)
+
+
+def _candidates(names: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each command on the PATH, and then each installed version behind those that are shims.
+
+    A shim of pyenv, rbenv or asdf fails unless a version that has its command is selected.
+    """
+    found = [(name, path) for name in names if (path := _which(name))]
+    yield from found
+    for name, path in found:
+        if (shims := Path(path).parent).name == "shims":
+            for versions in ("versions/*", "installs/*/*"):
+                paths = shims.parent.glob(f"{versions}/bin/{os.path.basename(path)}")
+                yield from ((name, each) for each in sorted(map(str, paths), key=_newest_first))
+
+
+def _newest_first(path: str) -> list[int]:
+    return [-int(number) for number in re.findall(r"[0-9]+", path)]
 
 
 def _located(language: Language, template: list[str]) -> list[str]:
