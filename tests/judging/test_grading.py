@@ -103,6 +103,12 @@ def test_the_spreadsheet_has_no_formula(tmp_path):
         ]
 
 
+def test_wide_characters_keep_the_columns_in_line(tmp_path):
+    write(tmp_path, {"class/ann/x.txt": "", "class/山田太郎/x.txt": ""})
+    lines = upsolve("grade", "showdown", "class", "--set", "small", cwd=tmp_path).stdout.split("\n")
+    assert [line.partition("missing")[0] for line in lines[1:3]] == ["ann       ", "山田太郎  "]
+
+
 def test_tests_are_made_once_for_the_whole_class(tmp_path, monkeypatch):
     write(tmp_path / "class", {f"{n}/showdown.py": RIGHT for n in range(3)})
     deal = problem.deal

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from rich.cells import cell_len, set_cell_size
 
 from upsolve import judging
 from upsolve.cli import options, streams
@@ -72,9 +73,10 @@ def _table(board: judging.Scoreboard) -> Iterator[str]:
     for row in board.rows:
         cells = (f"{c.verdict:3} {c.points:g}" for c in row.cells.values())
         lines.append([printable(row.student), *cells, f"{row.total:g}"])
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    # A Chinese or Japanese character is two columns wide.
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        yield "  ".join(map(str.ljust, line, widths)).rstrip()
+        yield "  ".join(map(set_cell_size, line, widths)).rstrip()
 
 
 def _warnings(board: judging.Scoreboard) -> Iterator[str]:
