@@ -106,6 +106,11 @@ def test_a_bad_case_is_refused(chances, seats, message):
         Department(chances, seats)
 
 
+def test_a_comma_may_end_every_row():
+    case = Department([["name", "chance", ""], ["Ada", "0.9", ""], ["Bo", "0.5", ""]], 2)
+    assert (case, case.names) == (Department([0.9, 0.5], 2), ("Ada", "Bo"))
+
+
 def test_pandas_is_read_by_its_values_and_not_by_its_labels():
     pd = pytest.importorskip("pandas")
     values = [0.9, 0.25, 0.5]

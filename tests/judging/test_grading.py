@@ -103,6 +103,30 @@ def test_the_spreadsheet_has_no_formula(tmp_path):
         ]
 
 
+def test_work_in_the_wrong_place_gets_a_warning(tmp_path):
+    names = ["loose.py", "cy.zip", "Zoë/solution.py", "Émile/work.zip", "ann/committee.py"]
+    write(tmp_path / "class", dict.fromkeys(names, ""))
+    board = judging.grade("showdown", tmp_path / "class", set="small")
+    assert "loose.py and cy.zip" in board.notes[0]
+    near = [(row.student, row.cells["showdown"].note.rpartition(" ")[2]) for row in board.rows]
+    assert near == [("ann", ""), ("Émile", "work.zip"), ("Zoë", "solution.py")]
+    assert "is the class" in judging.grade("showdown", tmp_path, set="small").notes[0]
+
+
+def test_a_spreadsheet_and_a_page_come_from_one_run(tmp_path):
+    write(tmp_path, {"class/ann/showdown.py": RIGHT})
+    upsolve("grade", "showdown", "class", "-o", "s.csv", "-o", "s.html", cwd=tmp_path)
+    assert "ann,AC,18" in (tmp_path / "s.csv").read_text()
+    assert "<h1>Scoreboard" in (tmp_path / "s.html").read_text()
+
+
+def test_a_folder_that_the_puzzle_hides_gets_a_warning_unless_start_made_it(tmp_path):
+    write(tmp_path, {"class/ann/x.txt": "", "showdown/1.in": ""})
+    assert "./showdown" in upsolve("grade", "showdown", "class", cwd=tmp_path).stderr
+    upsolve("start", "showdown", cwd=tmp_path)
+    assert upsolve("grade", "showdown", "class", cwd=tmp_path).stderr == ""
+
+
 def test_wide_characters_keep_the_columns_in_line(tmp_path):
     write(tmp_path, {"class/ann/x.txt": "", "class/山田太郎/x.txt": ""})
     lines = upsolve("grade", "showdown", "class", "--set", "small", cwd=tmp_path).stdout.split("\n")

@@ -103,6 +103,11 @@ def test_an_endless_loop_waits_out_the_limit_once():
     assert "stopped before the limit" in example.note
 
 
+def test_a_sleeping_run_is_listed_with_the_time_that_it_waited():
+    judgement = judging.judge("showdown", ["sleep", "600"], time_limit=0.1, shrink_seconds=0.1)
+    assert judgement.counterexample.growth[-1].seconds > 0.6
+
+
 def test_no_early_waits_for_the_limit():
     result, _, _ = judged(each(lambda n: 1e-6 * 8**n), early=False)
     assert (result.seconds, result.reason) == (20.01, "it used more than 20 s of CPU time")

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import every_puzzle, example, oracle, record
-from upsolve import PUZZLES, InputError, LimitError, Unproven, committee, factory, judging, showdown
+from upsolve import PUZZLES, InputError, LimitError, Unproven, factory, judging, showdown
 from upsolve.core.puzzle import load_puzzle
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.report import gallery
 from tests.support import every_puzzle
-from upsolve import PUZZLES, gardener, report
+from upsolve import PUZZLES, gardener, judging, report
 
 MARKUP = "</pre></title><img src=x onerror=alert(1)><script>alert(1)</script>"
 
@@ -158,6 +158,18 @@ def test_a_statement_or_editorial_reads_well_everywhere(visit, name, document):
     assert page.locator(":target h2").inner_text() == last.inner_text()
     page.emulate_media(media="print")
     assert {style(block, "overflow") for block in page.locator("pre").all()} == {"visible"}
+
+
+def test_a_wide_scoreboard_keeps_its_names_readable_and_opens_each_failure(visit):
+    judgement = gallery.loose_failure(input="1 2\n")
+    cells = dict.fromkeys(PUZZLES, judging.Cell(verdict=judgement.verdict, judgement=judgement))
+    rows = judging.Row("Alexandra", cells), judging.Row("Bo", cells)
+    board = judging.Scoreboard(problems=dict.fromkeys(PUZZLES, 20), rows=rows)
+    page = visit(report.scoreboard_html(board), width=340)
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert page.locator(".scores td").first.bounding_box()["height"] < 40  # It is on one line.
+    page.locator("td a").last.press("Enter")
+    assert page.locator("details[open].card textarea").first.input_value() == "1 2\n"
 
 
 def test_print_loses_no_text_even_in_dark_mode(visit):

@@ -33,7 +33,7 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         yield from _counterexample(judgement.counterexample)
         if verdict == Verdict.WA and isinstance(judgement.problem, PuzzleProblem):
             name = judgement.puzzle
-            yield f"\nStuck? `upsolve hint {name}` nudges, and `upsolve explain {name}` shows why."
+            yield f"\nStuck? `upsolve hint {name}` nudges. `upsolve explain {name}` gives it away."
         return
     most_points = sum(result.max_points for result in judgement.sets)
     yield f"{headline}, {judgement.points:g} of {most_points:g} points" if most_points else headline

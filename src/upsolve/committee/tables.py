@@ -57,6 +57,8 @@ def _split_array(table: Any) -> tuple[Names | None, Iterable[Any]]:
 
 def _split_rows(table: Iterable[Any]) -> tuple[Names | None, Iterable[Any]]:
     rows = list(tidy_rows(list(r.values()) if isinstance(r, Mapping) else r for r in table))
+    while rows and all(isinstance(row, list) and row[2:][-1:] == [""] for row in rows):
+        rows = [row[:-1] for row in rows]  # A comma ends each line.
     if len(rows) == 1 and all(map(_is_number_text, rows[0])):
         return None, rows[0]
     if len(rows) > 1 and _is_header(rows[0]):

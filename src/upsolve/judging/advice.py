@@ -84,8 +84,8 @@ def _about_streams(failure: Attempt) -> Iterator[str]:
     if run.read_input is False and test.input.strip():
         if failure.verdict == Verdict.WA:
             yield (
-                "The program ended without reading its input. If it opens files, give their "
-                "names with --input-file and --output-file."
+                "The program ended without reading its input. If it opens files, `upsolve judge` "
+                "takes their names as --input-file and --output-file."
             )
         else:
             yield "The program had not yet read any of its input."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 _REPORT = re.compile(r"==\d+==ERROR: \w+Sanitizer: (.*)|(?m:^)(\S.*?): runtime error: (.*)")
 _PLACE = re.compile(r"""([^\s/"'(\[@]+\.\w+)(?::line |:|\(|"?,? (?:on )?line )(\d+)""")
 _PYTHON_FRAME = re.compile(r'(?m)^  File "(.+)", line (\d+)')
-_PYTHON_LIBRARY = re.compile(r"/lib(64)?/(python|pypy)|-packages/|^<frozen|/src/upsolve/problems/")
+_PYTHON_LIBRARY = re.compile(r"/lib(64)?/(python|pypy)|-packages/|^<frozen|/src/upsolve/")
 
 # These are the usual assertions of the C++ library that fail.
 _LIBRARY_CHECKS = {

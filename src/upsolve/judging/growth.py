@@ -10,6 +10,7 @@ from math import log
 from typing import NamedTuple
 
 from upsolve.judging.verdicts import Timing
+from upsolve.running.runner import Run
 
 MOST_ROWS = 8
 
@@ -29,6 +30,11 @@ class PowerLaw(NamedTuple):
 
     def at(self, size: int) -> float:
         return float(self.seconds * (size / self.size) ** self.exponent)
+
+
+def stopped_at(size: int, run: Run) -> Timing:
+    """The row for a run that was stopped. It may have spent its time asleep."""
+    return Timing(size, round(max(run.seconds, run.wall_seconds), 3), finished=False)
 
 
 def noise(timings: Sequence[Timing]) -> float:

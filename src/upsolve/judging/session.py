@@ -7,7 +7,7 @@ from typing import Any
 from upsolve.judging.advice import advise
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.counterexamples import Finding, shrink, slow_case
-from upsolve.judging.growth import by_input_size, forecast
+from upsolve.judging.growth import by_input_size, forecast, stopped_at
 from upsolve.judging.options import Options
 from upsolve.judging.slowness import PATIENCE, SHORT_LIMIT, Slowness, first_wait
 from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Timing, Verdict
@@ -84,7 +84,7 @@ class Session:
             example = replace(example, growth=tuple(slowness.table), forecast=slowness.forecast)
         elif is_slow and not slowness:
             size = len(failure.test.input)
-            growth = by_input_size(self._passes, Timing(size, round(failure.run.seconds, 3), False))
+            growth = by_input_size(self._passes, stopped_at(size, failure.run))
             words = forecast(growth, size, "the failing test")
             words = f"Each row is one test, and its size is in bytes. {words}"
             example = replace(example, growth=tuple(growth), forecast=words)

@@ -15,7 +15,7 @@ from functools import cached_property
 
 from upsolve.core.wording import plural
 from upsolve.judging.attempts import Attempt, Submission
-from upsolve.judging.growth import MOST_ROWS, forecast, noise, power_law
+from upsolve.judging.growth import MOST_ROWS, forecast, noise, power_law, stopped_at
 from upsolve.judging.verdicts import Timing, Verdict
 from upsolve.problems.interface import Cases, Scale
 from upsolve.running.runner import Limits
@@ -65,7 +65,7 @@ class Slowness:
             start_up = min((timing.seconds for timing in timings), default=PATIENCE / 2)
             attempt = self._run(self._scale.cases(size) * self._copies, 1 + 2 * start_up)
             if attempt.verdict == Verdict.TLE:
-                stopped = Timing(size, round(attempt.run.seconds, 3), finished=False)
+                stopped = stopped_at(size, attempt.run)
             elif attempt.verdict in (Verdict.AC, Verdict.WA):
                 timings.append(Timing(size, round(attempt.run.seconds, 3)))
             else:

@@ -72,7 +72,8 @@ class _PuzzleWithTools(PuzzleProblem):
                 f"{self.name} has its own reference, validator, checker and tolerance, "
                 "so those that you gave are not needed, and not used."
             )
-        if os.path.isdir(self.name):
+        was_started = all(Path(self.name, name).exists() for name in ("statement.md", "sample.in"))
+        if os.path.isdir(self.name) and not was_started:  # `upsolve start` makes such a folder.
             self._tool_notes.append(
                 f"This is the puzzle {self.name}. For the folder of that name, write ./{self.name}."
             )

@@ -11,6 +11,8 @@ from upsolve.canvas.figure import Figure
 from upsolve.canvas.sketch import beside
 from upsolve.core.puzzle import Puzzle
 
+_PHONE_COLUMNS = 34
+
 
 class WorkedCases:
     """Spells worked cases as Markdown, and keeps their figures in the order that they appear."""
@@ -35,7 +37,8 @@ class WorkedCases:
 
     def _steps(self, method: str, case: str) -> Iterator[str]:
         explanation = Explanation.of(steps(self._read(case), method))
-        yield f"**Worked case.** These are the steps of `upsolve explain --method {method}` on:"
+        command = f"upsolve explain {self._puzzle.name} --method {method}"
+        yield f"**Worked case.** These are the steps of `{command}` on:"
         yield f"```\n{case.strip()}\n```"
         for number, step in enumerate(explanation.steps, 1):
             marker = f"{number}. "
@@ -52,7 +55,12 @@ class WorkedCases:
             [f"{solution}.py", *printed.splitlines()],
             ["right", *right.removeprefix("Case #1:").split()],
         )
-        return f"```\n{Figure(reduce(beside, columns), ()).text}```"
+        lines = reduce(beside, columns)
+        if max(map(len, lines)) > _PHONE_COLUMNS:
+            lines = [
+                line for title, *rest in columns for line in (title, *map("  {}".format, rest))
+            ]
+        return f"```\n{Figure(lines, ()).text}```"
 
     def _read(self, case: str) -> Any:
         return self._puzzle.read(f"1\n{case}")[0]

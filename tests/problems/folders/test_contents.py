@@ -6,7 +6,8 @@ import tracemalloc
 import pytest
 
 from tests.problems.folders.making import groups, judge, opened, pairs, prints, write
-from tests.support import upsolve
+from tests.support import ROOT, upsolve
+from upsolve import judging
 from upsolve.core.errors import InputError
 
 
@@ -116,3 +117,8 @@ def test_memory_does_not_grow_with_the_number_of_tests(tmp_path):
         assert peaks[1] - peaks[0] < 2 * len(text)
     finally:
         tracemalloc.stop()
+
+
+def test_a_failure_that_cannot_be_shrunk_says_what_would_help():
+    fence = ROOT / "examples/fence"
+    assert "--reference" in judging.judge(fence, fence / "wrong.py").counterexample.note

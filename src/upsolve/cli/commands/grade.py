@@ -22,9 +22,12 @@ from upsolve.core.wording import printable
 @click.option(
     "-o",
     "--output",
+    "outputs",
+    multiple=True,
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="Write a spreadsheet (.csv), or a page with each failure's shrunk case (.html).",
+    help="Write a spreadsheet (.csv), or a page with each failure's shrunk case (.html). "
+    "Repeat it for both.",
 )
 @click.option("--seed", type=int, metavar="S", help="Use the secret tests of `export --seed S`.")
 @click.option("--set", metavar="NAME", help="Only this set, such as small or large.")
@@ -36,7 +39,7 @@ from upsolve.core.wording import printable
 )
 @click.option("--memory-limit", type=int, metavar="MB", help="Memory (default: the problem's).")
 @options.json_flag
-def command(output: Path | None, as_json: bool, **choices: Any) -> None:
+def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
     """Judge a whole class, and print its scoreboard.
 
     DIR has a folder for each student, with PROBLEM.EXT or PROBLEM/main.EXT in it. A PROBLEM is a
@@ -48,20 +51,21 @@ def command(output: Path | None, as_json: bool, **choices: Any) -> None:
     Example:
       upsolve grade showdown committee class --seed 80417265309 -o scores.html
     """
-    if output:
+    for output in outputs:
         require_destination(output, (".csv", ".html", ".htm"), sources=())
-    is_page = output is not None and output.suffix.lower() != ".csv"
+    pages = [output for output in outputs if output.suffix.lower() != ".csv"]
     with Progress() as progress:
-        board = judging.grade(**choices, shrink=is_page, progress=progress.show)
+        board = judging.grade(**choices, shrink=bool(pages), progress=progress.show)
     click.echo(json.dumps(board.as_json()) if as_json else "\n".join(_table(board)))
     for warning in _warnings(board):
         streams.complain(f"warning: {printable(warning)}")
-    if output:
+    for output in outputs:
         from upsolve.report import scoreboard_html  # Pages load only when they are asked for.
 
         # Without the byte-order mark, Excel garbles accents.
         write_whole(
-            output, scoreboard_html(board) if is_page else board.as_csv().encode("utf-8-sig")
+            output,
+            scoreboard_html(board) if output in pages else board.as_csv().encode("utf-8-sig"),
         )
         streams.complain(f"wrote {printable(str(output))}")
 

@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from upsolve import GRADING_VARIABLE
+from upsolve import GRADING_VARIABLE, PUZZLES
 from upsolve.core.errors import InputError, UpsolveError
 from upsolve.core.wording import printable, series
 from upsolve.judging.grading import handins
@@ -73,15 +73,16 @@ def grade(
             raise InputError("there is no problem to grade")
         places = list(product(students, columns))
         cells: dict[Path, dict[str, Cell]] = {student: {} for student in students}
-        with in_parallel(lambda at: _cell(*at, columns[at[1]], options), places) as graded:
+        with in_parallel(lambda at: _cell(*at, columns, options), places) as graded:
             for done, (student, name) in enumerate(places):
                 tell(f"graded {done} of {len(places)}")
                 cells[student][name] = next(graded)
         return Scoreboard(
             problems={name: column.points or 1 for name, column in columns.items()},
             rows=tuple(Row(unicodedata.normalize("NFC", s.name), cells[s]) for s in students),
-            notes=tuple(
-                f"{name}: {note}" for name, c in columns.items() for note in c.problem.notes
+            notes=(
+                *handins.warnings(Path(folder)),
+                *(f"{name}: {note}" for name, c in columns.items() for note in c.problem.notes),
             ),
         )
 
@@ -100,7 +101,9 @@ def _made(groups: Sequence[Group]) -> Sequence[Group]:
     return groups
 
 
-def _cell(student: Path, name: str, column: _Column, options: Options) -> Cell:
+def _cell(student: Path, name: str, columns: dict[str, _Column], options: Options) -> Cell:
+    column = columns[name]
+
     def listed(paths: Sequence[Path]) -> str:
         return series(printable(str(path.relative_to(student))) for path in paths)
 
@@ -109,7 +112,7 @@ def _cell(student: Path, name: str, column: _Column, options: Options) -> Cell:
         if len(found) > 1:
             return Cell(verdict=AMBIGUOUS, note=f"{listed(found)} could each be the program")
         if not found:
-            near = handins.near_misses(student, name)
+            near = handins.near_misses(student, name, [*columns, *PUZZLES])
             note = (
                 f"no program is named for the problem, but there is {listed(near)}" if near else ""
             )

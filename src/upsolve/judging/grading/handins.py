@@ -1,14 +1,16 @@
 """Finds each student's program in folders as a class really hands them in."""
 
 import unicodedata
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from upsolve.core.errors import InputError
 from upsolve.core.files import natural_order
-from upsolve.core.wording import printable
+from upsolve.core.wording import printable, series
 from upsolve.running.building import is_source
 
 _LITTER = {"__macosx", "__pycache__", "node_modules", "venv"}
+_ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
 _MOST_WRAPPERS = 3  # Unpacking an archive leaves the files this many folders deep at most.
 
 
@@ -43,9 +45,25 @@ def programs(student: Path, problem: str) -> list[Path]:
     return []
 
 
-def near_misses(student: Path, problem: str) -> list[Path]:
-    """Files such as "pipes (1).py" or "pipes.py.txt", which are named but never guessed at."""
-    return [entry for entry in _entries(student) if plain(problem) in plain(entry.name)]
+def near_misses(student: Path, problem: str, known: Collection[str]) -> list[Path]:
+    """Files that may be meant for the problem. They are named, but never guessed at.
+
+    Such a file is like "pipes.py.txt", or is a source or archive named for no ``known`` problem.
+    """
+    entries = _entries(student)
+    named = [entry for entry in entries if plain(problem) in plain(entry.name)]
+    others = [e for e in entries if not any(plain(name) in plain(e.name) for name in known)]
+    return named or _work(others)
+
+
+def warnings(folder: Path) -> Iterator[str]:
+    """Signs that some work in the class's folder is not where it is looked for."""
+    if loose := _work(_entries(folder)):
+        names = series(printable(path.name) for path in loose)
+        yield f"Files that are in no student's folder are not graded: {names}."
+    first, *others = students(folder)
+    if not others and sum(entry.is_dir() for entry in _entries(first)) > 1:
+        yield f"There is one student. If {printable(str(first))} is the class, grade that folder."
 
 
 def plain(name: str) -> str:
@@ -55,7 +73,16 @@ def plain(name: str) -> str:
 
 def _entries(folder: Path) -> list[Path]:
     kept = (e for e in folder.iterdir() if e.name[0] != "." and plain(e.name) not in _LITTER)
-    return sorted(kept, key=lambda entry: (natural_order(plain(entry.name)), entry.name))
+    return sorted(kept, key=lambda entry: (natural_order(_unaccented(entry.name)), entry.name))
+
+
+def _unaccented(name: str) -> str:
+    letters = unicodedata.normalize("NFD", plain(name))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _work(entries: list[Path]) -> list[Path]:
+    return _sources(entries) + [entry for entry in entries if entry.suffix.lower() in _ARCHIVES]
 
 
 def _sources(entries: list[Path]) -> list[Path]:

@@ -39,13 +39,15 @@ def space_of(failing: Test, source: Source) -> CaseSpace:
     files = [Lines(sample.input) for sample in samples]
     answers = [None if sample.answer is None else Answers(sample.answer) for sample in samples]
     whole = _WholeFiles(failing, source, samples)
+    needs = "" if source.can_answer else "To shrink it further, give --reference PROGRAM."
+    whole.note = needs
     if max(len(each.pieces) for each in answers if each) < 2:
         return whole
     try:
         return _SplitFiles(whole, find_split(files, answers, source.can_answer), files, answers)
     except NoSplit as reason:
         if not source.can_answer or (failing.case_count or 1) > 1:
-            whole.note = f"The file was not split into cases: {reason}."
+            whole.note = f"The file was not split into cases: {reason}. {needs}".strip()
         return whole
 
 
