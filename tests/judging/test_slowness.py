@@ -8,7 +8,9 @@ from tests.judging.programs import quirky
 from tests.support import upsolve
 from upsolve import InputError, judging
 from upsolve.core.contest import load_contest
+from upsolve.judging import Timing
 from upsolve.judging.attempts import Submission
+from upsolve.judging.growth import forecast
 from upsolve.judging.options import Options
 from upsolve.judging.session import Session
 from upsolve.problems.builtin.problem import PuzzleProblem
@@ -142,3 +144,14 @@ def test_one_set_alone_and_no_shrinking(tmp_path):
     assert (example.input, example.runs) == (judging.generate("showdown", set="large"), 0)
     with pytest.raises(InputError, match="choose from sample, small, large"):
         judging.judge("showdown", program, set="huge")
+
+
+def test_a_case_that_is_quick_is_never_shown_as_the_slow_one():
+    _, example, _ = judged(each(lambda n: 0 if n > 8 else 3e-5 * n**7))
+    (case,) = load_contest("showdown").puzzle.read(example.input)
+    assert 5 <= case.rounds <= 8
+
+
+def test_a_run_that_was_stopped_steepens_the_forecast():
+    timings = [Timing(2, 0.04), Timing(3, 0.12), Timing(4, 1.12, finished=False)]
+    assert "hours. From size 3 to 4, the time grew faster than" in forecast(timings, 12, "it")

@@ -128,3 +128,7 @@ def test_validate_exits_1_for_an_invalid_file():
         for options in ([], ["--set", "large"], ["--set", "small"])
     ]
     assert statuses == [0, 0, 1]
+
+
+def test_a_missing_answer_is_not_called_misplaced():
+    assert "no answer after" in str(check("showdown", "1\n1 1 1 0\n", "Case #1:\n"))

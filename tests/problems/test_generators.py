@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 
@@ -47,6 +48,15 @@ def test_a_generator_that_ignores_its_seed_gets_a_note():
     assert "same input" in judgement.notes[-1]
 
 
+def test_a_generator_that_seeds_itself_gets_a_note():
+    assert "different inputs" in stress(gen="sh -c 'echo $$'", seconds=0.01).notes[-1]
+
+
+def test_an_answer_may_be_empty_if_others_are_not():
+    judgement = stress(reference=lambda text: text if int(text) > 3 else "")
+    assert judgement.sets[0].reason.startswith("seed 1: ")
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -55,6 +65,8 @@ def test_a_generator_that_ignores_its_seed_gets_a_note():
         ({"gen": "'open"}, "the generator .*no closing quotation"),
         ({"validator": "false"}, "the validator false rejects .* the generator echo .* seed 1"),
         ({"reference": "false"}, "the reference false failed on .* seed 1"),
+        ({"reference": "true"}, "the reference true prints nothing for seed 1"),
+        ({"checker": [sys.executable, "-c", "flaot"]}, "the checker .* failed on .*NameError"),
         ({"checker": "false"}, "the checker false does not pass the right answer to seed 1"),
         ({"reference": None}, "both a generator and a reference"),
     ],

@@ -101,6 +101,8 @@ def conduct(
     if save and judgement.counterexample:
         paths = judgement.counterexample.save(save)
         streams.complain("saved " + " and ".join(printable(str(path)) for path in paths))
+        if kept := [f"--{key}" for key in ("tolerance", "checker") if key in given]:
+            streams.complain(f"to judge on that folder, give the same {' and '.join(kept)}")
     if report:
         from upsolve.report import judgement_html  # drawing loads only when it is asked for
 

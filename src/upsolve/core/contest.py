@@ -94,6 +94,8 @@ def load_contest(name: str) -> Contest[Any]:
 
 def only_word(lines: Sequence[str]) -> str:
     """The single word of a one-line answer."""
+    if not any(lines):
+        raise WrongAnswer("there is no answer after its 'Case #x:'")
     if not lines[0]:
         raise WrongAnswer("the answer must be on the same line as its 'Case #x:'")
     if len(lines) > 1:

@@ -48,7 +48,7 @@ def slow_case(attempt: Attempt, limits: Limits, count: int, runs: int) -> Findin
     whole += f" for a file of {plural(count, 'case')}." if count > 1 else "."
     if attempt.verdict == Verdict.TLE:
         return Finding(
-            attempt, f"This input was stopped before the limit, to save time. {whole}", runs
+            attempt, f"This smaller input was stopped before the limit, to save time. {whole}", runs
         )
     reason = f"this one case takes {duration(attempt.run.seconds)} of CPU time"
     return Finding(attempt._replace(reason=reason), f"This case is slow. {whole}", runs)

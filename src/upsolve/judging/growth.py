@@ -77,11 +77,17 @@ def forecast(timings: Sequence[Timing], size: int, subject: str) -> str:
     if last.finished and last.size == size:
         return f"No estimate is needed: {subject} took {duration(last.seconds)}."
     law = power_law(timings)
+    pace = "like"
+    if law and not last.finished and law.size < last.size:
+        work = last.seconds - min(timing.seconds for timing in timings)
+        if work > law.at(last.size):  # The run that was stopped shows a steeper growth.
+            exponent = log(work / law.seconds) / log(last.size / law.size)
+            law, pace = PowerLaw(law.size, last.size, work, min(exponent, _STEEPEST)), "faster than"
     if law and (last.finished or law.at(size) > last.seconds):
         return (
             f"This is an estimate, and more likely too low than too high: {subject} would take "
             f"{duration(law.at(size))}. From size {law.start} to {law.size}, the time grew "
-            f"like size^{law.exponent:.1f}."
+            f"{pace} size^{law.exponent:.1f}."
         )
     if last.finished:
         return "There is no estimate: these runs were too quick to show any growth."

@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 from itertools import accumulate, chain, islice
+from math import inf
 from random import Random
 from typing import Generic, NamedTuple, TypeVar
 
@@ -87,7 +88,7 @@ class Shrinker(Generic[EvidenceT]):
         ):
             now = self._clock()
             self._deadline = now + share * (end - now)
-            self._last_gain, self._patience = now, patience
+            self._last_gain, self._patience = inf, patience
             finished = False
             with suppress(_OutOfTime):
                 step()
@@ -210,6 +211,8 @@ class Shrinker(Generic[EvidenceT]):
     def _probe(self, cases: Cases) -> Probe[EvidenceT]:
         self._require_time()
         self._probes += 1
+        # Patience starts with the first probe, since a large case takes long to prepare.
+        self._last_gain = min(self._last_gain, self._clock())
         return self._predicate(cases)
 
     def _weight(self, cases: Cases) -> list[tuple[int, ...]]:

@@ -115,7 +115,11 @@ class Slowness:
     def cause(self) -> Attempt | None:
         """A slow case, if growth alone accounts for a time-out. If not, a loop may be endless."""
         seconds = self._one_case(self._largest) * self._scale.most_cases
-        return self._slow_case if seconds >= self._limits.seconds else None
+        if seconds < self._limits.seconds or not (case := self._slow_case):
+            return None
+        # The estimate may be wrong at this size, so the case must itself have been seen to be slow.
+        work = case.run.seconds - min(timing.seconds for timing in self.timings)
+        return case if case.verdict == Verdict.TLE or work > noise(self.timings) else None
 
     def _one_case(self, size: int) -> float:
         """The estimated time for a case of this size, or 0 if no growth was seen."""

@@ -32,6 +32,11 @@ class Generator:
     def warnings(self) -> list[str]:
         with suppress(ToolError):  # A failure is reported for the seeds that the user asked for.
             first = self.input(1)
+            if self.input(1) != first:
+                return [
+                    "The generator prints different inputs for the same seed, so a seed does not "
+                    "repeat a failure. It should seed its random numbers with its last argument."
+                ]
             if all(self.input(1 + more) == first for more in range(1, _SEEDS_TO_TELL_APART)):
                 return [
                     f"The generator prints the same input for seeds 1 to {_SEEDS_TO_TELL_APART}. "

@@ -304,10 +304,46 @@ def brackets():
     return Classic(generate, is_valid, solve)
 
 
+def path_with_ends():
+    def solve(text, bug):
+        [n, _], *edges, [start, end] = rows(text)
+        edges = [(a, b, 1) for a, b in edges]
+        hops = distances(n, edges, 1 if bug else start)
+        return hops[start] + hops[end]
+
+    def is_valid(text):
+        [n, m], *edges, ends = rows(text)
+        pairs_fit = all(1 <= a <= n and 1 <= b <= n and a != b for a, b in [*edges, ends])
+        return m == len(edges) and pairs_fit and len(distances(n, [(*e, 1) for e in edges])) == n
+
+    def generate(rng):
+        n = rng.randint(20, 25)
+        edges = random_tree(rng, n) + [rng.sample(range(1, n + 1), 2) for _ in range(25)]
+        return printed((n, len(edges)), *edges, rng.sample(range(1, n + 1), 2))
+
+    return Classic(generate, is_valid, solve)
+
+
+def even_count():
+    def solve(text, bug):
+        values = sorted(rows(text)[1])
+        return values[-1] - values[0] if bug else sum(values[1::2]) - sum(values[::2])
+
+    def is_valid(text):
+        [n], values = rows(text)
+        return n == len(values) and n % 2 == 0
+
+    def generate(rng):
+        n = 2 * rng.randint(20, 25)
+        return printed(n, rng.choices(range(1, 100), k=n))
+
+    return Classic(generate, is_valid, solve)
+
+
 CLASSICS = {
     make.__name__: make()
     for make in (
         *(intervals, permutation, tree, parents, graph, maze, strings, sorted_array),
-        *(queries, multitest, reals, matrix, knapsack, brackets),
+        *(queries, multitest, reals, matrix, knapsack, brackets, path_with_ends, even_count),
     )
 }

@@ -117,3 +117,10 @@ def test_a_path_that_cannot_be_led_elsewhere_is_refused(home):
         runs(script(home, "print(add(open(os.path.expanduser('~') + '/A-large.in')))"))
     with pytest.raises(InputError, match="relative name"):
         runs(script(home, "pass"), output_file=str(home / "A-large.out"))
+
+
+def test_a_script_that_cuts_its_own_path_as_on_windows_is_started_by_its_bare_name(home):
+    code = "print(add(open(sys.argv[0].split('\\\\')[-1][0] + '-small.in')), __file__[:0])"
+    results, notes = runs(script(home, code))
+    assert [run.output.split() for run in results] == [[b"3"], [b"30"]]
+    assert "m-small.in" in notes

@@ -140,3 +140,16 @@ def test_the_precompiled_header_is_used_and_changes_nothing(desk, monkeypatch):
     (stored,) = cache.folder().glob("*.gch")
     stored.write_bytes(stored.read_bytes()[:5000])
     assert desk.output(desk.write("d.cpp", code)) == "2"
+
+
+def test_standard_headers_that_another_compiler_includes_are_added(desk):
+    tool("g++")
+    code = (
+        "#include <cstdio>\nusing namespace std;\n"
+        'int main() { vector<int> v{INT_MAX, 2}; sort(v.begin(), v.end()); printf("%d", v[0]); }'
+    )
+    built = desk.build(desk.write("a.cpp", code))
+    assert desk.run(built).output == b"2"
+    assert all(f"<{name}>" in built.notes[0] for name in ("vector", "climits"))
+    with pytest.raises(CompileError, match="count"):
+        desk.build(desk.write("b.cpp", "int main() { return count; }"))

@@ -20,6 +20,7 @@ from upsolve.problems.cutting.layout import (
     Lines,
     Place,
     Row,
+    blocks,
     read,
     skip,
 )
@@ -111,20 +112,22 @@ class Grammar:
         for row in (row for group in rows.values() for row in group):
             for (field, _), word in zip(self._columns(row), row.words, strict=False):
                 words[field].append((row, word))
-        self.spellings = {
-            field: spelling for field, seen in words.items() if (spelling := _spelling(field, seen))
-        }
+        self.spellings: dict[Field, Spelling] = {}
+        counts = {Field(count.slot, count.column) for _, _, count in self._uses()}
+        for field, seen in words.items():
+            if field not in counts and (spelling := _spelling(field, seen)):
+                self.spellings[field] = spelling
         for slot, group in rows.items():
             self._share_out(slot, group)
 
     @property
     def has_fixed_block(self) -> bool:
         """Whether there is a board of a fixed height, whose width is then fixed too."""
-        return any(isinstance(block.times, int) for block in _blocks(self.layout))
+        return any(isinstance(block.times, int) for block in blocks(self.layout))
 
     def may_hide_a_count(self, case: Lines) -> bool:
         """Whether lines run to the end of the case, after a number that may count them somehow."""
-        unbounded = any(block.times == b"" for block in _blocks(self.layout))
+        unbounded = any(block.times == b"" for block in blocks(self.layout))
         return unbounded and any(0 < number <= case.count for number in case.numbers(0))
 
     def table(self, text: bytes) -> Table | None:
@@ -192,7 +195,7 @@ class Grammar:
 
     def _uses(self) -> Iterator[tuple[Field, int, Count]]:
         """Where each count is used: by a block (0), a list in a row (1) or a string (2)."""
-        for block in _blocks(self.layout):
+        for block in blocks(self.layout):
             if isinstance(block.times, Count):
                 yield Field(_first_slot(block), 0), 0, block.times
         for slot, form in self.forms.items():
@@ -222,8 +225,9 @@ def _spelling(field: Field, seen: Sequence[tuple[Row, bytes]]) -> Spelling | Non
         return None
     if count := find_count([(row, len(word)) for row, word in seen], field.column):
         return Spelling(count, shared=False)
-    if numbers and not set(b"".join(words)) <= set(b"01"):
-        return None
+    are_round = all(word.rstrip(b"0") == b"1" for word in words)
+    if numbers and (are_round or not set(b"".join(words)) <= set(b"01")):
+        return None  # Other numbers are strings of bits.
     keywords = len(words) <= min(_MOST_KEYWORDS, len(seen) // 4) and all(map(bytes.isalpha, words))
     formatted = all(not word.isalnum() and any(map(bytes.isdigit, _split(word))) for word in words)
     code = len(lengths) == 1 and max(lengths) <= _LONGEST_CODE
@@ -255,13 +259,6 @@ def _places(row: Row, outer: Place, count: Count | None, free: Axis, length: int
     axis: Axis = (row.scope[count.slot], count.column) if count else free
     items: Iterable[int] = count.items(row.lines, row.scope) if count else range(length)
     return [(*outer, (axis, item)) for item, _ in zip(items, range(length + 1), strict=False)]
-
-
-def _blocks(layout: Layout) -> Iterator[Block]:
-    for part in layout:
-        if isinstance(part, Block):
-            yield part
-            yield from _blocks(part.body)
 
 
 def _first_slot(part: int | Block) -> int:

@@ -82,7 +82,10 @@ def without(table: Table, habits: Habits, axis: Axis, gone: range) -> Iterator[b
     }
     named = {index: item for index, item in named.items() if items.isdisjoint(cells[index].place)}
     for mended in _mendings(named, gone, int(count.text), cells, axis, linked, habits):
-        lost = {cells[index].place[-1] for index in named.keys() - mended.keys()}
+        places = [cells[index].place for index in named.keys() - mended.keys()]
+        if count.place in places:
+            continue  # A number that is in no list cannot be dropped.
+        lost = {place[-1] for place in places}
         changes = {
             index: b"%d" % (item + habits.indices[cells[index].field].base)
             for index, item in mended.items()

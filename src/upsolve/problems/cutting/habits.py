@@ -61,6 +61,7 @@ class Habits:
         }
         self.orders = self._orders(known)
         self.indices = self._indices()
+        self.indices |= self._lone_indices()
         self.sizes = self.counts.union(*(index.counts for index in self.indices.values()))
         for first, second in list(self.orders):
             if self._are_unrelated_sizes(first, second):
@@ -73,6 +74,11 @@ class Habits:
                 values[name].add(repr(value))
         self._traits = {name: min(each) for name, each in values.items() if len(each) == 1}
         self._traits = {name: value for name, value in self._traits.items() if value != "True"}
+
+    @property
+    def regularity(self) -> int:
+        """How many traits all the known cases share. A misreading of the layout hides some."""
+        return len(self._traits)
 
     def never(self, trait: str, field: Field) -> bool:
         """Whether no known case has the trait, such as "has a loop"."""
@@ -161,10 +167,39 @@ class Habits:
             indices[field] = Index(frozenset(kept), 0 if from_zero else 1)
         return indices
 
+    def _lone_indices(self) -> dict[Field, Index]:
+        """Numbers outside the lists that name a vertex, such as the two ends of a path."""
+        vertices = {
+            count: index
+            for index in self.indices.values()
+            for count in index.counts
+            if count not in self.counts or self._has_edges(count)
+        }
+        lone = {
+            field: vertices[count]
+            for (count, field), signs in self.orders.items()
+            if count in vertices and field not in {*vertices, *self.counts, *self.indices}
+            if self._depth(field) == self._depth(count) and signs in ({1}, {0, 1})
+            if all(isinstance(v, int) and v >= vertices[count].base for v in self._values[field])
+        }
+        for field, index in lone.items():
+            for pair in [pair for pair in self.orders if field in pair]:
+                if pair[0] in index.counts:
+                    self.orders[pair] = {0, 1} if index.base else {1}
+                elif not {*pair} <= lone.keys():
+                    del self.orders[pair]
+        return lone
+
+    def _has_edges(self, count: Field) -> bool:
+        slots = [field.slot for field, index in self.indices.items() if count in index.counts]
+        return len(set(slots)) < len(slots)
+
     def _are_unrelated_sizes(self, first: Field, second: Field) -> bool:
         """Two sizes that never change, as in "50 60", show no rule, unless they are twins."""
         if not {first, second} <= self.sizes or self._depth(first) != self._depth(second):
             return False
+        if first not in self.counts and self.orders[first, second] == {-1}:
+            return True  # A graph need not have more edges than vertices.
         constant = len(self._values[first]) == len(self._values[second]) == 1
         return constant and (self.orders[first, second] != {0} or {first, second} <= self.counts)
 
@@ -182,7 +217,9 @@ class Habits:
         dense = _DENSE * len(texts) <= len(cells) and low == min(values)
         closed = dense and field not in self.sizes and field not in self.indices
         parities = {value % 2 for value in values}
-        parity = int(min(parities)) if len(values) >= _DENSE and parities in ({0}, {1}) else None
+        # A few values show a parity if they are neighbours, as 40, 42, 44 and 46 are.
+        enough = len(values) >= _DENSE or {min(values) + 2 * step for step in range(4)} <= values
+        parity = int(min(parities)) if enough and parities in ({0}, {1}) else None
         return Domain(texts, closed, low, max(values), min(map(decimals, texts)), parity)
 
     def _lowest(self, field: Field) -> Number:

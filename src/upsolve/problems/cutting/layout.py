@@ -12,7 +12,7 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
-from itertools import accumulate, repeat
+from itertools import accumulate, pairwise, repeat
 from typing import NamedTuple
 
 MOST_COLUMNS = 8  # A count is looked for among this many words at the start of a line.
@@ -134,8 +134,34 @@ class Row:
         return self.lines.words(self.line)
 
 
+def blocks(layout: Layout) -> Iterator[Block]:
+    for part in layout:
+        if isinstance(part, Block):
+            yield part
+            yield from blocks(part.body)
+
+
 def slots(layout: Layout) -> int:
     return sum(1 if isinstance(part, int) else slots(part.body) for part in layout)
+
+
+def readings(layout: Layout, lines: Lines) -> Iterator[Layout]:
+    """The layout, and those with a single line after the block that it looks like, not before it.
+
+    The shapes of lines cannot tell "s t, then M edges" from "M edges, then s t".
+    """
+    yield layout
+    for at, (slot, block) in enumerate(pairwise(layout)):
+        if not (isinstance(slot, int) and isinstance(block, Block) and block.body == (slot + 1,)):
+            continue
+        is_used = any(isinstance(b.times, Count) and b.times.slot == slot for b in blocks(layout))
+        rows = (row for row in read(layout, lines, 0, {}, few=True) if 0 <= row.slot - slot <= 1)
+        if (
+            isinstance(block.times, Count)
+            and not is_used
+            and len({len(r.words) for r in rows}) == 1
+        ):
+            yield (*layout[:at], Block(block.times, (slot,)), slot + 1, *layout[at + 2 :])
 
 
 def skip(layout: Layout, lines: Lines, at: int, scope: Scope) -> int:

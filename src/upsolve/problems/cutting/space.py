@@ -13,7 +13,7 @@ from itertools import zip_longest
 from random import Random
 
 from upsolve.problems.cutting.evidence import Sample, gather
-from upsolve.problems.cutting.layout import Layout, Lines
+from upsolve.problems.cutting.layout import Layout, Lines, readings, skip
 from upsolve.problems.cutting.search import layout_of
 from upsolve.problems.cutting.source import Source
 from upsolve.problems.cutting.splitting import (
@@ -28,7 +28,7 @@ from upsolve.problems.cutting.splitting import (
 from upsolve.problems.cutting.variants import Variant, Variants, weight
 from upsolve.problems.interface import Cases, CaseSpace, Checked, Fault, Test
 
-_LONGEST_TAKEN_APART = 1 << 20
+_MOST_CELLS = 1 << 20  # Taking a case apart needs up to 800 bytes for each cell.
 _KNOWN_BYTES = 30_000  # Habits are learnt from about this much, besides the failing case.
 _FRESH_CASES = 20
 _FILES_MIRRORED = 3
@@ -85,9 +85,14 @@ class _Space(CaseSpace):
         return case.weight
 
     def smaller(self, case: _Piece) -> Iterator[_Piece]:
-        if not self.source.can_answer or self.length(case) > _LONGEST_TAKEN_APART:
+        if not self.source.can_answer:
             return
         text, rank, _ = case.variant
+        if _is_too_large(text):
+            self.note = (
+                "It is too large to take apart, at over a million numbers, letters and gaps."
+            )
+            return
         self._latest = text
         self._variants = self._variants or self._learn(text)
         for variant in self._variants.of(text, rank) if self._variants else ():
@@ -115,7 +120,11 @@ class _Space(CaseSpace):
     def _learn(self, text: bytes) -> Variants | None:
         validated = self.source.can_validate
         if layout := self.layout():
-            variants = Variants(layout, [*_spread(list(self.known())), text], validated)
+            known = [*_spread(list(self.known())), text]
+            fits = len(text) < _KNOWN_BYTES and skip(layout, lines := Lines(text), 0, {}) >= 0
+            layouts = readings(layout, lines) if fits else [layout]
+            each = (Variants(layout, known, validated) for layout in layouts)
+            variants = max(each, key=lambda variants: variants.regularity)
             if validated or variants.understands(text):
                 return variants
         self.note = self.note or "Its layout was not understood, so nothing inside it was changed."
@@ -282,6 +291,12 @@ class _Unlabelled(Test):
 def _pieces(file: File, answers: Answers | None) -> list[_Piece]:
     each = answers.among(len(file.cases)) if answers else [None for _ in file.cases]
     return [_Piece.of(Variant(text), answer) for text, answer in zip(file.cases, each, strict=True)]
+
+
+def _is_too_large(text: bytes) -> bool:
+    if not _MOST_CELLS < len(text) < 10 * _MOST_CELLS:
+        return len(text) > _MOST_CELLS
+    return len(re.sub(rb"\b\d{1,19}\b", b"0", text)) > _MOST_CELLS
 
 
 def _largest_number(text: bytes) -> tuple[int, bytes]:

@@ -55,6 +55,10 @@ class Variants:
         self._not_rules: set[Hashable] = set()
         self._habits = Habits(self._known)
 
+    @property
+    def regularity(self) -> int:
+        return self._habits.regularity
+
     def understands(self, text: bytes) -> bool:
         """Whether a case can be changed with no validator to catch a misreading."""
         table = self._table(text)

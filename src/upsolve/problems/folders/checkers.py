@@ -25,6 +25,8 @@ from upsolve.running.programs import Program
 from upsolve.running.runner import Runner
 
 _ACCEPTED, _WRONG = 42, 43
+# A garbled output can cause a ValueError in a checker, but none of these.
+_OWN_BUGS = ("NameError", "ImportError", "ModuleNotFoundError", "ReferenceError")
 _VALIDATOR_LIMITS = TOOL_LIMITS._replace(seconds=60)  # This is the format's default.
 
 
@@ -83,7 +85,9 @@ class UsersChecker(Checker):
                 return _one_line(words) or None
             run = self._tool.run(b"", paths)
         # With status 3, a checker that uses testlib says that the judge's side is at fault.
-        if stopped(run, TOOL_LIMITS) or (run.status == 3 and run.stderr.startswith("FAIL")):
+        gave_up = run.status == 3 and run.stderr.startswith("FAIL")
+        has_bug = run.status != 0 and last_words(run).startswith(_OWN_BUGS)
+        if stopped(run, TOOL_LIMITS) or gave_up or has_bug:
             raise self._tool.failure(run, _place(test))
         if run.status == 0:
             return None

@@ -28,6 +28,8 @@ from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, Rando
 from upsolve.problems.tools import ToolError, Tools
 from upsolve.running.runner import MB, OUTPUT_LIMIT, Limits, Runner
 
+_SEEDS_TO_SPEAK = 20  # An answer may be empty, but hardly this many times in a row.
+
 
 class FolderProblem(Problem):
     def __init__(
@@ -127,6 +129,14 @@ class FolderProblem(Problem):
             self, rules, lambda: input, lambda: answer, name, validated, answered_here=True
         )
 
+    @cached_property
+    def reference_is_silent(self) -> bool:
+        """Whether it has printed nothing for any input, as when a ``print`` was forgotten."""
+        if not self.generator or self.jury.known:
+            return False
+        inputs = map(self.generator.input, range(1, _SEEDS_TO_SPEAK + 1))
+        return not any(self.jury.answer(as_unix_text(i), "a new input").strip() for i in inputs)
+
     def _set_named(self, name: str) -> TestSet:
         sets = {test_set.name: test_set for test_set in self._contents.sets}
         if name not in sets and name != "large" and sets:
@@ -203,8 +213,12 @@ class _Test(Test):
 
     def _require_right_answer(self) -> None:
         jury = self._problem.jury
+        title = jury.reference.title if jury.reference else "the reference"
+        if not self.answer.strip() and self._problem.reference_is_silent:
+            raise ToolError(
+                f"{title} prints nothing for {self.name}, or for seeds 1 to {_SEEDS_TO_SPEAK}"
+            )
         if not (checked := jury.checker.check(self, self.answer, self._rules)):
-            title = jury.reference.title if jury.reference else "the reference"
             raise ToolError(f"{title} is itself wrong on {self.name}: {checked}")
 
 

@@ -45,6 +45,7 @@ class _Plan(NamedTuple):
     tables: tuple[str, ...]  # Each of these is a copy of a file of the user's.
     outputs: tuple[str, ...]  # Only their folders are made.
     arguments: tuple[str, ...] = ()
+    by_bare_name: bool = False  # The script is started with no folder before its name.
 
 
 class _Seen(NamedTuple):
@@ -186,7 +187,10 @@ class PrivateFolder:
                 given[name] = folder / name
         command = [*self._command, *(arguments or plan.arguments)]
         if self._script:
-            command[command.index(str(self._script))] = str(_copy_script(self._script, folder))
+            copy = _copy_script(self._script, folder)
+            command[command.index(str(self._script))] = str(
+                copy.name if plan.by_bare_name else copy
+            )
         watched = [self._output] if self._output else filter(is_output, plan.outputs)
         outputs = [folder / name for name in watched]
         environment = {**environment, "PWD": str(folder)}
@@ -232,6 +236,8 @@ class PrivateFolder:
                 outputs=(*plan.outputs, *outputs),
             )
         missing = self._inside(_missing_file(run) or "/")
+        if self._script and not missing and _missing_file(run) and not plan.by_bare_name:
+            return plan._replace(by_bare_name=True)  # It may cut its own path as on Windows.
         if missing and missing not in plan.inputs + plan.tables:
             if self._table(missing):
                 return plan._replace(tables=(*plan.tables, missing))

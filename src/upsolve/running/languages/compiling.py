@@ -125,12 +125,25 @@ class Compiler:
     ) -> tuple[_Attempt, list[str]]:
         """The attempt that succeeded, and a sentence for each thing that it took."""
         code = "\n".join(map(text_of, files))
-        attempts, notes = self._try_standards(files, code), []
+        attempts, notes, flags = self._try_standards(files, code), [], []
         names = cpp.windows_names(code) if self.language.family == "c" else []
         if not attempts[-1].succeeded and any(name in attempts[0].messages for name in names):
             flags = cpp.windows_flags(names, self.runner.new_folder())
             attempts = self._try_standards(files, code, flags)
             notes.append(f"The program was built with stand-ins for Windows' {series(names)}.")
+        headers: list[str] = []
+        while self.language.family == "c" and not attempts[-1].succeeded:
+            missing = cpp.missing_headers(attempts[0].messages, "c++" in self.tools.build)
+            if missing <= {*headers}:
+                break
+            headers = sorted({*headers, *missing})
+            includes = [word for header in headers for word in ("-include", header)]
+            attempts = self._try_standards(files, code, [*flags, *includes])
+        if headers:
+            notes.append(
+                f"The program was built with {series(f'<{header}>' for header in headers)}, which "
+                "it needs here and does not include. Another judge may give it a compile error."
+            )
         default, last = attempts[0], attempts[-1]
         if last.succeeded:
             if last is not default:

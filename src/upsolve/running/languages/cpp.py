@@ -50,6 +50,23 @@ _CHANGED_NAMES = r"""(?x)
 _CLASH = r"reference to \S+ is ambiguous|redeclared as|redefinition of|conflict"
 _AFTER_CPP98 = r"\bauto[ &]+\w+ *[=:]|\busing +\w+ *=|\.emplace"
 
+# One compiler's headers include others that another's do not. GCC names most of those that are
+# missing, but not the ones for these names.
+_HEADER_OF_NAMES = {
+    "algorithm": r"(stable_)?sort|reverse|unique|fill|count|find|\w+_bound|\w+_permutation"
+    r"|m(in|ax)_element|binary_search",
+    "numeric": "accumulate|iota|partial_sum",
+    "cmath": "sqrt|pow|fabs|floor|ceil|round|exp|log|log2|log10|sin|cos|atan2|hypot",
+    "functional": "function",
+    "iomanip": "setprecision|setw|setfill",
+    "limits": "numeric_limits",
+    "queue": "(priority_)?queue",
+    "map": "(multi)?map",
+    "set": "(multi)?set",
+    **{name: name for name in ("vector", "deque", "stack", "list", "bitset", "tuple", "array")},
+    **{name: name for name in ("unordered_map", "unordered_set")},
+}
+
 # Programs written with Visual C++ or MinGW use these. The headers are rarely needed for more.
 _WINDOWS_HEADERS = ("stdafx.h", "pch.h", "intrin.h", "conio.h", "tchar.h", "windows.h", "Windows.h")
 _WINDOWS_NAMES = {
@@ -96,9 +113,8 @@ def could_mend(standard: str, errors: str, code: str) -> bool:
     if any(re.search(rf"\b{re.escape(name)}\b", first) for name in windows_names(code)):
         return False
     if unknown := re.search(_UNKNOWN_NAME, first):
-        # In another standard, one header may happen to include the one that is missing.
         name = next(filter(None, unknown.groups()))
-        hinted = re.search(rf"{name}. is (?:defined in header|only available)", errors)
+        hinted = re.search(rf"{name}. is only available", errors)
         if not (re.fullmatch(_CHANGED_NAMES, name) or hinted or re.search(_CHANGED_WORDS, code)):
             return False
     elif re.search(_TYPO, first) and not re.search(_CHANGED_WORDS, code):
@@ -108,6 +124,18 @@ def could_mend(standard: str, errors: str, code: str) -> bool:
     if standard.endswith("++11"):  # C++14 took away only gets, and added few names.
         return bool(re.search(_CLASH, errors) or "gets" in code)
     return not (standard.endswith("++98") and re.search(_AFTER_CPP98, code))
+
+
+def missing_headers(errors: str, is_cpp: bool) -> set[str]:
+    """The standard headers that declare the names which the compiler did not know."""
+    headers = set(re.findall(r"note: .* is defined in header .<([\w.]+)>", errors))
+    unknown = r"error: (?:.(\w+). (?:was not declared|is not a member of .std|does not name)"
+    names = ["".join(n) for n in re.findall(rf"{unknown}|use of undeclared \w+ .(\w+))", errors)]
+    for header, pattern in _HEADER_OF_NAMES.items() if is_cpp else ():
+        # A function is called and a template has arguments, unlike an undeclared variable.
+        if any(re.fullmatch(pattern, n) and re.search(rf"\b{n} *[(<]", errors) for n in names):
+            headers.add(header)
+    return headers
 
 
 def _first_error(errors: str) -> str:
