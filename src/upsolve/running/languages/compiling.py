@@ -29,6 +29,8 @@ _VARIABLES = re.compile(
 )
 _LIBRARY_FLAGS = ("-L", "-Wl,-L", "--extern", "-cp", "-classpath", "--class-path", "-r:", "@")
 _MODULE_FLAGS = ("-I", "-i", "-J", "-Fu", "-Fi", "-sourcepath", "--source-path")
+# The precompiled header is made from this file, and GCC lists it long after it is gone.
+_WRAPPER = "upsolve-precompiled.h"
 _MACHINE_TROUBLE = re.compile(
     r"signal terminated program|terminated with signal|unable to execute command: Killed"
     r"|signal: killed|No space left on device|Disk quota exceeded|Cannot allocate memory"
@@ -105,7 +107,8 @@ class Compiler:
         if self.language.family == "c":  # Each source's list overwrites the one before it.
             for file in files[:-1]:
                 read += self._attempt([file], attempt.standard, ["-E", *attempt.extra]).dependencies
-        return [path for path in read if not path.startswith(str(self.runner.folder))]
+        own = str(self.runner.folder)
+        return [p for p in read if not p.startswith(own) and os.path.basename(p) != _WRAPPER]
 
     def _identity(self) -> object:
         """Everything but the sources that decides what the compiler makes."""
@@ -274,7 +277,7 @@ class Compiler:
         if not (facts and stamp and facts["bytes"] == stamp[0]):
             if not (create and cache.is_writable()):
                 return []
-            started, wrapper = time.time_ns(), self.runner.new_folder() / "all.h"
+            started, wrapper = time.time_ns(), self.runner.new_folder() / _WRAPPER
             wrapper.write_text(f"#include <{cpp.HEADER}>\n")
             try:
                 attempt = self._attempt([wrapper], standard, ["-c", "-x", "c++-header"])
