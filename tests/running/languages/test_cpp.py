@@ -7,6 +7,7 @@ import pytest
 from tests.support import tool
 from upsolve.running.building import CompileError, ToolchainError
 from upsolve.running.languages import cache, cpp
+from upsolve.running.runner import Runner
 
 PRINT = '#include <cstdio>\nint main() { printf("%d", int(N)); }\n'
 
@@ -153,3 +154,15 @@ def test_standard_headers_that_another_compiler_includes_are_added(desk):
     assert all(f"<{name}>" in built.notes[0] for name in ("vector", "climits"))
     with pytest.raises(CompileError, match="count"):
         desk.build(desk.write("b.cpp", "int main() { return count; }"))
+
+
+def test_a_build_is_cached_when_an_earlier_judge_precompiled_its_header(desk, monkeypatch):
+    desk.write("include/bits/stdc++.h", "int N = 1;\n")
+    monkeypatch.setenv("CPATH", str(desk.folder / "include"))
+    builds, counts = desk.spy("g++"), []
+    for status in (1, 2, 2):
+        with Runner() as desk.runner:
+            code = f"#include <bits/stdc++.h>\nint main() {{ return {status}; }}"
+            desk.build(desk.write("a.cpp", code))
+        counts.append(len(builds()))
+    assert counts == [2, 1, 0]
