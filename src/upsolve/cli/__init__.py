@@ -1,5 +1,6 @@
 """The ``upsolve`` command. Each subcommand is in ``commands``, and loads only when it runs."""
 
+import atexit
 import gc
 import os
 import sys
@@ -15,6 +16,7 @@ def main() -> None:
     """Run the command on ``sys.argv``, and exit."""
     _tune()
     streams.make_usable()
+    atexit.register(gc.freeze)  # Then the last collection has nothing to trace.
     with own_failures(), no_traceback():
         match sys.argv[1:]:
             case ["solve", name, *files] if name in PUZZLES and _is_one_file_at_most(files):
@@ -22,7 +24,6 @@ def main() -> None:
                 from upsolve.cli.answers import print_answers
 
                 print_answers(name, files[0] if files else "-")
-                gc.freeze()  # so that the last collection has nothing to trace
             case _:
                 from upsolve.cli.group import upsolve
 

@@ -14,7 +14,6 @@ from upsolve.judging.attempts import Attempt
 from upsolve.judging.options import DEFAULT_SHRINK_SECONDS, OWN_MEMORY_LIMIT, Options
 from upsolve.judging.session import Session, conduct, summary, tally
 from upsolve.judging.verdicts import Judgement, SetResult
-from upsolve.judging.workers import in_parallel
 from upsolve.problems.interface import Group, Problem, RandomTests
 from upsolve.problems.opening import ProblemName, open_problem
 from upsolve.problems.tools import Tools
@@ -105,6 +104,8 @@ def stress_problem(
 
 
 def _run_random(session: Session, tests: RandomTests, seed: int, seconds: float) -> None:
+    from upsolve.judging.workers import in_parallel  # `judge` need not wait for multiprocessing.
+
     limits = session.options.limits(tests.limits)
     quiet = Session(session.submission, replace(session.options, progress=None))
     deadline = time.monotonic() + seconds

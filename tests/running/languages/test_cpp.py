@@ -166,3 +166,16 @@ def test_a_build_is_cached_when_an_earlier_judge_precompiled_its_header(desk, mo
             desk.build(desk.write("a.cpp", code))
         counts.append(len(builds()))
     assert counts == [2, 1, 0]
+
+
+def test_a_linker_that_fails_is_not_the_programs_fault(desk, monkeypatch):
+    desk.write("include/bits/stdc++.h", "#include <cstdio>\n")
+    monkeypatch.setenv("CPATH", str(desk.folder / "include"))
+    desk.command("ld.gold", "exit 1")
+    monkeypatch.setenv("COMPILER_PATH", str(desk.folder / "bin"))
+    builds = desk.spy("g++")
+    code = '#include <bits/stdc++.h>\nint f();\nint main() { printf("%d", CALL); }'
+    assert desk.output(desk.write("a.cpp", code.replace("CALL", "7"))) == "7"
+    assert ["gold" in line for line in builds()[-2:]] == [True, False]
+    with pytest.raises(CompileError, match="undefined reference"):
+        desk.build(desk.write("b.cpp", code.replace("CALL", "f()")))

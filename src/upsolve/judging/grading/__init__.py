@@ -16,7 +16,6 @@ from upsolve.judging.grading import handins
 from upsolve.judging.grading.scoreboard import AMBIGUOUS, ERROR, MISSING, Cell, Row, Scoreboard
 from upsolve.judging.judge import chosen_groups, judge_groups
 from upsolve.judging.options import DEFAULT_SHRINK_SECONDS, Options
-from upsolve.judging.workers import in_parallel
 from upsolve.problems.interface import Group, Problem
 from upsolve.problems.opening import ProblemName, open_problem
 from upsolve.problems.tools import Tools
@@ -49,6 +48,8 @@ def grade(
     Every set runs at its full limit. With ``shrink``, each failure gets its shrunk case. A problem
     that states no points is worth 1. The programs run with your rights: this is no sandbox.
     """
+    from upsolve.judging.workers import in_parallel  # `judge` need not wait for multiprocessing.
+
     options = Options(
         time_limit=time_limit,
         memory_limit=memory_limit,
