@@ -71,3 +71,13 @@ def test_a_header_at_the_limit_is_accepted():
 def test_the_label_is_alone_on_its_line(method):
     done = upsolve("solve", "gardener", "--method", method, stdin="2\n1 1\n1 4 3 2\n1 1\n1 3 2 4")
     assert done.stdout == "Case #1:\n/\nCase #2:\nIMPOSSIBLE\n"
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [(0, "not 0"), (-7, "not -7"), (20003, "not 20003"), (2**40, "not 1099"), (1, "1 appears")],
+)
+def test_a_long_ring_names_its_bad_courtier(last, message):
+    courtiers = " ".join(map(str, [*range(1, 20002), last]))
+    with pytest.raises(InputError, match=message):
+        list(read(f"1\n1 10000\n{courtiers}\n"))

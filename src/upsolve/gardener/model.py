@@ -9,6 +9,7 @@ path      the way from one courtier to another; hedges turn it as mirrors turn l
 ring      the number of courtiers, 2(R+C)
 """
 
+from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ from upsolve.core.wording import brief, brief_repr, series, some
 
 MAX_CELLS = 10**9
 MAX_PAIRS = 2 * 10**6  # a garden has R+C pairs
+_LONG_RING = 10**4
 
 HEDGES = "/\\"
 
@@ -140,15 +142,16 @@ def courtier_at(rows: int, columns: int, row: int, column: int) -> int:
 
 def _partners(courtiers: Sequence[int], first: int) -> tuple[int, ...]:
     """Each courtier's partner, from the pairs' courtiers in a row, numbered from ``first``."""
-    numbers, rest = [first - 1] * (first + len(courtiers)), iter(courtiers)
+    size, rest = first + len(courtiers), iter(courtiers)
+    # From an array, a long ring's ints are made side by side in memory, and are quicker to visit.
+    numbers = [-1] * size if size < _LONG_RING else memoryview(array("i", [-1]) * size)
     try:
         for one in rest:
-            numbers[one] = other = next(rest)
-            numbers[other] = one
-    except IndexError:
+            other = next(rest)
+            numbers[one], numbers[other] = other - first, one - first
+    except (IndexError, ValueError):
         raise _numbering_error(courtiers, first) from None
-    # Subtracting also makes new ints, side by side in memory, which are much quicker to visit.
-    partners = tuple([number - first for number in numbers[first:]])
+    partners = tuple(numbers[first:] if isinstance(numbers, list) else numbers[first:].tolist())
     # There are as many writes as places, so a bad or repeated courtier leaves a negative one.
     if min(partners) < 0:
         raise _numbering_error(courtiers, first)

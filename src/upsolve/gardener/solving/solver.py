@@ -72,6 +72,8 @@ def _sweep(partners: Sequence[int], start: int, length: int, steps: int) -> rang
     for one in range(first, last):
         if one < partners[one] <= last:
             spare += 1
+            if spare >= steps:
+                return None
     for first in range(start - 1, start - 1 - steps, -1):
         last += 1
         if first < partners[first] <= last:
