@@ -20,6 +20,7 @@ from upsolve.factory.solving.columns.highs import Option, new_model, run
 from upsolve.factory.solving.columns.knapsack import MAX_ENTRIES
 from upsolve.factory.solving.columns.lp import COST_BITS, DUAL_SIMPLEX, PRIMAL_SIMPLEX
 from upsolve.factory.solving.columns.pricing import Prices
+from upsolve.factory.solving.patterns.cuts import Cut, deepest_cut
 from upsolve.factory.solving.patterns.listing import Classes, Pattern
 from upsolve.factory.solving.patterns.pricing import Floats, blended_costs, real_costs
 from upsolve.factory.solving.plans import Bounds, GiveUp, Group, imbalance, size_of
@@ -32,6 +33,7 @@ Entries = Mapping[int, int]  # a column's coefficient in each row
 SHAPE, PATTERN, CLASS, SIDE, NUMBER, GIANT = range(6)
 
 MAX_COLUMNS = 100_000
+MAX_CUTS = 100
 MAX_PENALTY = 1000  # times the cost of a plan
 NEW_PATTERNS = 4  # in one round
 SPREAD = (0, 1, -1, 3, -3, 9, -9, 27, -27)  # A useful size brings these neighbours with it.
@@ -91,6 +93,7 @@ class Program:
         self.hosts = [self._host(classes, index) for index in range(len(classes.giants))]
         self.blocks: dict[int, Block] = {}  # by the pattern's index
         self.groups: set[Group] = set()
+        self.cuts = 0
 
     def relax(self, limits: Limits, start: HighsBasis | None) -> Outline:
         """Add columns until the bound cannot rise, or shows that these limits are of no use."""
@@ -108,11 +111,11 @@ class Program:
             solution, columns = model.getSolution(), model.getNumCol()
             cost, amounts = model.getObjectiveValue() * self.unit, solution.row_value
             duals = np.array(solution.row_dual) * self.unit
-            tallies = {row: amounts[row] for row in self.widest}
+            tallies = {row: amounts[row] for row in self.urgency}
             bound = max(bound, self._price(duals, {**self.widest, **limits}))
             finished = bound >= cost - TOLERANCE or model.getNumCol() == columns
             if bound >= bounds.upper or (
-                finished and not self._raise_penalties(solution.col_value)
+                finished and not (self._raise_penalties(solution.col_value) or self._cut(tallies))
             ):
                 return Outline(bound, tallies, -duals, model.getBasis())
             if model.getNumCol() > MAX_COLUMNS:
@@ -142,6 +145,28 @@ class Program:
                     row = self._tally(0, self.bounds.counts[shape], (SHAPE, 1))
                     entries[row] = 1
                     self.model.changeCoeff(row, column, 1)
+
+    def _cut(self, tallies: Mapping[int, float]) -> bool:
+        """Add a cut for each host that balances only with fractions, and say if there was one."""
+        excesses, before = [shapes[0][0] - shapes[0][1] for shapes in self.classes], self.cuts
+        for host in self.hosts if self.cuts < MAX_CUTS else ():
+            most = [self.widest[row][1] for row in host.tallies]
+            if cut := deepest_cut(excesses, most, [tallies[row] for row in host.tallies]):
+                self._require(host, cut)
+                self.cuts += 1
+        return self.cuts > before
+
+    def _require(self, host: Host, cut: Cut) -> None:
+        most = [self.widest[row][1] for row in host.tallies]
+        highest = sum(max(weight, 0) * top for weight, top in zip(cut.weights, most, strict=True))
+        limits = cut.least, max(highest, cut.least)
+        row = self._row(*limits)
+        self.widest[row] = limits
+        self._allow_misses(row)
+        for shapes, weight in zip(self.classes, cut.weights, strict=True):
+            for column, entries in (host.columns[shape] for shape in shapes if weight):
+                entries[row] = weight
+                self.model.changeCoeff(row, column, weight)
 
     def _start_from(self, basis: HighsBasis) -> None:
         """Go back to an earlier basis. Newer columns start unused, and newer rows start slack."""
@@ -221,7 +246,7 @@ class Program:
         return Block(count, size, entries, {})
 
     def _host(self, classes: Classes, index: int) -> Host:
-        """The group whose first giant is the one at this index. Only the first must have one."""
+        """The group whose first giant is the one at this index. Any but the first may be empty."""
         count, size = self._row(1, 1), self._row(0, 0)
         balance = self._tally(0, 0, (CLASS, 0))
         sides = [self._tally(0, sum(self.available), (SIDE, 1)) for _ in range(2)]
@@ -238,6 +263,12 @@ class Program:
                 host.columns[p, q] = self._column(0, entries), entries
         for end in (0, self.bounds.size):
             self._add_sizes(host.block, end)
+        own = self.classes.index([classes.giants[index]])
+        for other, row in enumerate(host.tallies if index else ()):
+            if other != own:  # With no giant of its own, it has no other member.
+                weights = [0] * len(self.classes)
+                weights[own], weights[other] = self.widest[row][1], -1
+                self._require(host, Cut(tuple(weights), 0))
         return host
 
     def _add_sizes(self, block: Block, middle: int) -> None:
