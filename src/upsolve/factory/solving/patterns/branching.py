@@ -20,6 +20,7 @@ MAX_BRANCHES = 20_000
 MAX_MISSES = 20  # whole outlines whose plans miss their bound
 SWAPS_PER_MEMBER = 300
 MAX_REAL_MEMBERS = 32
+FIRST_DIVE = 100  # after this many branches, and again each time that the number has doubled
 
 
 def branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
@@ -29,11 +30,12 @@ def branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
     branches: list[tuple[int, int, Limits, HighsBasis | None]] = [
         (bounds.lower, next(newest_first), {}, None)
     ]
-    misses = 0
+    misses, done, next_dive = 0, 0, FIRST_DIVE
     while not bounds.optimal:
         bound, _, limits, basis = heappop(branches)
         outline = program.relax(limits, basis)
         bound = max(bound, outline.bound)
+        done += 1
         if bound >= bounds.upper:
             parts = []
         elif not (parts := _split_at_fraction(program, limits, outline)):
@@ -43,6 +45,9 @@ def branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
                 bounds.prove(bound)
                 parts = _fill(program, limits, outline._replace(bound=bound), misses)
                 misses += 1
+        elif done >= next_dive:
+            next_dive = 2 * done
+            _dive(program, parts, outline)
         for part in parts:
             heappush(branches, (bound, next(newest_first), part, outline.basis))
         bounds.prove(branches[0][0] if branches else bounds.upper)
@@ -63,6 +68,19 @@ def _split_at_fraction(program: Program, limits: Limits, outline: Outline) -> li
     low, high = limits.get(row, program.widest[row])
     below = floor(outline.tallies[row])
     return [{**limits, row: (low, below)}, {**limits, row: (below + 1, high)}]
+
+
+def _dive(program: Program, parts: list[Limits], outline: Outline) -> None:
+    """Follow the cheaper branch down to a whole outline, so that a long search has a good plan."""
+    bounds = program.bounds
+    while parts:
+        tried = [(program.relax(part, outline.basis), part) for part in parts]
+        outline, limits = min(tried, key=lambda pair: pair[0].bound)
+        if outline.bound >= bounds.upper:
+            return
+        parts = _split_at_fraction(program, limits, outline)
+    swaps = SWAPS_PER_MEMBER * sum(program.available)
+    bounds.offer(balance(bounds, _deal(program, outline), outline.bound, swaps, 0))
 
 
 def _fill(program: Program, limits: Limits, outline: Outline, misses: int) -> list[Limits]:

@@ -2,7 +2,7 @@
 
 A host with x_c members of class c has sum(e_c * x_c) = 0, where e_c is the class's p - q. In whole
 numbers this also holds modulo any m. So a giant with an odd imbalance, say, needs a member with an
-odd imbalance, which the linear program cannot see. Gomory's mixed-integer cut states all such facts.
+odd imbalance, which the linear program cannot see. These are Gomory's mixed-integer cuts.
 """
 
 from collections.abc import Sequence
