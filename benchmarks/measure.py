@@ -53,6 +53,11 @@ def typical(costs: Sequence[Cost]) -> Cost:
     return Cost(median(cost.seconds for cost in costs), max(cost.mib for cost in costs))
 
 
+def quickest(costs: Sequence[Cost]) -> Cost:
+    """The least time of one command's runs, since noise only adds to it, and the highest peak."""
+    return Cost(min(cost.seconds for cost in costs), max(cost.mib for cost in costs))
+
+
 def print_header(*titles: str) -> None:
     print_row(*titles)
     print_row(*["---"] * len(titles))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.judging import solutions
-from benchmarks.measure import NOTHING, print_header, print_row, run, typical
+from benchmarks.measure import NOTHING, print_header, print_row, quickest, run
 from benchmarks.speed import met, require_agreement
 from upsolve import PUZZLES
 
@@ -25,7 +25,7 @@ def report(folder: Path, only: str, repeats: int, commit: str) -> None:
     ) -> None:
         # The sides take turns, so that a busy spell slows both alike.
         pairs = [[run(side + arguments, input) for side in sides] for _ in range(repeats * times)]
-        now, then = (typical(costs) for costs in zip(*pairs, strict=True))
+        now, then = (quickest(costs) for costs in zip(*pairs, strict=True))
         cells = (f"{cost.seconds:.3f} s, {cost.mib:.0f} MiB" for cost in (now, then))
         share = now.seconds / then.seconds
         print_row(name, *cells, f"{share:.2f}", most, met([share <= most]))

@@ -14,6 +14,7 @@ from benchmarks.measure import (
     Cost,
     print_header,
     print_row,
+    quickest,
     run,
     typical,
 )
@@ -64,10 +65,10 @@ def _race(folder: Path, row: Workload, peer: Sequence[str], repeats: int) -> Non
     sink = ours_out if row.to_file else NOTHING
     start_ups, ours, theirs = [], [], []
     for _ in range(repeats):  # in turn, so that a busy spell slows every side alike
-        start_ups += [run(START_UP) for _ in range(3)]
+        start_ups.append(run(START_UP))
         ours.append(run(solve, ours_in, sink))
         theirs += [run(peer, peer_in, sink)] if row.has_peer else []
-    _print(row, typical(ours), typical(start_ups), typical(theirs) if theirs else None)
+    _print(row, quickest(ours), quickest(start_ups), quickest(theirs) if theirs else None)
 
 
 def require_agreement(puzzle: str, input: Path, ours: Path, theirs: Path) -> None:

@@ -13,11 +13,13 @@ from tests.factory.oracle import with_shapes
 from tests.factory.solving.test_columns import minimal_groups, spy, unbalanced_counts
 from tests.factory.solving.test_solver import proven, stop_at_each_stage, verify
 from tests.support import shared
-from upsolve import factory
+from upsolve import factory, judging
 from upsolve.factory.judging import shape_families
+from upsolve.factory.model import component_shapes
 from upsolve.factory.solving import solver
 from upsolve.factory.solving.columns.pricing import Prices
 from upsolve.factory.solving.patterns import branching, listing, program
+from upsolve.factory.solving.patterns.cuts import deepest_cut
 from upsolve.factory.solving.patterns.listing import classify, list_patterns
 from upsolve.factory.solving.patterns.pricing import blended_costs, real_costs
 from upsolve.factory.solving.plans import Bounds
@@ -69,6 +71,44 @@ def test_no_group_costs_less_than_its_pattern_at_any_prices():
         assert all(blended <= real + 1e-9)
         blends_cost_less += sum(blended < real - 0.1)
     assert blends_cost_less > 10
+
+
+def test_a_cut_leaves_out_the_fractions_and_no_balanced_group():
+    rng, cuts = Random(8), 0
+    for _ in range(300):
+        excesses = [
+            rng.randint(1, 12),
+            rng.randint(1, 12),
+            -rng.randint(1, 12),
+            -rng.randint(1, 40),
+        ]
+        most = [rng.randint(1, 6), rng.randint(1, 6), rng.randint(0, 4), rng.randint(1, 2)]
+        members = [0, *(rng.choice([0, top, rng.uniform(0, top)]) for top in most[1:])]
+        members[0] = -np.dot(excesses, members) / excesses[0]
+        if 0 <= members[0] <= most[0] and (cut := deepest_cut(excesses, most, members)):
+            cuts += 1
+            assert np.dot(cut.weights, members) < cut.least
+            groups = np.array(list(product(*(range(top + 1) for top in most))))
+            assert (groups[groups @ excesses == 0] @ cut.weights >= cut.least).all()
+    assert cuts > 30
+
+
+@pytest.mark.parametrize("cuts", [0, 1])
+def test_one_cut_shows_that_an_odd_giant_needs_the_odd_member(cuts, monkeypatch):
+    monkeypatch.setattr(program, "MAX_CUTS", cuts)
+    counts = {(1, 42): 1, (3, 1): 30, (1, 3): 10, (6, 5): 1}
+    bounds, classes = Bounds(counts, inf), classify(counts)
+    assert classes.giants == [(1, 42)]
+    linear = program.Program(bounds, classes, list_patterns(bounds, classes))
+    assert (linear.relax({}, None).bound == proven(by_search, counts)) == bool(cuts)
+
+
+def test_a_long_search_that_is_stopped_has_a_nearly_optimal_plan(monkeypatch):
+    monkeypatch.setattr(branching, "FIRST_DIVE", 5)
+    monkeypatch.setattr(branching, "MAX_BRANCHES", 12)
+    (case,) = factory.read(judging.generate("factory", size=1000, family="one-giant", seed=6))
+    grouping = by_outlines(Counter(component_shapes(case)), inf)
+    assert grouping.lower_bound < grouping.cost < 1.01 * grouping.lower_bound
 
 
 @pytest.mark.parametrize("ratio", [1, 1.3, 2, inf])

@@ -60,8 +60,8 @@ def _split_at_fraction(program: Program, limits: Limits, outline: Outline) -> li
     ranked = []
     for row, tally in outline.tallies.items():
         if (fraction := abs(tally - round(tally))) > ROUNDING:
-            kind, weight = program.urgency[row]
-            ranked.append((kind, weight * fraction, row))
+            rank, weight = program.urgency[row]
+            ranked.append((rank, weight * fraction, row))
     if not ranked:
         return []
     row = max(ranked)[-1]

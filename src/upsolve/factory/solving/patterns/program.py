@@ -29,8 +29,11 @@ Limits = Mapping[int, tuple[int, int]]  # the least and the most that each tally
 Entries = Mapping[int, int]  # a column's coefficient in each row
 
 # What a tally counts, from the last to be branched on to the first: a host's members of one shape,
-# a pattern's groups, a host's members of one class or side, the other groups, and a host's giants.
-SHAPE, PATTERN, CLASS, SIDE, NUMBER, GIANT = range(6)
+# a pattern's groups, a host's members, the other groups, and a host's giants. Hosts are settled one
+# at a time, from the first, and a host's members are counted by side before they are by class.
+SHAPE, PATTERN, MEMBERS, NUMBER, GIANT = range(5)
+CLASS, SIDE = range(2)
+Rank = tuple[int, ...]
 
 MAX_COLUMNS = 100_000
 MAX_CUTS = 100
@@ -84,12 +87,12 @@ class Program:
         self.model = new_model(**OPTIONS)
         self.unit = 1 << max(0, (bounds.size**2).bit_length() - COST_BITS)
         self.widest: dict[int, tuple[int, int]] = {}  # each tally's limits before any branching
-        self.urgency: dict[int, tuple[int, int]] = {}  # each tally's kind and weight
+        self.urgency: dict[int, tuple[Rank, int]] = {}  # each tally's rank and weight
         self.penalties: dict[int, int] = {}  # by column
         self.rows = {shape: self._row(count, count) for shape, count in bounds.counts.items()}
         for row in self.rows.values():
             self._allow_misses(row)
-        self.number = self._tally(0, sum(self.available), (NUMBER, 1))
+        self.number = self._tally(0, sum(self.available), (NUMBER,))
         self.hosts = [self._host(classes, index) for index in range(len(classes.giants))]
         self.blocks: dict[int, Block] = {}  # by the pattern's index
         self.groups: set[Group] = set()
@@ -107,7 +110,9 @@ class Program:
         bound = 0
         while True:
             if run(model, bounds.check_time()) != HighsModelStatus.kOptimal:
-                raise GiveUp
+                model.clearSolver()  # An old basis can lead HiGHS into numerical trouble.
+                if run(model, bounds.check_time()) != HighsModelStatus.kOptimal:
+                    raise GiveUp
             solution, columns = model.getSolution(), model.getNumCol()
             cost, amounts = model.getObjectiveValue() * self.unit, solution.row_value
             duals = np.array(solution.row_dual) * self.unit
@@ -142,7 +147,7 @@ class Program:
         for host in self.hosts:
             for shape, (column, entries) in host.columns.items():
                 if abs(amounts[column] - round(amounts[column])) > TOLERANCE:
-                    row = self._tally(0, self.bounds.counts[shape], (SHAPE, 1))
+                    row = self._tally(0, self.bounds.counts[shape], (SHAPE,))
                     entries[row] = 1
                     self.model.changeCoeff(row, column, 1)
 
@@ -232,7 +237,7 @@ class Program:
         return float(np.minimum(reduced, 0) @ self.most)
 
     def _pattern_block(self, index: int, usual_size: int) -> Block:
-        count = self._tally(0, int(self.most[index]), (PATTERN, usual_size**2))
+        count = self._tally(0, int(self.most[index]), (PATTERN,), usual_size**2)
         entries = {count: 1, self.number: 1}
         if self.real[index]:
             return Block(count, count, entries, {})  # It needs no rows but its tally.
@@ -248,15 +253,15 @@ class Program:
     def _host(self, classes: Classes, index: int) -> Host:
         """The group whose first giant is the one at this index. Any but the first may be empty."""
         count, size = self._row(1, 1), self._row(0, 0)
-        balance = self._tally(0, 0, (CLASS, 0))
-        sides = [self._tally(0, sum(self.available), (SIDE, 1)) for _ in range(2)]
+        balance = self._tally(0, 0, (MEMBERS,), 0)
+        sides = [self._tally(0, sum(self.available), (MEMBERS, -index, SIDE)) for _ in range(2)]
         host = Host(Block(count, size, {count: 1}, {}), [], {})
         for shapes, available in zip(self.classes, self.available, strict=True):
             if shapes[0] in classes.giants:
                 least = int(index == 0 and shapes[0] == classes.giants[0])
-                tally = self._tally(least, classes.giants[index:].count(shapes[0]), (GIANT, 1))
+                tally = self._tally(least, classes.giants[index:].count(shapes[0]), (GIANT,))
             else:
-                tally = self._tally(0, available, (CLASS, imbalance(shapes[0])))
+                tally = self._tally(0, available, (MEMBERS, -index, CLASS), imbalance(shapes[0]))
             host.tallies.append(tally)
             for p, q in shapes:
                 entries = {self.rows[p, q]: 1, tally: 1, sides[p < q]: 1, balance: p - q, size: p}
@@ -283,9 +288,9 @@ class Program:
             entries = Counter([block.number, self.number, *map(self.rows.__getitem__, group)])
             self._column(size_of(group) ** 2, entries)
 
-    def _tally(self, low: int, high: int, urgency: tuple[int, int]) -> int:
+    def _tally(self, low: int, high: int, rank: Rank, weight: int = 1) -> int:
         row = self._row(low, high)
-        self.widest[row], self.urgency[row] = (low, high), urgency
+        self.widest[row], self.urgency[row] = (low, high), (rank, weight)
         self._allow_misses(row)
         return row
 
