@@ -94,9 +94,9 @@ def test_a_cut_leaves_out_the_fractions_and_no_balanced_group():
 
 
 @pytest.mark.parametrize("cuts", [0, 1])
-def test_one_cut_shows_that_an_odd_giant_needs_the_odd_member(cuts, monkeypatch):
+def test_one_cut_shows_that_an_odd_giant_needs_an_odd_member(cuts, monkeypatch):
     monkeypatch.setattr(program, "MAX_CUTS", cuts)
-    counts = {(1, 42): 1, (3, 1): 30, (1, 3): 10, (6, 5): 1}
+    counts = {(1, 42): 1, (3, 1): 30, (1, 3): 10, (6, 5): 2, (1, 2): 1}
     bounds, classes = Bounds(counts, inf), classify(counts)
     assert classes.giants == [(1, 42)]
     linear = program.Program(bounds, classes, list_patterns(bounds, classes))
