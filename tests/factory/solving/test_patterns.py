@@ -197,3 +197,10 @@ def test_factories_with_a_giant_meet_or_beat_the_best_known():
         cost = proven(by_outlines, {(p, q): copies for p, q, copies in row["components"]})
         assert cost <= row["best_known"]
         assert row["sum_squares"] in (None, cost)
+
+
+def test_a_giant_among_many_classes_is_proven_when_column_generation_gives_up(monkeypatch):
+    monkeypatch.setattr(solver, "_generate_columns", lambda bounds: None)
+    text = judging.generate("factory", size=5000, family="giant-among-many-imbalances", seed=3)
+    counts = Counter(component_shapes(*factory.read(text)))
+    assert proven(best_grouping, counts) == 8_305_830

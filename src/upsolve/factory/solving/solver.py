@@ -22,7 +22,7 @@ from typing import NamedTuple
 from upsolve.core.errors import Unproven
 from upsolve.factory.model import Factory, Result, Shape, component_shapes
 from upsolve.factory.solving.greedy import greedy
-from upsolve.factory.solving.patterns.listing import classify
+from upsolve.factory.solving.patterns.listing import FEW_CLASSES, MAX_CLASSES, Classes, classify
 from upsolve.factory.solving.plans import Bounds, Counts, GiveUp, Group, Plan, cost_of
 from upsolve.factory.solving.presolve import take_giants, take_padded
 from upsolve.factory.solving.search import memoised_search
@@ -77,12 +77,12 @@ def _tiny_grouping(shapes: tuple[Shape, ...]) -> Grouping:
 
 def best_grouping(counts: Counts, deadline: float) -> Grouping:
     """The cheapest grouping, or the best found when time.monotonic() reaches the deadline."""
-    phases = _short_search, greedy, _short_columns, _branch_on_outlines, _generate_columns
-    return _group(counts, deadline, *phases, memoised_search)
+    early = _short_search, greedy, _short_columns, _early_outlines
+    return _group(counts, deadline, *early, _generate_columns, _late_outlines, memoised_search)
 
 
 def by_outlines(counts: Counts, deadline: float) -> Grouping:
-    return _group(counts, deadline, greedy, _branch_on_outlines)
+    return _group(counts, deadline, greedy, _early_outlines, _late_outlines)
 
 
 def by_search(counts: Counts, deadline: float) -> Grouping:
@@ -115,7 +115,7 @@ def _short_search(bounds: Bounds) -> None:
 
 def _short_columns(bounds: Bounds) -> None:
     """Where both methods apply, column generation gets a short turn first, for the easy cases."""
-    if classify(bounds.counts).are_few:
+    if len(classify(bounds.counts).ordinary) <= FEW_CLASSES:
         bounds.budget = COLUMNS_BUDGET
         try:
             _generate_columns(bounds)
@@ -123,16 +123,27 @@ def _short_columns(bounds: Bounds) -> None:
             bounds.budget = inf
 
 
-def _branch_on_outlines(bounds: Bounds) -> None:
-    bounds.check_time()
-    if (classes := classify(bounds.counts)).are_few:
-        from upsolve.factory.solving.patterns.branching import branch_on_outlines
+def _early_outlines(bounds: Bounds) -> None:
+    if len((classes := classify(bounds.counts)).ordinary) <= FEW_CLASSES:
+        _branch_on_outlines(bounds, classes)
 
-        branch_on_outlines(bounds, classes)
+
+def _late_outlines(bounds: Bounds) -> None:
+    """With more classes, the outlines get a turn only if a giant has defeated column generation."""
+    classes = classify(bounds.counts)
+    if classes.giants and FEW_CLASSES < len(classes.ordinary) <= MAX_CLASSES:
+        _branch_on_outlines(bounds, classes)
+
+
+def _branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
+    bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
+    from upsolve.factory.solving.patterns.branching import branch_on_outlines
+
+    branch_on_outlines(bounds, classes)
 
 
 def _generate_columns(bounds: Bounds) -> None:
-    bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
+    bounds.check_time()
     from upsolve.factory.solving.columns.branching import branch_and_price
 
     branch_and_price(bounds)

@@ -11,7 +11,8 @@ Pattern = tuple[int, ...]
 
 MAX_GIANTS = 4
 GIANT_RATIO = 2  # The shortest giant is over this many times as long as any other component.
-MAX_CLASSES = 14
+FEW_CLASSES = 14  # With no more than this, the outlines are likely to beat column generation.
+MAX_CLASSES = 24  # With more than this, there is no hope of listing the patterns.
 MAX_PATTERNS = 20_000
 MAX_STEPS = 500_000  # of the listing, at about a microsecond each
 
@@ -25,11 +26,6 @@ class Classes(NamedTuple):
     @property
     def ordinary(self) -> list[list[Shape]]:
         return self.shapes[: len(self.shapes) - len(set(self.giants))]
-
-    @property
-    def are_few(self) -> bool:
-        """Whether there is any hope of listing the patterns."""
-        return len(self.ordinary) <= MAX_CLASSES
 
 
 def classify(counts: Counts) -> Classes:
