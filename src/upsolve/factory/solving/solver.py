@@ -22,7 +22,7 @@ from typing import NamedTuple
 from upsolve.core.errors import Unproven
 from upsolve.factory.model import Factory, Result, Shape, component_shapes
 from upsolve.factory.solving.greedy import greedy
-from upsolve.factory.solving.patterns.listing import FEW_CLASSES, MAX_CLASSES, Classes, classify
+from upsolve.factory.solving.patterns.listing import MAX_CLASSES, Classes, classify
 from upsolve.factory.solving.plans import Bounds, Counts, GiveUp, Group, Plan, cost_of
 from upsolve.factory.solving.presolve import take_giants, take_padded
 from upsolve.factory.solving.search import memoised_search
@@ -115,7 +115,7 @@ def _short_search(bounds: Bounds) -> None:
 
 def _short_columns(bounds: Bounds) -> None:
     """Where both methods apply, column generation gets a short turn first, for the easy cases."""
-    if len(classify(bounds.counts).ordinary) <= FEW_CLASSES:
+    if classify(bounds.counts).are_few:
         bounds.budget = COLUMNS_BUDGET
         try:
             _generate_columns(bounds)
@@ -124,14 +124,14 @@ def _short_columns(bounds: Bounds) -> None:
 
 
 def _early_outlines(bounds: Bounds) -> None:
-    if len((classes := classify(bounds.counts)).ordinary) <= FEW_CLASSES:
+    if (classes := classify(bounds.counts)).are_few:
         _branch_on_outlines(bounds, classes)
 
 
 def _late_outlines(bounds: Bounds) -> None:
     """With more classes, the outlines get a turn only if a giant has defeated column generation."""
     classes = classify(bounds.counts)
-    if classes.giants and FEW_CLASSES < len(classes.ordinary) <= MAX_CLASSES:
+    if classes.giants and not classes.are_few and len(classes.ordinary) <= MAX_CLASSES:
         _branch_on_outlines(bounds, classes)
 
 
@@ -143,7 +143,7 @@ def _branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
 
 
 def _generate_columns(bounds: Bounds) -> None:
-    bounds.check_time()
+    bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
     from upsolve.factory.solving.columns.branching import branch_and_price
 
     branch_and_price(bounds)
