@@ -5,13 +5,13 @@ of numbers may wrap over lines, but it must end where a line ends. That rule is 
 missing or extra number into a message instead of a misread of every later case.
 """
 
-from codecs import BOM_UTF8
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence, Sized
 from typing import BinaryIO, TypeVar
 
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import parse_integers, unexpected
+from upsolve.core.text import without_mark
 from upsolve.core.wording import plural, quote
 
 CaseT = TypeVar("CaseT")
@@ -45,7 +45,7 @@ class Reader:
         size = len(header)
         names = f"{plural(size, 'number')} ({' '.join(header)})"
         try:
-            self._put_back_bytes(self._stream.readline(_LONGEST_LINE).removeprefix(BOM_UTF8))
+            self._put_back_bytes(without_mark(self._stream.readline(_LONGEST_LINE)))
             counted = self._read_case_count(size)
             while self.case_number < self.case_count:
                 self.case_number += 1

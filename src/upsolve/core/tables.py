@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from upsolve.core.errors import InputError
+from upsolve.core.text import unmarked
 from upsolve.core.wording import quote
 
 
@@ -32,7 +33,7 @@ def tidy_rows(rows: Iterable[Any]) -> Iterator[Any]:
     for row in rows:
         if not isinstance(row, list) or not all(isinstance(cell, str) for cell in row):
             yield row
-        elif any(cells := [cell.removeprefix("\ufeff").strip() for cell in row]):
+        elif any(cells := [unmarked(cell).strip() for cell in row]):
             if len(cells) == 1 and (mark := re.search(r";|(?<=[^\W\d])\t", cells[0])):
                 raise InputError(
                     f"the row {quote(cells[0])} is a single cell; "

@@ -17,3 +17,8 @@ def read_text(path: Path, errors: str = "replace") -> str:
 def without_mark(data: bytes) -> bytes:
     """The start of a file, for a reader that works on bytes."""
     return data.removeprefix(BOM_UTF8)
+
+
+def unmarked(text: str) -> str:
+    """Text that a caller has decoded as plain UTF-8, which leaves the mark in."""
+    return text.removeprefix("\ufeff")

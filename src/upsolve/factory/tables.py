@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from upsolve.core.errors import InputError
 from upsolve.core.numerals import as_integer
 from upsolve.core.tables import table_rows, tidy_rows
+from upsolve.core.text import unmarked
 from upsolve.core.wording import abridge, plural, quote
 from upsolve.factory.skills import (
     MAX_MATRIX,
@@ -218,7 +219,7 @@ def _from_matrix(rows: Sequence[Any], workers: Roster, machines: Roster) -> Tabl
 
 def _digits(row: Any, worker: int, machines: Names) -> str:
     if isinstance(row, str):
-        return row.removeprefix("\ufeff")
+        return unmarked(row)
     rule = f"row {worker + 1} must be a string or a list of 0s and 1s"
     try:
         # An array's own tolist is far quicker than its iterator.

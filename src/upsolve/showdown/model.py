@@ -7,14 +7,14 @@ champion  the move of the last player left
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from upsolve.core.errors import InputError, LimitError
 from upsolve.core.numerals import as_integer
-from upsolve.core.puzzle import Drawable, on_demand
+from upsolve.core.puzzle import Drawable
 from upsolve.core.wording import abridge, brief_repr, quote, series
-from upsolve.showdown.lineup import Counts as Counts
-from upsolve.showdown.lineup import Lineup, lineups_by_counts
+from upsolve.showdown.lineup import Counts, Lineup, lineups_by_counts
 
 MAX_ROUNDS = 4096
 
@@ -102,36 +102,32 @@ def forced_rounds(case: Tournament) -> tuple[Counts, ...]:
     return tuple(rounds)
 
 
-def _forced_tie(result: "Result") -> ForcedTie | None:
-    if result.lineup is not None:
-        return None
-    rounds, possible = result.rounds, tuple(lineups_by_counts(result.case.rounds))
-    return ForcedTie(len(rounds) - 1, rounds[-1], possible)
-
-
 @dataclass(frozen=True, init=False)
 class Result(Drawable):
     """The first line-up with no tie, or the reason that there is none.
 
     ``lineup`` can be indexed and sliced at any N, and ``answer`` spells it out for N <= 32.
-    ``rounds`` has the counts that enter each round, up to the champion or a forced tie.
     """
 
     case: Tournament
     lineup: str | Lineup | None
-    rounds: tuple[Counts, ...] = on_demand(lambda result: forced_rounds(result.case))
-    reason: ForcedTie | None = on_demand(_forced_tie)
 
     __repr__ = brief_repr
 
-    def __init__(
-        self,
-        case: Tournament,
-        lineup: str | Lineup | None,
-        rounds: tuple[Counts, ...],
-        reason: ForcedTie | None = None,
-    ) -> None:
-        self.__dict__.update(case=case, lineup=lineup, rounds=rounds, reason=reason)
+    def __init__(self, case: Tournament, lineup: str | Lineup | None) -> None:
+        self.__dict__.update(case=case, lineup=lineup)
+
+    @cached_property
+    def rounds(self) -> tuple[Counts, ...]:
+        """The counts that enter each round, up to the champion or a forced tie."""
+        return forced_rounds(self.case)
+
+    @cached_property
+    def reason(self) -> ForcedTie | None:
+        if self.lineup is not None:
+            return None
+        possible = tuple(lineups_by_counts(self.case.rounds))
+        return ForcedTie(len(self.rounds) - 1, self.rounds[-1], possible)
 
     @property
     def answer(self) -> str | None:
@@ -140,13 +136,6 @@ class Result(Drawable):
     @property
     def champion(self) -> str | None:
         return None if self.reason else MOVES[self.rounds[-1].index(1)]
-
-
-def decided(case: Tournament, lineup: Lineup | None) -> Result:
-    """A result whose rounds and reason are worked out only if they are read."""
-    result = object.__new__(Result)
-    result.__dict__.update(case=case, lineup=lineup)
-    return result
 
 
 class Tie(NamedTuple):

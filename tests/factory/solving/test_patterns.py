@@ -23,7 +23,13 @@ from upsolve.factory.solving.patterns.cuts import deepest_cut
 from upsolve.factory.solving.patterns.listing import classify, list_patterns
 from upsolve.factory.solving.patterns.pricing import blended_costs, real_costs
 from upsolve.factory.solving.plans import Bounds
-from upsolve.factory.solving.solver import best_grouping, by_columns, by_outlines, by_search
+from upsolve.factory.solving.solver import best_grouping, by_columns, by_search
+
+
+def by_outlines(counts, deadline):
+    """The fast method with its other exact phases left out."""
+    phases = solver.greedy, solver._early_outlines, solver._late_outlines
+    return solver._group(counts, deadline, *phases)
 
 
 def few_classes(rng):

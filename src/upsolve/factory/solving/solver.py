@@ -81,10 +81,6 @@ def best_grouping(counts: Counts, deadline: float) -> Grouping:
     return _group(counts, deadline, *early, _generate_columns, _late_outlines, memoised_search)
 
 
-def by_outlines(counts: Counts, deadline: float) -> Grouping:
-    return _group(counts, deadline, greedy, _early_outlines, _late_outlines)
-
-
 def by_search(counts: Counts, deadline: float) -> Grouping:
     return _group(counts, deadline, greedy, memoised_search)
 

@@ -5,8 +5,8 @@ Their callbacks let ``explain`` watch them work.
 
 from collections.abc import Callable, Iterator
 
-from upsolve.showdown.model import BEATS, MOVES, Counts, Result, Tie, Tournament, count_moves, play
-from upsolve.showdown.solving.solver import impossible
+from upsolve.showdown.lineup import Counts
+from upsolve.showdown.model import BEATS, MOVES, Result, Tie, Tournament, count_moves, play
 
 OnLevel = Callable[[str], None] | None  # takes the tree's newest level
 OnOrder = Callable[[list[str], list[str]], None] | None  # takes the halves, and the blocks made
@@ -19,8 +19,8 @@ def brute(case: Tournament, on_try: Callable[[str, Tie | None], None] | None = N
         if on_try:
             on_try(lineup, tie)
         if not tie:
-            return _found(case, lineup)
-    return impossible(case)
+            return Result(case, lineup)
+    return Result(case, None)
 
 
 def _lineups(left: dict[str, int]) -> Iterator[str]:
@@ -46,10 +46,10 @@ def forward(
         if on_round:
             on_round(round, counts, matches)
         if min(matches) < 0:
-            return impossible(case)
+            return Result(case, None)
         counts = matches
     lineup = _expand(MOVES[counts.index(1)], case.rounds, on_level)
-    return _found(case, ordered(lineup, on_order))
+    return Result(case, ordered(lineup, on_order))
 
 
 def backward(case: Tournament, on_level: OnLevel = None, on_order: OnOrder = None) -> Result:
@@ -57,8 +57,8 @@ def backward(case: Tournament, on_level: OnLevel = None, on_order: OnOrder = Non
     for champion in MOVES:
         lineup = _expand(champion, case.rounds, on_level)
         if count_moves(lineup) == case.counts:
-            return _found(case, ordered(lineup, on_order))
-    return impossible(case)
+            return Result(case, ordered(lineup, on_order))
+    return Result(case, None)
 
 
 def _expand(champion: str, rounds: int, on_level: OnLevel) -> str:
@@ -80,7 +80,3 @@ def ordered(lineup: str, on_order: OnOrder = None) -> str:
         if on_order:
             on_order(halves, blocks)
     return blocks[0]
-
-
-def _found(case: Tournament, lineup: str) -> Result:
-    return Result(case, lineup, tuple(map(count_moves, play(lineup).rounds)))

@@ -9,20 +9,15 @@ Their counts follow the same rule, starting from one P, one R and one S:
 A case is possible exactly when its counts are one of the three, and that one is its answer.
 """
 
-from upsolve.showdown.lineup import lineups_by_counts
-from upsolve.showdown.model import Counts, Result, Tournament, decided
+from upsolve.showdown.lineup import Counts, lineups_by_counts
+from upsolve.showdown.model import Result, Tournament
 
 
 def solve(case: Tournament) -> Result:
     lineups = lineups_by_counts(case.rounds)
-    return decided(case, lineups.get((case.rock, case.paper, case.scissors)))
+    return Result(case, lineups.get((case.rock, case.paper, case.scissors)))
 
 
 def possible_counts(rounds: int) -> tuple[Counts, ...]:
     """The counts of the three tie-free line-ups, in the line-ups' alphabetical order."""
     return tuple(lineups_by_counts(rounds))
-
-
-def impossible(case: Tournament) -> Result:
-    """The result for a case that has no line-up."""
-    return decided(case, None)

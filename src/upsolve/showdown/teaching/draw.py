@@ -6,7 +6,8 @@ from operator import indexOf, ne
 from upsolve.canvas.excerpts import cropped
 from upsolve.canvas.panel import TALL, Panel, Point, hue, text_width
 from upsolve.core.contest import in_capitals
-from upsolve.showdown.model import MOVES, NAMES, Counts, Result, play
+from upsolve.showdown.lineup import Counts
+from upsolve.showdown.model import MOVES, NAMES, Result, play
 from upsolve.showdown.teaching import brackets
 from upsolve.showdown.teaching.brackets import SHOWN_PLAYERS, SHOWN_ROUNDS, Bracket
 from upsolve.showdown.teaching.explain import round_name, short, shown_rounds

@@ -7,8 +7,8 @@ from upsolve.canvas.panel import Panel
 from upsolve.canvas.steps import StepLog
 from upsolve.canvas.tables import Row, Table
 from upsolve.core.wording import plural, series
-from upsolve.showdown.lineup import Lineup
-from upsolve.showdown.model import MOVES, NAMES, Counts, Result, Tie, Tournament, count_moves
+from upsolve.showdown.lineup import Counts, Lineup
+from upsolve.showdown.model import MOVES, NAMES, Result, Tie, Tournament, count_moves
 from upsolve.showdown.solving import PUZZLE, methods
 from upsolve.showdown.solving.solver import possible_counts
 from upsolve.showdown.teaching import draw, explain
