@@ -18,9 +18,9 @@ from upsolve.core.contest import Contest, load_contest
 from upsolve.judging.attempts import Submission
 from upsolve.problems.builtin.problem import PuzzleProblem, PuzzleTest
 from upsolve.problems.interface import Test
-from upsolve.running.programs import prepare
-from upsolve.running.runner import MB, Limits, Runner
-from upsolve.running.setup import Setup
+from upsolve.running.programs import Program
+from upsolve.running.runs import MB, Limits
+from upsolve.running.system.runner import Runner
 
 _LIMITS = Limits(seconds=10, memory=1024 * MB)
 _RANDOM_ROUNDS = 50
@@ -52,9 +52,7 @@ def report(folder: Path, only: str) -> None:
         deeper = list(_deeper_files(contest))
         outcomes = []
         with Runner() as runner:
-            submission = Submission(
-                prepare([sys.executable, str(program)], runner, Setup()), Setup()
-            )
+            submission = Submission(Program([sys.executable, str(program)], runner))
             for change, code in mutate(solutions(puzzle, "accepted")[0].read_text()):
                 program.write_text(code)
                 if _fails(submission, built_in):

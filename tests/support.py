@@ -10,14 +10,19 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.shipped import written_solutions
 from upsolve.core.puzzle import load_puzzle
 from upsolve.core.records import result_record
 from upsolve.core.registry import PUZZLES
+from upsolve.running.system.runner import confinement_obstacle
 
 ROOT = Path(__file__).parent.parent
 UPSOLVE = [sys.executable, "-m", "upsolve"]
 
 every_puzzle = pytest.mark.parametrize("name", PUZZLES)
+needs_confinement = pytest.mark.skipif(
+    bool(confinement_obstacle()), reason=confinement_obstacle() or ""
+)
 
 
 def shared(relative):
@@ -42,9 +47,7 @@ def example(name):
 
 def solutions(name, verdict="*"):
     """The programs that ship with a puzzle. A program's folder declares its verdict."""
-    return sorted(
-        (ROOT / "src" / "upsolve" / name / "judging" / "solutions").glob(f"{verdict}/*.py")
-    )
+    return sorted(written_solutions(name).glob(f"{verdict}/*.py"))
 
 
 def oracle(name):

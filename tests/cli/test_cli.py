@@ -226,3 +226,9 @@ def test_a_bug_in_upsolve_exits_4_with_one_line():
     )
     assert (done.returncode, done.stderr.count("\n")) == (4, 1)
     assert "a failure of upsolve, not of your program: TypeError" in done.stderr
+
+
+def test_start_gives_a_wrong_solution_to_debug(tmp_path):
+    upsolve("start", "pipes", "--mistake", "zero_is_failure", cwd=tmp_path)
+    assert upsolve("judge", "pipes", "pipes/main.py", "--no-shrink", cwd=tmp_path).returncode == 1
+    assert "never_clears" in upsolve("start", "pipes", "--mistake", "x", cwd=tmp_path).stderr

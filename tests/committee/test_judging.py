@@ -2,8 +2,8 @@
 
 import io
 from decimal import Decimal
-from importlib import import_module
 from random import Random
+from runpy import run_path
 
 import pytest
 
@@ -118,7 +118,7 @@ def test_the_families_reach_the_splits_and_answers_that_they_aim_at(size):
     "mistake", ["even_split", "nearest_to_half", "misses_last_split", "ternary_search"]
 )
 def test_greedy_descent_alone_ends_at_a_case_to_work_by_hand(mistake):
-    wrong = import_module(f"upsolve.committee.judging.solutions.wrong_answer.{mistake}").best_chance
+    wrong = run_path(f"{written_solutions('committee')}/wrong_answer/{mistake}.py")["best_chance"]
 
     def fails(case):
         return reason(case, repr(wrong(list(case.chances), case.seats)))

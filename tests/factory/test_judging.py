@@ -2,11 +2,11 @@
 
 import io
 import runpy
-from pathlib import Path
 from random import Random
 
 import pytest
 
+from benchmarks.shipped import written_solutions
 from tests.factory.oracle import with_shapes
 from tests.support import check_answer
 from upsolve import Unproven, factory
@@ -20,7 +20,7 @@ from upsolve.factory.solving import solver
 from upsolve.factory.solving.methods import subset_count
 from upsolve.factory.solving.solver import Grouping
 
-SOLUTIONS = Path(factory.__file__).parent / "judging" / "solutions"
+SOLUTIONS = written_solutions("factory")
 CASE = Factory(["110", "000", "010"])
 PLAN = "teach machine 3 to worker 2 and machine 1 to worker 3"
 

@@ -11,10 +11,12 @@ from pathlib import Path
 import pytest
 
 from tests.judging.programs import quirky
-from tests.support import UPSOLVE, solutions, upsolve
+from tests.support import UPSOLVE, needs_confinement, solutions, upsolve
 from upsolve import InputError, judging
 from upsolve.judging.grading import handins
 from upsolve.problems.builtin import problem
+
+pytestmark = needs_confinement
 
 RIGHT = solutions("showdown", "accepted")[0].read_text()
 SMALL_ONLY = next(p for p in solutions("showdown") if p.stem == "short_prefix").read_text()
@@ -70,7 +72,7 @@ def test_every_student_gets_a_row_and_a_bad_program_costs_only_its_cell(graded):
     assert rows == {
         "<b>x": ["WA", "WA", 4],
         "=1+1": ["AC", "AC", 19],
-        "cheat": ["RTE", "error", 0],
+        "cheat": ["RTE", "RTE", 0],
         "hangs": ["TLE", "missing", 0],
         "two": ["ambiguous", "missing", 0],
         "Zoë O": ["CE", "missing", 0],
@@ -176,7 +178,17 @@ def test_ctrl_c_leaves_no_process_and_spares_the_old_file(tmp_path):
     start = f"pipe = open({str(alive)!r}, 'w'); time.sleep(600)"
     quirky(tmp_path / "class/ann", start, name="showdown.py")
     (tmp_path / "s.csv").write_text("old")
-    command = [*UPSOLVE, "grade", "showdown", "class", "--time-limit", "1000", "-o", "s.csv"]
+    command = [
+        *UPSOLVE,
+        "grade",
+        "showdown",
+        "class",
+        "--time-limit",
+        "1000",
+        "--unconfined",
+        "-o",
+        "s.csv",
+    ]
     with subprocess.Popen(command, cwd=tmp_path) as process, alive.open() as pipe:
         process.send_signal(signal.SIGINT)
         assert pipe.read() == ""  # This returns once the program is gone.

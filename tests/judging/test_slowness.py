@@ -12,9 +12,9 @@ from upsolve.judging import Timing
 from upsolve.judging.attempts import Submission
 from upsolve.judging.growth import forecast
 from upsolve.judging.options import Options
-from upsolve.judging.session import Session
+from upsolve.judging.trial import Trial
 from upsolve.problems.builtin.problem import PuzzleProblem
-from upsolve.running.runner import Run
+from upsolve.running.runs import Run, Stop
 from upsolve.running.setup import Setup
 
 GROUPS = PuzzleProblem(load_contest("showdown")).groups()  # The limit is 20 s, and N <= 12.
@@ -23,29 +23,34 @@ GROUPS = PuzzleProblem(load_contest("showdown")).groups()  # The limit is 20 s, 
 class Model:
     """A right program whose time is `seconds(sizes of the file's cases)`."""
 
+    setup = Setup()
+
     def __init__(self, seconds):
         self.seconds, self.spent = seconds, 0
 
-    def run(self, input, limits, arguments=(), rate=None):
+    def run(self, input, limits):
         puzzle = load_contest("showdown").puzzle
         cases = puzzle.read(input)
         seconds = min(0.02 + self.seconds([case.rounds for case in cases]), limits.seconds + 0.01)
         self.spent += seconds
         pieces = (puzzle.write_result(n, puzzle.solve(case)) for n, case in enumerate(cases, 1))
-        return Run(0, seconds, seconds, 0, b"".join(b"".join(piece) for piece in pieces), "")
+        stop = Stop.CPU if seconds > limits.seconds else Stop.EXITED
+        return Run(
+            stop, 0, limits, seconds, seconds, 0, b"".join(b"".join(piece) for piece in pieces), ""
+        )
 
 
 @pytest.fixture(autouse=True)
 def no_advice(monkeypatch):
-    monkeypatch.setattr("upsolve.judging.session.advise", lambda *_: [])
+    monkeypatch.setattr("upsolve.judging.trial.advise", lambda *_: [])
 
 
 def judged(seconds, **options):
     model = Model(seconds)
-    session = Session(Submission(model, Setup()), Options(shrink_seconds=1000, **options))
-    session.run_groups(GROUPS)
-    example = session.counterexample(*session.failure) if session.failure else None
-    return session.results[-1], example, model.spent
+    trial = Trial(Submission(model), Options(shrink_seconds=1000, **options))
+    trial.run_groups(GROUPS)
+    example = trial.counterexample(trial.failure) if trial.failure else None
+    return trial.results[-1], example, model.spent
 
 
 def each(seconds):
@@ -94,15 +99,16 @@ def test_a_slow_program_within_the_limit_is_accepted(seconds):
 def test_a_program_that_is_only_too_slow_for_a_whole_file_gets_its_slowest_case():
     result, example, spent = judged(each(lambda n: (n / 12) ** 3))
     assert (result.verdict, "early" in result.reason, spent < 40) == ("TLE", False, True)
-    assert example.input.startswith("1\n12 ")
-    assert example.reason == "this one case takes 1 s of CPU time"
+    assert example.slow_case.startswith("1\n12 ")
+    assert "The slow case takes 1 s alone" in example.note
+    assert (example.input.encode(), example.shrunk) == (GROUPS[-1].tests[0].input, False)
 
 
-def test_an_endless_loop_waits_out_the_limit_once():
+def test_an_endless_loop_is_shrunk_to_a_case_that_fails_alone():
     result, example, spent = judged(each(lambda n: 1e9 * (n == 9)))
-    assert (result.verdict, "early" in result.reason, 20 < spent < 35) == ("TLE", False, True)
+    assert (result.verdict, "early" in result.reason, 40 < spent < 55) == ("TLE", False, True)
     assert example.input.startswith("1\n9 ")
-    assert "stopped before the limit" in example.note
+    assert example.original.encode() == GROUPS[-1].tests[0].input
 
 
 def test_a_sleeping_run_is_listed_with_the_time_that_it_waited():
@@ -117,13 +123,13 @@ def test_no_early_waits_for_the_limit():
 
 def test_a_wrong_answer_leaves_later_sets_their_full_limit(tmp_path):
     class WrongAtFirst(Model):
-        def run(self, input, limits, arguments=(), rate=None):
+        def run(self, input, limits):
             run = super().run(input, limits)
             return run._replace(output=b"") if input == GROUPS[0].tests[0].input else run
 
-    session = Session(Submission(WrongAtFirst(lambda sizes: 10), Setup()), Options())
-    session.run_groups(GROUPS)
-    assert [(r.verdict, r.points) for r in session.results] == [("WA", 0), ("AC", 4), ("AC", 14)]
+    trial = Trial(Submission(WrongAtFirst(lambda sizes: 10)), Options())
+    trial.run_groups(GROUPS)
+    assert [(r.verdict, r.points) for r in trial.results] == [("WA", 0), ("AC", 4), ("AC", 14)]
 
 
 def test_a_real_slow_program_gets_growth_and_a_forecast_in_json(tmp_path):
@@ -148,7 +154,7 @@ def test_one_set_alone_and_no_shrinking(tmp_path):
 
 def test_a_case_that_is_quick_is_never_shown_as_the_slow_one():
     _, example, _ = judged(each(lambda n: 0 if n > 8 else 3e-5 * n**7))
-    (case,) = load_contest("showdown").puzzle.read(example.input)
+    (case,) = load_contest("showdown").puzzle.read(example.slow_case or example.input)
     assert 5 <= case.rounds <= 8
 
 

@@ -34,7 +34,7 @@ def test_layout_does_not_reject_a_right_answer(output):
     [
         (RIGHT.replace("#1: ", "#1:\n"), "case 1: the answer must be on the same line"),
         (RIGHT.replace("\n", " "), "case 1: the answer is one word"),
-        (RIGHT.replace("Case #3", "Case\n#3"), "case 3: expected 'Case #3:', found 'Case'"),
+        (RIGHT.replace("Case #3", "Case 3"), "case 3: expected 'Case #3:', found 'Case 3"),
         (RIGHT.replace("#2: ", "#2:"), "case 2: expected 'Case #2:' and then a space"),
         (RIGHT.replace("#1", "#0"), "case 1: expected 'Case #1:', found 'Case #0: PR'"),
         ("debug\n" + RIGHT, "case 1: expected 'Case #1:', found 'debug'"),

@@ -2,7 +2,7 @@
 
 import pickle
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from random import Random
 
@@ -10,14 +10,12 @@ import pytest
 
 from upsolve import InputError, judging
 from upsolve.core.contest import load_contest
-from upsolve.judging.judge import chosen_groups, judge_groups
-from upsolve.judging.options import Options
-from upsolve.judging.stress import stress_problem
+from upsolve.judging import Options, Session
 from upsolve.problems import interface
 from upsolve.problems.builtin.problem import PuzzleProblem
 from upsolve.problems.interface import CaseSpace, Checked, Fault, Group, Problem, RandomTests
 from upsolve.report import judgement_html
-from upsolve.running.runner import MB, Limits
+from upsolve.running.runs import MB, Limits
 
 LIMITS = Limits(20, 256 * MB)
 RIGHT = ["sh", "-c", "sort -n | tail -1"]
@@ -26,7 +24,8 @@ PATIENT = Options(shrink_seconds=1000, seed=1)
 
 
 def judge_problem(problem, program, options):
-    return judge_groups(problem, chosen_groups(problem), program, options)
+    with Session(problem, options) as session:
+        return session.judge(program)
 
 
 class Numbers(interface.Test, CaseSpace):
@@ -90,8 +89,8 @@ class Largest(Problem, RandomTests):
 
 
 def test_a_problem_can_be_judged_again_and_again():
-    problem = Largest()
-    judgements = [judge_problem(problem, program, PATIENT) for program in (RIGHT, "false", RIGHT)]
+    with Session(Largest(), PATIENT) as session:
+        judgements = [session.judge(program) for program in (RIGHT, "false", RIGHT)]
     assert [(j.ok, j.points) for j in judgements] == [(True, 3), (False, 0), (True, 3)]
 
 
@@ -112,7 +111,8 @@ def test_a_problem_need_not_offer_smaller_inputs():
 
 
 def test_workers_are_handed_the_problem():
-    judgement = stress_problem(Largest(), SORTS_AS_TEXT, PATIENT, seconds=1000, set="")
+    with Session(Largest(), replace(PATIENT, seconds=1000)) as session:
+        judgement = session.stress(SORTS_AS_TEXT)
     assert sorted(judgement.counterexample.input.split()) == ["10", "2"]
 
 

@@ -11,16 +11,17 @@ import pytest
 
 from upsolve.judging import judge
 from upsolve.judging.workers import in_parallel
-from upsolve.running.programs import prepare
-from upsolve.running.runner import MB, Limits, Runner
+from upsolve.running.programs import Program
+from upsolve.running.runs import MB, Limits
 from upsolve.running.setup import Setup
+from upsolve.running.system.runner import Runner
 
 LIMITS = Limits(10, 200 * MB)
 
 
-def run(function, input=b"1 2\n", limits=LIMITS, arguments=(), **setup):
+def run(function, input=b"1 2\n", limits=LIMITS, arguments=(), **options):
     with Runner() as runner:
-        return prepare(function, runner, Setup(**setup)).run(input, limits, arguments)
+        return Program(function, runner, Setup()).run(input, limits, arguments, **options)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +63,7 @@ def test_input_works_where_a_notebook_has_replaced_it(monkeypatch):
 def test_runs_share_no_state_and_work_in_forked_workers():
     seen = []
     with Runner() as runner:
-        program = prepare(lambda text: seen.append(text) or seen, runner, Setup())
+        program = Program(lambda text: seen.append(text) or seen, runner, Setup())
         assert program.run(b"a", LIMITS).output == b"a\n"
         with in_parallel(lambda text: program.run(text, LIMITS).output, [b"b", b"c"] * 3) as got:
             assert list(got) == [b"b\n", b"c\n"] * 3

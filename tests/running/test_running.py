@@ -13,8 +13,9 @@ import pytest
 from tests.judging.programs import quirky
 from tests.support import UPSOLVE, tool, upsolve
 from upsolve.judging import judge
-from upsolve.running import launcher
-from upsolve.running.runner import MB, Limits, Runner
+from upsolve.running.runs import MB, Limits, Request
+from upsolve.running.system import processes
+from upsolve.running.system.runner import Runner
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
 
@@ -61,7 +62,9 @@ def test_debug_text_is_shown_and_never_affects_the_verdict(tmp_path):
 
 def python(code, limits=None):
     with Runner() as runner:
-        return runner.run([sys.executable, "-S", "-c", code], b"", limits or Limits(20, 400 * MB))
+        return runner.run(
+            Request([sys.executable, "-S", "-c", code], limits or Limits(20, 400 * MB))
+        )
 
 
 def test_only_the_end_of_standard_error_is_kept():
@@ -137,7 +140,7 @@ def test_waiting_for_a_core_does_not_count_against_the_wall_limit():
 
 
 def test_without_proc_a_sleeping_program_is_timed_by_the_load(monkeypatch):
-    monkeypatch.setattr(launcher, "_proc", lambda path: b"")
+    monkeypatch.setattr(processes, "read", lambda path: b"")
     monkeypatch.setattr(os, "getloadavg", lambda: (0, 0, 0))
     judgement = judge("showdown", lambda: time.sleep(600), time_limit=0.05, shrink=False)
     assert "asleep" in judgement.sets[0].reason
@@ -198,8 +201,8 @@ def test_the_program_dies_with_the_judge(tmp_path, command, stop):
         # The program would sleep for far longer than this waits, within its time limit.
         assert eventually(lambda: all(map(is_gone, pids())))
         assert process.stderr.read() == b""
-    if stop == signal.SIGINT:
-        assert (process.returncode, os.listdir(scratch)) == (130, [])
+    if stop != signal.SIGKILL:
+        assert (process.returncode, os.listdir(scratch)) == (128 + stop, [])
 
 
 def test_a_busy_program_is_stopped(tmp_path):
@@ -253,6 +256,9 @@ def test_a_crash_is_named_even_after_right_answers(tmp_path, crash, reason):
 
 def test_each_run_starts_with_empty_streams():
     with Runner() as runner:
-        runs = [runner.run(["/bin/cat"], text, Limits(10, 100 * MB)) for text in (b"long", b"a")]
+        runs = [
+            runner.run(Request(["/bin/cat"], Limits(10, 100 * MB), text))
+            for text in (b"long", b"a")
+        ]
     assert [run.output for run in runs] == [b"long", b"a"]
     assert not runner.folder.exists()

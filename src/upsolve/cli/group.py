@@ -1,5 +1,7 @@
 """The top-level command, which finds the others."""
 
+import signal
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +36,9 @@ class _Commands(click.Group):
                 formatter.write_dl([(n, c.get_short_help_str(70)) for n, c in commands if c])
 
     def invoke(self, ctx: click.Context) -> Any:
+        for number in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+            if signal.getsignal(number) == signal.SIG_DFL:  # Leave as after Ctrl-C, cleaning up.
+                signal.signal(number, lambda number, _: sys.exit(128 + number))
         with no_traceback():  # Otherwise click would handle Ctrl-C and a closed pipe itself.
             return super().invoke(ctx)
 

@@ -3,87 +3,74 @@
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
 from upsolve.cli import exits, options, streams, transcript
-from upsolve.cli.destinations import require_destination
+from upsolve.cli.destinations import require_destination, require_writable
 from upsolve.cli.progress import Progress
-from upsolve.core.contest import MEMORY_LIMIT_MB
 from upsolve.core.files import write_whole
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
-from upsolve.judging import Judgement
-from upsolve.judging.options import DEFAULT_SHRINK_SECONDS
+from upsolve.judging import Judgement, Options
 
 EPILOG = f"""PROBLEM is one of {", ".join(PUZZLES)}. Or it is a folder or zip that holds a problem
 package, a problem of Google's archive, or .in files beside .ans or .out files.
 
-PROGRAM is a source file (see `upsolve languages`), an executable, or -- COMMAND ARG...
+PROGRAM is a source file (see `upsolve languages`) or an executable, which runs in a private folder.
+Or it is -- COMMAND ARG..., which runs here, as typed.
 
-This is not a sandbox: programs run with your rights. It needs a POSIX system."""
+This is not a sandbox: your program runs with your rights. It needs a POSIX system."""
 
-_OPTIONS = (
-    click.option("--data", metavar="DIR", help="Use the .in files in and below this folder."),
-    click.option(
-        "--time-limit",
-        type=options.seconds,
-        metavar="S",
-        help="CPU seconds for each file (default: the problem's).",
-    ),
-    click.option(
-        "--memory-limit",
-        type=int,
-        metavar="MB",
-        help=f"Resident memory (default: the problem's, or {MEMORY_LIMIT_MB}).",
-    ),
-    click.option("--language", metavar="L", help="The program's language, if its name hides it."),
-    click.option("--flags", metavar='"..."', help="Options for the program's compiler."),
-    click.option("--input-file", metavar="NAME", help="A file that the program reads from."),
-    click.option("--output-file", metavar="NAME", help="A file that the program writes to."),
-    click.option("--sanitize", is_flag=True, help="Build C and C++ with the sanitizers."),
-    click.option("--reference", metavar="PROGRAM", help="A right solution, to answer new inputs."),
-    click.option("--validator", metavar="PROGRAM", help="Reads an input; exits 0 or 42 if valid."),
-    click.option(
-        "--checker", metavar="PROGRAM", help="Gets INPUT OUTPUT ANSWER, and exits 0 if it is right."
-    ),
-    click.option(
-        "--tolerance", type=float, metavar="EPS", help="The error allowed in real numbers."
-    ),
-    click.option(
-        "--shrink-seconds",
-        type=options.seconds,
-        default=DEFAULT_SHRINK_SECONDS,
-        metavar="S",
-        help=f"How long shrinking may take (default {DEFAULT_SHRINK_SECONDS:g}).",
-    ),
-    click.option("--shrink/--no-shrink", default=True, help="Or show the whole failing test."),
-    click.option("--early/--no-early", default=True, help="Or wait out every time limit in full."),
-    click.option(
-        "--save",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="Write the failing case here, as .in and .ans.",
-    ),
-    click.option(
+_Command = Callable[..., None]
+_TYPES = {"seed": int, "memory_limit": int, "tolerance": float}
+_TYPES |= dict.fromkeys(("seconds", "time_limit", "shrink_seconds"), options.seconds)  # type: ignore[arg-type]
+
+
+def flags_of(command: str) -> Callable[[_Command], _Command]:
+    """A flag for each field of ``Options`` that serves this command. One left out gives None."""
+
+    def add_flags(function: _Command) -> _Command:
+        for field in reversed(fields(Options)):
+            if command in field.metadata.get("for", ()):
+                flag = f"--{field.name.replace('_', '-')}"
+                if metavar := field.metadata["metavar"]:
+                    kind = {"metavar": metavar, "type": _TYPES.get(field.name, str)}
+                else:
+                    flag, kind = flag + f"/--no-{flag[2:]}" * bool(field.default), {"is_flag": True}
+                function = click.option(flag, default=None, help=field.metadata["help"], **kind)(
+                    function
+                )
+        return function
+
+    return add_flags
+
+
+def outputs(function: _Command) -> _Command:
+    function = options.json_flag(function)
+    function = click.option(
         "--report",
         type=click.Path(dir_okay=False, path_type=Path),
         metavar="FILE.html",
         help="Write a page that draws the failure.",
-    ),
-    options.json_flag,
-)
+    )(function)
+    return click.option(
+        "--save",
+        type=click.Path(file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="Write the failing case here, as .in and .ans.",
+    )(function)
 
 
-def shared_options(function: Callable[..., None]) -> Callable[..., None]:
-    for add in reversed(_OPTIONS):
-        function = add(function)
-    return function
+def follows_dashes(words: tuple[str, ...]) -> bool:
+    """Whether the words are all that stands after a --, which click has dropped."""
+    return "--" in sys.argv and tuple(sys.argv[sys.argv.index("--") + 1 :]) == words
 
 
-def conduct(
+def run_command(
     examine: Callable[..., Judgement],
     name: str | None,
     program: tuple[str, ...],
@@ -94,13 +81,22 @@ def conduct(
 ) -> None:
     if report:
         require_destination(report, (".html", ".htm"), sources=program)
+    if save:
+        require_writable(save, save)
+    given = {key: value for key, value in choices.items() if value is not None}
+    is_file = len(program) == 1 and not follows_dashes(program)
     with Progress() as progress:
-        given = {key: value for key, value in choices.items() if value is not None}
-        judgement = examine(name, program, progress=progress.show, **given)
+        judgement = examine(
+            name,
+            program[0] if is_file else program,
+            progress=lambda step: progress.show(transcript.status(step)),
+            **given,
+        )
     click.echo(json.dumps(judgement.as_json()) if as_json else transcript.write(judgement))
     if save and judgement.counterexample:
-        paths = judgement.counterexample.save(save)
-        streams.complain("saved " + " and ".join(printable(str(path)) for path in paths))
+        paths = " and ".join(printable(str(path)) for path in judgement.counterexample.save(save))
+        whole = ", and the whole file beside them" if judgement.counterexample.original else ""
+        streams.complain(f"saved {paths}{whole}")
         if kept := [f"--{key}" for key in ("tolerance", "checker") if key in given]:
             streams.complain(f"to judge on that folder, give the same {' and '.join(kept)}")
     if report:

@@ -4,12 +4,27 @@ from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
 from upsolve.cli.options import green_or_red, styled
+from upsolve.core.notes import Progress, Stage
 from upsolve.core.wording import listing, printable
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
 from upsolve.problems.builtin.problem import PuzzleProblem
 
 _MOST_LINES = 30
 _MOST_STDERR_LINES = 10
+_STATUS = {
+    Stage.PREPARING: "making the tests of {subject}",
+    Stage.TIMING: "timing the accepted solutions, to find the time limit",
+    Stage.MEASURING: "measuring how the time grows",
+    Stage.STRESSING: "{done} cases tried",
+    Stage.DIAGNOSING: "looking for the cause",
+    Stage.GRADING: "graded {done} of {total}",
+}
+
+
+def status(step: Progress) -> str:
+    if step.stage == Stage.RUNNING and step.total:
+        return f"running {printable(step.subject)}, test {step.done + 1} of {step.total}"
+    return printable(_STATUS.get(step.stage, step.stage).format(**step._asdict()))
 
 
 def write(judgement: Judgement) -> str:
@@ -19,18 +34,21 @@ def write(judgement: Judgement) -> str:
 def _lines(judgement: Judgement) -> Iterator[str]:
     verdict = judgement.verdict
     headline = f"{green_or_red(verdict, verdict == Verdict.AC)}: {verdict.meaning}"
-    if verdict == Verdict.CE:
-        yield from _block(headline, judgement.compiler_errors)
-        return
     if judgement.seed is not None:
         yield f"seed {judgement.seed}"
     yield from map(printable, judgement.notes)
+    if verdict == Verdict.CE:
+        yield from _block(headline, judgement.compiler_errors)
+        return
     yield from _table(judgement.sets)
     yield ""
-    if judgement.counterexample:
+    if example := judgement.counterexample:
         failed = next(result for result in judgement.sets if result.reason)
-        yield f"{headline} on {printable(failed.name)}, {printable(failed.reason)}"
-        yield from _counterexample(judgement.counterexample)
+        place = f"{failed.name}, {failed.reason}"
+        if example.test not in ("", failed.test) and not example.shrunk:
+            place = f"{example.test}: {example.reason}"
+        yield f"{headline} on {printable(place)}"
+        yield from _counterexample(example)
         if verdict == Verdict.WA and isinstance(judgement.problem, PuzzleProblem):
             name = judgement.puzzle
             yield f"\nStuck? `upsolve hint {name}` nudges. `upsolve explain {name}` gives it away."
@@ -59,7 +77,11 @@ def _counterexample(example: Counterexample) -> Iterator[str]:
     yield printable(example.note)
     if not example.validated:
         yield "This input is not validated: check that it keeps to the problem's rules."
+    if example.original is not None:
+        yield "The file that failed first is kept too: --save, --report and --json have it."
     yield ""
+    if example.slow_case is not None:
+        yield from _block("slow case", example.slow_case)
     yield from _block("input", example.input)
     yield from _block("your output", example.output)
     yield from _block("right output", example.expected)

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from upsolve.core.contest import Contest
+from upsolve.core.solutions import solutions
 from upsolve.export import validators
 from upsolve.export.formats import FORMATS, Package, group_name
-from upsolve.judging.judge import judge_groups
-from upsolve.judging.options import Options
+from upsolve.judging import Session
 from upsolve.problems.builtin.problem import PuzzleProblem
 from upsolve.problems.interface import Group, Problem
 from upsolve.report.teaching import statement_html, statement_latex
@@ -23,8 +23,8 @@ def package_files(
     home = Path(str(files(f"upsolve.{name}.judging")))
     problem = PuzzleProblem(contest, seed=seed)
     groups = problem.groups()
-    solutions = {f"{p.parent.name}/{p.name}": p for p in sorted(home.glob("solutions/*/*.py"))}
-    scores = _scores(problem, groups, solutions) if scoring else None
+    sources = solutions(name)
+    scores = _scores(problem, groups, sources) if scoring else None
 
     output_validator = home / "package" / "output_validator.py"
     yield from places.settings_files(Package(contest, output_validator.is_file(), scores))
@@ -41,22 +41,24 @@ def package_files(
         yield places.output_validator, output_validator.read_text("utf-8")
     yield from _data(groups, scoring)
     full = sum(group.points for group in groups)
-    for place, path in solutions.items():
+    for place, source in sources.items():
         if scores and places.partial_folder and 0 < scores[place] < full:
-            place = f"{places.partial_folder}/{path.name}"
-        yield f"submissions/{place}", path.read_text("utf-8")
+            place = f"{places.partial_folder}/{Path(place).name}"
+        yield f"submissions/{place}", source
 
 
 def _scores(
-    problem: Problem, groups: Sequence[Group], solutions: Mapping[str, Path]
+    problem: Problem, groups: Sequence[Group], sources: Mapping[str, str]
 ) -> dict[str, float]:
     """Whether a wrong solution gets past the small set can depend on the seed, so each is run."""
     scored = [group for group in groups if group.points]
     scores = {}
-    for place, path in solutions.items():
-        # A solution that is too slow is only too slow for the last set, so that wait is spared.
-        chosen = scored[:-1] if place.startswith("time_limit_exceeded/") else scored
-        scores[place] = judge_groups(problem, chosen, path, Options(diagnose=False)).points
+    with Session(problem) as session:
+        for place, source in sources.items():
+            # A solution that is too slow is only too slow for the last set, so that wait is spared.
+            chosen = scored[:-1] if place.startswith("time_limit_exceeded/") else scored
+            (path := session.runner.new_folder() / "main.py").write_text(source, "utf-8")
+            scores[place] = session.judge(path, groups=chosen, diagnose=False).points
     return scores
 
 

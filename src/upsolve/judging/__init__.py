@@ -11,8 +11,8 @@ True
 from upsolve.core.strict import Violation
 from upsolve.judging.grading import grade
 from upsolve.judging.grading.scoreboard import Cell, Row, Scoreboard
-from upsolve.judging.judge import judge
-from upsolve.judging.stress import stress
+from upsolve.judging.options import Options
+from upsolve.judging.session import Session, judge, stress
 from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Timing, Verdict
 from upsolve.problems.builtin.checking import check, validate
 from upsolve.problems.builtin.generation import generate
@@ -24,8 +24,10 @@ __all__ = [
     "Counterexample",
     "Fault",
     "Judgement",
+    "Options",
     "Row",
     "Scoreboard",
+    "Session",
     "SetResult",
     "Timing",
     "Verdict",

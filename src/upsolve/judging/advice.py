@@ -8,15 +8,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from upsolve.core.errors import UpsolveError
+from upsolve.core.notes import Note, Topic
 from upsolve.core.wording import printable
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.crashes import Crash, sanitizer_finding, trace
 from upsolve.judging.verdicts import Verdict
 from upsolve.problems.interface import Test
 from upsolve.running.building import CompileError
-from upsolve.running.runner import MB, Limits, Run
+from upsolve.running.mentions import is_output
+from upsolve.running.runs import MB, Limits, Run
 
 _MOST_WARNINGS = 3
+_MOST_FILES = 4
 _WARNING = re.compile(r"(?m)^(.+?):(\d+):\d+: warning: (.*) \[-W([\w-]+)=?\]$")
 _FORMAT_TYPES = re.compile(r"of type .([^'’]+)., but argument \d+ has type .*?([^'‘’]+).}?$")  # noqa: RUF001
 
@@ -25,33 +28,36 @@ _SURE_WARNINGS = ("uninitialized", "format", "overflow", "sequence-point", "unse
 _DOUBTFUL_WARNINGS = ("maybe-uninitialized", "sometimes-uninitialized", "return-type")
 
 
-def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[str]:
-    """``failure`` is the shrunk one, and ``limits`` are those that it ran under."""
-    run, build = failure.run, submission.executable.build
+def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[Note]:
+    """``failure`` is the shrunk one, and ``limits`` are the problem's."""
+    run, build, sources = failure.run, submission.program.build, submission.program.sources
     has_crashed = failure.verdict in (Verdict.RTE, Verdict.MLE) and run.status != -signal.SIGKILL
-    crash = trace(run.long_stderr, submission.sources, has_crashed)
+    crash = trace(run.long_stderr, sources, has_crashed)
     checked = _sanitized_run(submission, failure, limits)
-    finding = checked and sanitizer_finding(checked.long_stderr, submission.sources)
+    finding = checked and sanitizer_finding(checked.long_stderr, sources)
     advice = []
-    if finding:
+    if found := finding or crash:
+        lead = "The program crashed" if has_crashed else "A thread crashed"
         # If the program has said as much itself, the sanitizer only adds the line.
-        is_own = has_crashed and crash and crash.cause == finding.cause
-        lead = "The program crashed" if is_own else "A sanitizer found an error"
-        advice.append(_sentence(lead, finding))
-    elif crash:
-        advice.append(
-            _sentence("The program crashed" if has_crashed else "A thread crashed", crash)
-        )
+        if finding and not (has_crashed and crash and crash.cause == finding.cause):
+            lead = "A sanitizer found an error"
+        # A confined program could name any file in a false trace, to have it quoted.
+        may_quote = not build.sandbox or Path(found.file or "") in sources
+        advice.append(Note(Topic.CRASH, _sentence(lead, found, may_quote)))
     else:
-        advice += _about_streams(failure)
+        advice += (Note(Topic.OUTPUT, text) for text in _about_streams(failure))
+    if failure.verdict == Verdict.WA:
+        advice += (Note(Topic.FILES, text) for text in _about_files(failure))
     # Undefined behaviour that no sanitizer sees often changes with the build.
     is_steady = checked is not None and (
         checked.status == -signal.SIGKILL
         or (checked.status, checked.output) == (run.status, run.output)
     )
-    advice += _warnings(build.warnings, submission.sources, finding, is_steady)
+    advice += (
+        Note(Topic.COMPILER, w) for w in _warnings(build.warnings, sources, finding, is_steady)
+    )
     if failure.verdict in (Verdict.TLE, Verdict.MLE, Verdict.RTE):
-        advice += _wrong_already(failure.test, run.output)
+        advice += (Note(Topic.OUTPUT, text) for text in _wrong_already(failure.test, run.output))
     return advice
 
 
@@ -65,7 +71,7 @@ def _sentence(lead: str, crash: Crash, quote: bool = True) -> str:
 
 def _sanitized_run(submission: Submission, failure: Attempt, limits: Limits) -> Run | None:
     """The failing test again under the sanitizers, if the language and this machine have them."""
-    if submission.executable.build.language not in ("c", "cpp"):
+    if submission.program.build.language not in ("c", "cpp"):
         return None
     # A run that was stopped at a limit is given only a moment to show an error on its way there.
     has_ended = failure.verdict in (Verdict.WA, Verdict.RTE)
@@ -84,8 +90,8 @@ def _about_streams(failure: Attempt) -> Iterator[str]:
     if run.read_input is False and test.input.strip():
         if failure.verdict == Verdict.WA:
             yield (
-                "The program ended without reading its input. If it opens files, `upsolve judge` "
-                "takes their names as --input-file and --output-file."
+                "The program ended without reading its input. If it opens files, give their names "
+                "as --input-file and --output-file."
             )
         else:
             yield "The program had not yet read any of its input."
@@ -96,13 +102,24 @@ def _about_streams(failure: Attempt) -> Iterator[str]:
             yield "Nothing was printed, though the program ended normally."
 
 
+def _about_files(failure: Attempt) -> Iterator[str]:
+    """A file never stands in for the output, but one that looks like it is pointed out."""
+    files = [*failure.run.files.items()][:_MOST_FILES]
+    likely = [name for name, text in files if is_output(name) or failure.test.check(text)]
+    for name in map(printable, likely[:1]):
+        yield (
+            f"The program also wrote {name}, which was not judged. If that is meant to be its "
+            f"output, give --output-file {name}"
+        )
+
+
 def _warnings(
     messages: str, sources: Sequence[Path], finding: Crash | None, is_steady: bool
 ) -> list[str]:
     """The compiler's warnings that may explain the failure."""
-    names = {source.name for source in sources}
+    names = {source.name: str(source) for source in sources}
     warnings = [
-        (Crash(text, file, int(line)), kind)
+        (Crash(text, names[Path(file).name], int(line)), kind)
         for file, line, text, kind in dict.fromkeys(_WARNING.findall(messages))
         if Path(file).name in names and (kind != "format" or _changes_the_value(text))
     ]

@@ -10,7 +10,6 @@ from upsolve.judging.shrinking import Outcome, Probe, Shrinker
 from upsolve.judging.timeouts import QuickRuns
 from upsolve.judging.verdicts import Counterexample, Verdict
 from upsolve.problems.interface import Cases, CaseSpace
-from upsolve.running.runner import Limits
 
 _KEPT_OUTPUT_BYTES = 1 << 20  # After an OLE, the rest is of no use to anyone.
 _QUICK_SECONDS = 0.1
@@ -18,20 +17,23 @@ _QUICK_CONFIRMATIONS = 4  # A flaky program often fails twice in a row, so one i
 
 
 class Finding(NamedTuple):
-    """The run to show to the user, and how it was found."""
+    """The run to show to the user, and how it was found. That run has failed on its own."""
 
     attempt: Attempt
     note: str
     runs: int = 0
     repeats: bool = True
+    slow_case: Attempt | None = None
 
-    def counterexample(self) -> Counterexample:
+    def counterexample(self, failure: Attempt) -> Counterexample:
+        """``failure`` is the run on one of the problem's tests with which the search began."""
         test, run, verdict = self.attempt.test, self.attempt.run, self.attempt.verdict
         output = run.output if verdict == Verdict.WA else run.output[:_KEPT_OUTPUT_BYTES]
+        offers_file = verdict == Verdict.TLE and test.input != failure.test.input
         return Counterexample(
-            input=test.input.decode(errors="surrogateescape"),
+            input=_text(test.input),
             output=output.decode(errors="backslashreplace"),
-            expected=test.answer.decode(errors="surrogateescape"),
+            expected=_text(test.answer),
             reason=self.attempt.reason,
             stderr=run.stderr,
             case=self.attempt.suspects[0] if verdict == Verdict.WA else None,
@@ -39,48 +41,45 @@ class Finding(NamedTuple):
             note=self.note,
             runs=self.runs,
             validated=test.validated,
+            shrunk=not test.name and test.input != failure.test.input,
+            test=test.name or test.origin or failure.test.name,
+            original=_text(failure.test.input) if offers_file else None,
+            original_expected=_text(failure.test.answer) if offers_file else None,
+            slow_case=self.slow_case and _text(self.slow_case.test.input),
         )
 
 
-def slow_case(attempt: Attempt, limits: Limits, count: int, runs: int) -> Finding:
-    """One case that is slow, though it was not seen to pass the limit of a file of ``count``."""
-    whole = f"The limit is {limits.seconds:g} s"
-    whole += f" for a file of {plural(count, 'case')}." if count > 1 else "."
-    if attempt.verdict == Verdict.TLE:
-        return Finding(
-            attempt, f"This smaller input was stopped before the limit, to save time. {whole}", runs
-        )
-    reason = f"this one case takes {duration(attempt.run.seconds)} of CPU time"
-    return Finding(attempt._replace(reason=reason), f"This case is slow. {whole}", runs)
+def _text(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
 
 
-def shrink(
-    submission: Submission,
-    failure: Attempt,
-    limits: Limits,
-    seconds: float,
-    seed: int | None,
-    longest_wait: float,
-) -> Finding:
-    """Search for about ``seconds``. No run to confirm a time-out takes over ``longest_wait``."""
-    is_slow = failure.verdict == Verdict.TLE
-    waited = limits._replace(seconds=min(limits.seconds, longest_wait)) if is_slow else limits
-    runs = QuickRuns(submission, failure, waited)
+def slow_case(case: Attempt, failure: Attempt, runs: int) -> Finding:
+    """The whole file, with one case that is slow but was not seen to pass the limit alone."""
+    took = f"{'over ' * case.run.timed_out}{duration(case.run.seconds)}"
+    cases = plural(failure.test.case_count or 1, "case")
+    note = (
+        f"The whole file of {cases} is over the limit of {failure.limits.seconds:g} s, so it is "
+        f"not shrunk. The slow case takes {took} alone."
+    )
+    return Finding(failure, note, runs, slow_case=case)
+
+
+def shrink(submission: Submission, failure: Attempt, seconds: float, seed: int | None) -> Finding:
+    """Search for about ``seconds``, and confirm the result under the full limits."""
+    runs = QuickRuns(submission, failure)
     if space := failure.test.space():
-        space = space.vetted(lambda test: _output(runs.quick(test)))
+        space = space.verify_split(lambda test: _output(runs.quick(test)))
     count = failure.test.case_count or 1
     deadline = time.monotonic() + seconds
     while True:
         best, finished = _search(runs, failure, space, deadline - time.monotonic(), seed)
         why_not = f" {space.note}" if space and space.note else ""
-        if best is failure and is_slow:
+        if best is failure and failure.verdict == Verdict.TLE:
             # Running to the limit once more would only double the wait.
             note = "Not shrunk: no smaller input was found to be too slow."
             return Finding(failure, note + why_not, runs.count)
         again = _confirm(runs, best)
         if again.kind == failure.kind:
-            if waited != limits:
-                return slow_case(again, limits, count, runs.count)
             # Several cases are left. That tells of the program only if they could be cut apart.
             together = bool(space and space.most_cases > 1) and (again.test.case_count or 1) > 1
             note = _note(again, failure, runs.count, finished, together)
@@ -93,8 +92,8 @@ def shrink(
             return Finding(best, note, runs.count, repeats=False)
         # The short time-out stopped a run that would have ended. One case that takes more than its
         # share of the limit is worth showing. Otherwise search again, with a longer time-out.
-        if again.test.case_count == 1 and again.run.seconds * count > 2 * limits.seconds:
-            return slow_case(again, limits, count, runs.count)
+        if again.test.case_count == 1 and again.run.seconds * count > 2 * failure.limits.seconds:
+            return slow_case(again, failure, runs.count)
         runs.allow_for(again)
 
 
@@ -137,9 +136,13 @@ def _note(best: Attempt, failure: Attempt, runs: int, finished: bool, together: 
     count = best.test.case_count
     if best.test.input == failure.test.input:
         notes = ["No smaller failing input was found."]
+    elif best.test.name:
+        notes = [f"{failure.test.name} failed first, but this test is the smallest that fails."]
     else:
+        origin = best.test.origin
+        other = f" from {origin}" if origin not in ("", failure.test.name) else ""
         size = plural(count, "case") if count else plural(len(best.test.input), "byte")
-        notes = [f"Shrunk to {size} and confirmed, in {plural(runs, 'run')}."]
+        notes = [f"Shrunk{other} to {size} and confirmed, in {plural(runs, 'run')}."]
     if not finished:
         notes.append("Time ran out, so a smaller input may fail too.")
     if together and (finished or count == 2) and best.verdict in (Verdict.WA, Verdict.RTE):

@@ -93,6 +93,7 @@ def trace(stderr: str, sources: Sequence[Path], has_failed: bool) -> Crash | Non
         exception = re.search(r"(?m)^\S.*", python)
         own = [each for each in _PYTHON_FRAME.findall(python) if _is_users(each[0], sources)]
         file, line = own[-1] if own else (None, 0)
+        file = next((str(s) for s in sources if file and s.name == Path(file).name), file)
         return Crash(exception[0], file, int(line)) if exception else None
     for pattern in _TRACES if has_failed else _THREAD_TRACES:
         if found := re.search(pattern, stderr, re.MULTILINE):

@@ -10,7 +10,7 @@ from math import log
 from typing import NamedTuple
 
 from upsolve.judging.verdicts import Timing
-from upsolve.running.runner import Run
+from upsolve.running.runs import Run
 
 MOST_ROWS = 8
 

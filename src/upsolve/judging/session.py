@@ -1,182 +1,175 @@
-"""One program before the judge: the course of events that ``judge`` and ``stress`` share."""
+"""One open problem, on which any number of programs are judged."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+import secrets
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
 
-from upsolve.judging.advice import advise
-from upsolve.judging.attempts import Attempt, Submission
-from upsolve.judging.counterexamples import Finding, shrink, slow_case
-from upsolve.judging.growth import by_input_size, forecast, stopped_at
+from upsolve.core.errors import InputError, unknown_name
+from upsolve.core.notes import Note, Stage, Topic
+from upsolve.core.wording import printable
+from upsolve.judging.attempts import Submission
 from upsolve.judging.options import Options
-from upsolve.judging.slowness import PATIENCE, SHORT_LIMIT, Slowness, first_wait
-from upsolve.judging.verdicts import Counterexample, Judgement, SetResult, Timing, Verdict
-from upsolve.problems.interface import Group, Problem, Scale, Test
+from upsolve.judging.trial import Trial
+from upsolve.judging.verdicts import Judgement, Verdict
+from upsolve.problems.interface import Group, Problem
+from upsolve.problems.opening import ProblemName, open_problem
 from upsolve.running.building import CompileError
-from upsolve.running.programs import Program, name_of, prepare
-from upsolve.running.runner import MB, Limits, Runner
+from upsolve.running.programs import Given, Program
+from upsolve.running.runs import Limits, Sandbox
+from upsolve.running.system.runner import Runner
+
+_IN_GOOGLES_ARCHIVE = {"small": "subtask1", "large": "subtask2"}
+
+
+def judge(problem: ProblemName, program: Given, **options: Any) -> Judgement:
+    """Run a program on a problem's tests, and shrink its first failure.
+
+    ``problem`` is a puzzle's name, or a folder or zip that holds a problem. ``program`` is a source
+    file, an executable, a list of a command's words, or a function from the input to the output.
+    It runs with your rights, and needs POSIX. The keywords are the fields of ``Options``.
+
+    >>> judgement = judge("showdown", ["echo", "Case #1: PR"])
+    >>> print(judgement.verdict, judgement.points, judgement.ok)
+    WA 0 False
+    """
+    with Session(problem, Options(**options)) as session:
+        return session.judge(program)
+
+
+def stress(problem: ProblemName | None, program: Given, **options: Any) -> Judgement:
+    """Like ``judge``, on random cases within the limits of ``set``, after any files in ``data``.
+
+    No run starts after ``seconds``, but one that has started may finish. The same seed gives the
+    same files in the same order, however many cores there are.
+
+    >>> judgement = stress("showdown", ["echo", "Case #1: PR"], seed=1)
+    >>> print(judgement.verdict, judgement.seed)
+    WA 1
+    """
+    with Session(problem, Options(**options)) as session:
+        return session.stress(program)
 
 
 class Session:
-    """Collects each set's result, and remembers the first failure with the limits it ran under."""
+    """A problem whose tests are read, and whose tools are built, once for all programs.
 
-    def __init__(self, submission: Submission, options: Options) -> None:
-        self.submission = submission
-        self.options = options
-        self.results: list[SetResult] = []
-        self.failure: tuple[Attempt, Limits] | None = None
-        self._passes: list[Timing] = []  # A size here is an input's length in bytes.
-        self._slowness: dict[tuple[Scale, Limits], Slowness] = {}
-        self._not_hopeless: set[Scale] = set()  # No early time-out can be proven on these.
-
-    def run_groups(self, groups: Iterable[Group]) -> None:
-        for group in groups:
-            self.results.append(self._run_group(group))
-
-    def _run_group(self, group: Group) -> SetResult:
-        result = SetResult(name=group.name, verdict=None, max_points=group.points)
-        limits = self.options.limits(group.limits)
-        timed_out = any(earlier.verdict == Verdict.TLE for earlier in self.results)
-        if timed_out and self.options.early and (limits.seconds > SHORT_LIMIT or not group.points):
-            return result  # It is skipped, so that the user need not sit through another time-out.
-        derive_seconds = group.derive_seconds if self.options.time_limit is None else None
-        for number, test in enumerate(group.tests, 1):
-            self.options.tell(f"running {group.name}, test {number} of {len(group.tests)}")
-            attempt = self.attempt(test, limits)
-            while derive_seconds and attempt.verdict == Verdict.TLE:
-                self.options.tell("timing the accepted solutions, to find the time limit")
-                if (seconds := derive_seconds(test)) <= limits.seconds:
-                    break
-                self.options.tell(f"running for up to {seconds:g} s")
-                limits = limits._replace(seconds=seconds)
-                attempt = self.attempt(test, limits)
-            result = tally(result, summary(attempt, group.name))
-            if attempt.failed:
-                self.failure = self.failure or (attempt, limits)
-                return result
-            self._passes.append(Timing(len(test.input), round(attempt.run.seconds, 3)))
-        return replace(result, points=group.points)
-
-    def attempt(self, test: Test, limits: Limits) -> Attempt:
-        """A run under the limits, unless it is proven sooner that it would not end in time."""
-        scale = test.scale()
-        if self.options.early and scale and scale.reached and scale not in self._not_hopeless:
-            patience = first_wait([timing.seconds for timing in self._passes])
-            if limits.seconds > max(SHORT_LIMIT, 2 * patience):
-                attempt = self.submission.attempt(test, limits._replace(seconds=patience))
-                if attempt.verdict != Verdict.TLE:
-                    self._not_hopeless.add(scale)
-                    return attempt
-                self.options.tell("measuring how the time grows")
-                if proof := self._measure(scale, limits).proof():
-                    return attempt._replace(reason=proof)
-                self.options.tell(f"running for up to {limits.seconds:g} s")
-                self._not_hopeless.add(scale)
-        return self.submission.attempt(test, limits)
-
-    def counterexample(self, failure: Attempt, limits: Limits) -> Counterexample:
-        self.options.tell("shrinking")
-        is_slow, scale = failure.verdict == Verdict.TLE, failure.test.scale()
-        slowness = self._measure(scale, limits) if is_slow and scale else None
-        finding = self._find(failure, limits, slowness)
-        example = finding.counterexample()
-        if slowness and (self.options.shrink or slowness.runs):
-            example = replace(example, growth=tuple(slowness.table), forecast=slowness.forecast)
-        elif is_slow and not slowness:
-            size = len(failure.test.input)
-            growth = by_input_size(self._passes, stopped_at(size, failure.run))
-            words = forecast(growth, size, "the failing test")
-            words = f"Each row is one test, and its size is in bytes. {words}"
-            example = replace(example, growth=tuple(growth), forecast=words)
-        self.options.tell("looking for the cause")
-        return replace(example, advice=tuple(advise(self.submission, finding.attempt, limits)))
-
-    def _find(self, failure: Attempt, limits: Limits, slowness: Slowness | None) -> Finding:
-        options = self.options
-        if not options.shrink:
-            return Finding(failure, "This is the whole failing test: it was not shrunk.")
-        if slowness and options.shrink_seconds and (attempt := slowness.cause()):
-            if attempt.verdict == Verdict.TLE and limits.seconds <= SHORT_LIMIT:
-                return Finding(attempt, "This one case alone takes too long.", slowness.runs)
-            return slow_case(attempt, limits, failure.test.case_count or 1, slowness.runs)
-        wait = (
-            limits.seconds if limits.seconds <= SHORT_LIMIT else PATIENCE + 4 * self._slowest_pass
-        )
-        return shrink(
-            self.submission, failure, limits, float(options.shrink_seconds), options.seed, wait
-        )
-
-    @property
-    def _slowest_pass(self) -> float:
-        return max((timing.seconds for timing in self._passes), default=0)
-
-    def _measure(self, scale: Scale, limits: Limits) -> Slowness:
-        return self._slowness.setdefault((scale, limits), Slowness(self.submission, scale, limits))
-
-
-def summary(attempt: Attempt, name: str) -> SetResult:
-    """One run as the result of the set with this name."""
-    test, run = attempt.test, attempt.run
-    is_named = attempt.failed and test.name not in ("", name)
-    return SetResult(
-        name=name,
-        verdict=attempt.verdict,
-        cases=test.case_count or 1,
-        seconds=round(run.seconds, 3),
-        memory_mb=round(run.memory / MB, 1),
-        reason=f"{test.name}: {attempt.reason}" if is_named else attempt.reason,
-        stderr=run.stderr,
-    )
-
-
-def tally(total: SetResult, latest: SetResult) -> SetResult:
-    """A set's result so far, with one more run counted in."""
-    return replace(
-        total,
-        verdict=latest.verdict,
-        reason=latest.reason,
-        cases=total.cases + latest.cases,
-        seconds=max(total.seconds, latest.seconds),
-        memory_mb=max(total.memory_mb, latest.memory_mb),
-        stderr=latest.stderr or total.stderr,
-    )
-
-
-def conduct(
-    problem: Problem,
-    program: Program,
-    options: Options,
-    limits: Limits,
-    examine: Callable[[Session], None],
-) -> Judgement:
-    """Build the program once, let ``examine`` test it, and diagnose the first failure.
-
-    ``limits`` are the problem's widest, which a virtual machine is told before it starts.
+    >>> with Session("showdown", Options(set="sample", shrink=False)) as session:
+    ...     [str(session.judge(program).verdict) for program in (["true"], ["false"])]
+    ['WA', 'RTE']
     """
 
-    def judgement(verdict: Verdict, notes: Sequence[str] = (), **fields: Any) -> Judgement:
-        assumed = problem.assumed_limits(options.time_limit is None, options.memory_limit is None)
-        return Judgement(
-            puzzle=problem.name,
-            program=name_of(program),
-            verdict=verdict,
-            seed=options.seed,
-            notes=(*assumed, *problem.notes, *notes),
-            **fields,
-        ).with_problem(problem)
+    def __init__(
+        self, problem: ProblemName | Problem | None, options: Options | None = None
+    ) -> None:
+        self._given, self.options = problem, options or Options()
 
-    setup = replace(options.setup, memory_mb=options.limits(limits).memory // MB)
-    with Runner() as runner:
-        options.tell("compiling")
+    def __enter__(self) -> Self:
+        given, options = self._given, self.options
+        with ExitStack() as stack:
+            self.runner = stack.enter_context(Runner())
+            if not isinstance(given, Problem):
+                data = None if options.data is None else Path(options.data)
+                given = open_problem(given, options, self.runner, data, options.seed)
+            self.problem, self._close = given, stack.pop_all().close
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    @cached_property
+    def groups(self) -> Sequence[Group]:
+        """All the problem's groups, or those that have ``set`` as their name or as a part of it."""
+        groups, wanted = self.problem.groups(), self.options.set
+        if not groups:
+            raise InputError(f"{printable(self.problem.name)} has no test")
+        if wanted is None:
+            return groups
+        for name in (wanted, _IN_GOOGLES_ARCHIVE.get(wanted, wanted)):
+            # It is a step of the group's path, perhaps behind a number as in 1-small.
+            step = re.compile(f"(^|/)([0-9]+[-_])?{re.escape(name)}(/|$)")
+            if chosen := [group for group in groups if step.search(group.name)]:
+                return chosen
+        raise unknown_name("set", wanted, (printable(group.name) for group in groups))
+
+    def judge(
+        self,
+        program: Given,
+        *,
+        groups: Sequence[Group] | None = None,
+        diagnose: bool = True,
+        strict: bool = False,
+        sandbox: Sandbox | None = None,
+    ) -> Judgement:
+        """Without ``diagnose``, a failure gets no counterexample. ``strict`` is for grading."""
+        chosen = groups or self.groups
+        self.problem.prepare()
+        widest = max((group.limits for group in chosen), key=lambda limits: limits.memory)
+        built = self._program(program, widest, strict=strict, sandbox=sandbox)
+        judgement = self._examine(built, self.options, lambda t: t.run_groups(chosen), diagnose)
+        if self.options.seed is None or self.problem.has_secret_tests:
+            return judgement
+        unused = Note(Topic.PROBLEM, "The seed is not used, since these tests are fixed.")
+        return replace(judgement, notes=(*judgement.notes, unused)).with_problem(self.problem)
+
+    def stress(self, program: Given) -> Judgement:
+        from upsolve.judging.stressing import run_random  # `judge` need not load multiprocessing.
+
+        options = self.options
+        self.problem.prepare()
+        tests = self.problem.random_tests(options.set or "large")
+        first = () if options.data is None else self.problem.groups()
+        seed = secrets.randbelow(10**9) if options.seed is None else options.seed
+
+        def examine(trial: Trial) -> None:
+            trial.run_groups(first)
+            if not trial.failure:
+                run_random(trial, tests, seed)
+
+        return self._examine(
+            self._program(program, tests.limits), replace(options, seed=seed), examine
+        )
+
+    def _program(self, given: Given, limits: Limits, **changes: Any) -> Program:
+        setup = replace(self.options.setup(limits), include=self.problem.include, **changes)
+        return Program(given, self.runner, setup)
+
+    def _examine(
+        self,
+        program: Program,
+        options: Options,
+        test: Callable[[Trial], None],
+        diagnose: bool = True,
+    ) -> Judgement:
+        """Build the program, test it, and diagnose its first failure."""
+
+        def judgement(verdict: Verdict, notes: Sequence[Note], **fields: Any) -> Judgement:
+            problem = self.problem
+            assumed = problem.assumed_limits(
+                options.time_limit is None, options.memory_limit is None
+            )
+            return Judgement(
+                puzzle=problem.name,
+                program=program.name,
+                verdict=verdict,
+                seed=options.seed,
+                notes=(*assumed, *problem.notes, *notes),
+                **fields,
+            ).with_problem(problem)
+
+        options.tell(Stage.COMPILING)
         try:
-            executable = prepare(program, runner, setup)
+            _ = program.build
         except CompileError as error:
-            return judgement(Verdict.CE, compiler_errors=str(error))
-        session = Session(Submission(executable, setup), options)
-        examine(session)
+            return judgement(Verdict.CE, error.notes, compiler_errors=str(error))
+        trial = Trial(Submission(program), options)
+        test(trial)
         verdict, example = Verdict.AC, None
-        if session.failure:
-            verdict = session.failure[0].verdict
-            example = session.counterexample(*session.failure) if options.diagnose else None
-        sets = tuple(session.results)
-        return judgement(verdict, executable.notes, sets=sets, counterexample=example)
+        if trial.failure:
+            verdict = trial.failure.verdict
+            example = trial.counterexample(trial.failure) if diagnose else None
+        return judgement(verdict, program.notes, sets=tuple(trial.results), counterexample=example)

@@ -18,9 +18,10 @@ from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.growth import MOST_ROWS, forecast, noise, power_law, stopped_at
 from upsolve.judging.verdicts import Timing, Verdict
 from upsolve.problems.interface import Cases, Scale
-from upsolve.running.runner import Limits
+from upsolve.running.runs import Limits
 
 PATIENCE = 2.5
+EARLY = "it was stopped early: by the growth of its time, it would be far past the limit"
 SHORT_LIMIT = 5.0  # A limit of up to this many seconds is simply waited out.
 
 _MARGIN = 4  # An estimate counts once it is this many times the limit.
@@ -107,10 +108,12 @@ class Slowness:
             return None
         if not self._slow_case or self._slow_case.verdict != Verdict.TLE:
             return None
-        return (
-            "it was stopped early: by the growth of its time, it would be far past the limit of "
-            f"{self._limits.seconds:g} s"
-        )
+        return f"{EARLY} of {self._limits.seconds:g} s"
+
+    @property
+    def has_hopeless_case(self) -> bool:
+        """Whether one case alone would take several times the limit."""
+        return self._one_case(self._largest) >= _MARGIN * self._limits.seconds
 
     def cause(self) -> Attempt | None:
         """A slow case, if growth alone accounts for a time-out. If not, a loop may be endless."""

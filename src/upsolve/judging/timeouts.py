@@ -3,7 +3,6 @@
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.verdicts import Verdict
 from upsolve.problems.interface import Test
-from upsolve.running.runner import Limits
 
 _LEAST_SECONDS = 0.1
 _MARGIN = 4  # The time-out is this many times the slowest run that has ended.
@@ -12,10 +11,10 @@ _MARGIN = 4  # The time-out is this many times the slowest run that has ended.
 class QuickRuns:
     """Counts runs, and raises the time-out when a run that ends comes close to it."""
 
-    def __init__(self, submission: Submission, failure: Attempt, limits: Limits) -> None:
+    def __init__(self, submission: Submission, failure: Attempt) -> None:
         self.count = 0
         self._submission = submission
-        self._limits = limits
+        self._limits = limits = failure.limits
         self._timeout = min(_LEAST_SECONDS, limits.seconds)
         self.allow_for(failure)
 
@@ -39,6 +38,4 @@ class QuickRuns:
 
     def was_cut_short(self, attempt: Attempt) -> bool:
         """Whether the short time-out stopped a run, and not the real limit."""
-        run, limits = attempt.run, self._limits
-        within = run.seconds <= limits.seconds and run.wall_seconds <= limits.wall_seconds
-        return attempt.verdict == Verdict.TLE and within
+        return attempt.verdict == Verdict.TLE and attempt.limits != self._limits

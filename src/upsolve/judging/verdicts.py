@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from upsolve.core.files import write_whole
+from upsolve.core.notes import Note
 from upsolve.problems.interface import Problem
 
 
@@ -51,6 +52,7 @@ class SetResult:
     max_points: float = 0
     reason: str = ""
     stderr: str = ""
+    test: str = ""  # the one that failed, if it has a name
 
 
 @dataclass(frozen=True)
@@ -76,18 +78,30 @@ class Counterexample:
     note: str  # how the shrinking went, in words
     runs: int  # that the shrinking took
     validated: bool = False  # True if the input is official data, or passed the problem's rules
-    advice: tuple[str, ...] = ()  # sentences on the cause, each with evidence
+    shrunk: bool = False  # False if it is one whole test
+    test: str = ""  # the one that it is, or was shrunk from, if that has a name
+    original: str | None = None  # the input that failed first, where this one may not tell it all
+    original_expected: str | None = None
+    slow_case: str | None = None  # one case that is slow, when only the whole file is too slow
+    advice: tuple[Note, ...] = ()  # sentences on the cause, each with evidence
     growth: tuple[Timing, ...] = ()  # of a slow program, by rising size
     forecast: str = ""  # what the growth says of the largest size, in words
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write the ``.in`` and ``.ans`` files. They are named by content, so no other is lost."""
-        name = "case-" + hashlib.sha256(self.input.encode(errors="surrogateescape")).hexdigest()[:8]
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        paths = Path(folder, f"{name}.in"), Path(folder, f"{name}.ans")
-        for path, text in zip(paths, (self.input, self.expected), strict=True):
-            write_whole(path, text.encode(errors="surrogateescape"))
-        return paths
+        if self.original is not None and self.original_expected is not None:
+            _save(Path(folder), "whole", self.original, self.original_expected)
+        return _save(Path(folder), "case", self.input, self.expected)
+
+
+def _save(folder: Path, kind: str, input: str, answer: str) -> tuple[Path, Path]:
+    texts = [text.encode(errors="surrogateescape") for text in (input, answer)]
+    name = f"{kind}-{hashlib.sha256(texts[0]).hexdigest()[:8]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = folder / f"{name}.in", folder / f"{name}.ans"
+    for path, text in zip(paths, texts, strict=True):
+        write_whole(path, text)
+    return paths
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +115,7 @@ class Judgement:
     counterexample: Counterexample | None = None
     compiler_errors: str = ""
     seed: int | None = None  # of a stress test, or of secret tests
-    notes: tuple[str, ...] = ()  # sentences on how the program was run, and under which limits
+    notes: tuple[Note, ...] = ()  # sentences on how the program was run, and under which limits
     problem: ClassVar[Problem | None] = None  # It serves reports, and is no part of the data.
 
     def with_problem(self, problem: Problem) -> Self:
@@ -128,4 +142,7 @@ class Judgement:
                 example["case"] += 1
             if not example["forecast"]:
                 del example["growth"], example["forecast"]
+            for key in ("original", "original_expected", "slow_case"):
+                if example[key] is None:
+                    del example[key]
         return {**fields, "points": self.points}

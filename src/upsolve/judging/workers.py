@@ -77,6 +77,7 @@ class _Worker:
         cls.function = function
         os.close(stop)
         signal.signal(signal.SIGINT, lambda *_: None)  # The parent handles Ctrl-C.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         signal.signal(signal.SIGUSR1, cls._interrupt)
         threading.Thread(target=cls._follow_parent, args=(stopped,), daemon=True).start()
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 
+from upsolve.core.notes import Note, Severity, Topic
 from upsolve.problems.interface import RandomTests, Test
 from upsolve.problems.tools import Tool, ToolError
-from upsolve.running.programs import Program
-from upsolve.running.runner import Limits, Runner
+from upsolve.running.programs import Given
+from upsolve.running.runs import Limits
+from upsolve.running.system.runner import Runner
 
 _SEEDS = 1 << 31  # Every seed fits a C int.
 _SEEDS_TO_TELL_APART = 8
@@ -15,8 +18,8 @@ _SEEDS_TO_TELL_APART = 8
 class Generator:
     """A program that gets a seed as its last argument, and prints an input."""
 
-    def __init__(self, program: Program, runner: Runner) -> None:
-        self._tool = Tool.of("generator", program, runner, lambda make, seed: make(int(seed)))
+    def __init__(self, given: Given, runner: Runner) -> None:
+        self._tool = Tool.of("generator", given, runner, lambda make, seed: make(int(seed)))
         self.title = self._tool.title
 
     def input(self, seed: int) -> bytes:
@@ -29,20 +32,18 @@ class Generator:
             raise ToolError(f"{self.title} printed nothing for {place}")
         return input
 
-    def warnings(self) -> list[str]:
+    @cached_property
+    def warnings(self) -> list[Note]:
+        fault = ""
         with suppress(ToolError):  # A failure is reported for the seeds that the user asked for.
             first = self.input(1)
             if self.input(1) != first:
-                return [
-                    "The generator prints different inputs for the same seed, so a seed does not "
-                    "repeat a failure. It should seed its random numbers with its last argument."
-                ]
-            if all(self.input(1 + more) == first for more in range(1, _SEEDS_TO_TELL_APART)):
-                return [
-                    f"The generator prints the same input for seeds 1 to {_SEEDS_TO_TELL_APART}. "
-                    "It should seed its random numbers with its last argument."
-                ]
-        return []
+                fault = "different inputs for the same seed, so a seed does not repeat a failure"
+            elif all(self.input(1 + more) == first for more in range(1, _SEEDS_TO_TELL_APART)):
+                fault = f"the same input for seeds 1 to {_SEEDS_TO_TELL_APART}"
+        advice = "It should seed its random numbers with its last argument."
+        note = Note(Topic.TOOLS, f"The generator prints {fault}. {advice}", Severity.WARNING)
+        return [note] if fault else []
 
 
 class GeneratedTests(RandomTests):

@@ -12,12 +12,14 @@ A ``Problem`` has ``Group``s of ``Test``s. That is enough for a verdict. The res
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 from upsolve.core.errors import InputError
+from upsolve.core.notes import Note
 from upsolve.core.wording import plural, printable
-from upsolve.running.runner import Limits
+from upsolve.running.runs import Limits
 
 Case = Any  # Only the problem knows what a case is. It must be hashable.
 Cases = tuple[Case, ...]
@@ -54,6 +56,7 @@ class Test(ABC):
     """One input file. It can be run any number of times, and computes its answer at most once."""
 
     name: str = ""  # This is the file's name, if the user can open it.
+    origin: str = ""  # It was cut from the test of this name, if that is not the one that failed.
 
     @property
     @abstractmethod
@@ -119,7 +122,7 @@ class CaseSpace(ABC):
         """Batches of random cases. Each batch has larger cases than the one before."""
         return ()
 
-    def vetted(self, run: Callable[[Test], bytes | None]) -> "CaseSpace":
+    def verify_split(self, run: Callable[[Test], bytes | None]) -> "CaseSpace":
         """The space to search. One whose cuts are a guess tries them out, and may give way.
 
         ``run`` gives the program's output, or None if it did not end well.
@@ -177,13 +180,18 @@ class RandomTests(ABC):
 class Problem(ABC):
     name: str
     title: str
+    has_secret_tests = False  # If it is true, a seed gives other tests.
+    include: Path | None = None  # It has a folder for each language, of files to add to a program.
+
+    def prepare(self) -> None:  # noqa: B027 - Only a problem with tools has anything to do.
+        """Build the user's tools and try them out, if that has not been done."""
 
     @property
-    def notes(self) -> Sequence[str]:
+    def notes(self) -> Sequence[Note]:
         """Sentences for the user, such as a warning. Judging may add to them."""
         return ()
 
-    def assumed_limits(self, time: bool, memory: bool) -> Sequence[str]:
+    def assumed_limits(self, time: bool, memory: bool) -> Sequence[Note]:
         """Sentences on those of these two limits that the problem does not give."""
         return ()
 

@@ -1,56 +1,53 @@
-"""From what a user names as the problem to a ``Problem``."""
+"""From what a user names as the problem to a ``Problem``. It reads files, and runs nothing."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from upsolve.core.contest import Contest, load_contest
 from upsolve.core.errors import InputError
+from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import quote
 from upsolve.problems.builtin.problem import PuzzleProblem
 from upsolve.problems.generators import GeneratedTests, Generator
 from upsolve.problems.interface import Problem, RandomTests, Test
 from upsolve.problems.tools import ToolError, Tools
-from upsolve.running.runner import Runner
+from upsolve.running.system.runner import Runner
 
 ProblemName = str | os.PathLike[str]
 
 
-@contextmanager
 def open_problem(
     name: ProblemName | None,
     tools: Tools,
+    runner: Runner,
     data: Path | None = None,
     seed: int | None = None,
-) -> Iterator[Problem]:
+) -> Problem:
     """A puzzle by its name, or else a folder or zip. With no name, ``tools`` are all there is.
 
     ``data`` is a folder of tests that replace the problem's own, and ``seed`` makes a puzzle's
     tests secret.
     """
-    if name is None and (tools.generator is None or tools.reference is None):
+    if name is None and (tools.gen is None or tools.reference is None):
         raise InputError("name a problem, or else give both a generator and a reference")
     if name is not None and name not in PUZZLES and not os.path.exists(name):
         raise InputError(
             f"there is no puzzle {quote(os.fspath(name), 200)}, and no such folder or zip; "
             f"choose from {', '.join(PUZZLES)}"
         )
-    with Runner() as runner:
-        if isinstance(name, str) and name in PUZZLES:
-            yield _PuzzleWithTools(load_contest(name), data, seed, tools, runner)
-            return
-        # These load YAML and more, which judging a puzzle does without.
-        from upsolve.problems.folders.problem import FolderProblem
-        from upsolve.problems.folders.reading import read_contents
+    if isinstance(name, str) and name in PUZZLES:
+        return _PuzzleWithTools(load_contest(name), data, seed, tools, runner)
+    # These load YAML and more, which judging a puzzle does without.
+    from upsolve.problems.folders.problem import FolderProblem
+    from upsolve.problems.folders.reading import read_contents
 
-        path = None if name is None else Path(name)
-        notes = [] if seed is None else ["The seed is not used, since these tests are fixed."]
-        contents = read_contents(path, data, runner)
-        yield FolderProblem(str(path or "your problem"), contents, tools, runner, notes)
+    path = None if name is None else Path(name)
+    return FolderProblem(
+        str(path or "your problem"), read_contents(path, data, runner), tools, runner
+    )
 
 
 class _PuzzleWithTools(PuzzleProblem):
@@ -65,22 +62,24 @@ class _PuzzleWithTools(PuzzleProblem):
         runner: Runner,
     ) -> None:
         super().__init__(contest, data, seed)
-        self._generator = None if tools.generator is None else Generator(tools.generator, runner)
-        self._tool_notes = self._generator.warnings() if self._generator else []
-        if replace(tools, generator=None) != Tools():
-            self._tool_notes.append(
+        self._generator = None if tools.gen is None else Generator(tools.gen, runner)
+        self._notes: list[Note] = []
+        if (tools.reference, tools.validator, tools.checker, tools.tolerance) != (None,) * 4:
+            text = (
                 f"{self.name} has its own reference, validator, checker and tolerance, "
                 "so those that you gave are not needed, and not used."
             )
+            self._notes.append(Note(Topic.TOOLS, text))
         was_started = all(Path(self.name, name).exists() for name in ("statement.md", "sample.in"))
         if os.path.isdir(self.name) and not was_started:  # `upsolve start` makes such a folder.
-            self._tool_notes.append(
+            text = (
                 f"This is the puzzle {self.name}. For the folder of that name, write ./{self.name}."
             )
+            self._notes.append(Note(Topic.PROBLEM, text, Severity.WARNING))
 
     @property
-    def notes(self) -> Sequence[str]:
-        return [*super().notes, *self._tool_notes]
+    def notes(self) -> Sequence[Note]:
+        return [*self._notes, *(self._generator.warnings if self._generator else ())]
 
     def random_tests(self, set: str) -> RandomTests:
         own, generator = super().random_tests(set), self._generator

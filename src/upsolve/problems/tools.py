@@ -7,38 +7,49 @@ is held to limits like any other program.
 import os
 import re
 import shlex
-import signal
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from math import inf
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from types import MappingProxyType
 from typing import Any
 
 from upsolve.core.errors import InputError
-from upsolve.core.wording import printable, quote
+from upsolve.core.wording import printable
 from upsolve.running.building import CompileError, is_source
-from upsolve.running.programs import Executable, Program, name_of, prepare
-from upsolve.running.runner import MB, Limits, Run, Runner
+from upsolve.running.programs import Given, Program, absolute_if_file, name_of
+from upsolve.running.runs import MB, Limits, Run, Stop
 from upsolve.running.setup import Setup
+from upsolve.running.system.runner import Runner
 
 TOOL_LIMITS = Limits(seconds=10, memory=2048 * MB, output=256 * MB)
-# Python would leave a __pycache__ beside a tool that imports its neighbour.
-TOOL_SETUP = Setup(memory_mb=2048, environment={"PYTHONDONTWRITEBYTECODE": "1"})
+
+
+def option(default: Any, metavar: str, help: str, commands: str = "judge stress") -> Any:
+    """A field that is also a flag of these commands. A switch has no ``metavar``."""
+    return field(
+        default=default, metadata={"metavar": metavar, "help": help, "for": commands.split()}
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tools:
     """What the user brings to a problem. Each takes the place of the problem's own."""
 
-    reference: Program | None = None
-    validator: Program | None = None
-    checker: Program | None = None
-    generator: Program | None = None
-    tolerance: float | None = None
+    gen: Given | None = option(
+        None, "PROGRAM", "A generator. Its last argument is the seed.", "stress"
+    )
+    reference: Given | None = option(None, "PROGRAM", "A right solution, to answer new inputs.")
+    validator: Given | None = option(None, "PROGRAM", "Reads an input; exits 0 or 42 if valid.")
+    checker: Given | None = option(None, "PROGRAM", "Gets INPUT OUTPUT ANSWER; exits 0 if right.")
+    tolerance: float | None = option(None, "EPS", "The error allowed in real numbers.")
 
     def __post_init__(self) -> None:
-        if self.tolerance is not None and not 0 <= self.tolerance < inf:
-            raise InputError(f"the tolerance must be a number of at least 0, not {self.tolerance}")
+        if self.tolerance is not None and not 0 <= self.tolerance < 1:
+            meant = f"; was {1 / self.tolerance:g} meant?" if 10 <= self.tolerance < 1e20 else ""
+            raise InputError(
+                f"the tolerance must be at least 0 and below 1, not {self.tolerance:g}"
+                + meant.replace("e-0", "e-")
+            )
 
 
 class ToolError(InputError):
@@ -47,56 +58,73 @@ class ToolError(InputError):
 
 @dataclass(frozen=True)
 class Tool:
-    """A program on the judge's side that is ready to run."""
+    """A program on the judge's side. Its failures are ToolErrors that name it."""
 
     title: str  # This is how messages name it, such as "the reference brute.py".
-    executable: Executable
+    program: Program
     arguments: Sequence[str] = ()  # These come before the arguments of each run.
-    is_function: bool = False
 
     @staticmethod
     def of(
         role: str,
-        program: Program,
+        given: Given,
         runner: Runner,
         call: Callable[[Callable[..., Any], str], Any] | None = None,
     ) -> "Tool":
-        """Build a tool of the user's. ``call`` hands the input to it, if it is a function."""
-        title = f"the {role} {printable(name_of(program))}"
-        try:
-            if callable(program):
-                function = (lambda text: call(program, text)) if call else program
-                return Tool(title, prepare(function, runner, TOOL_SETUP), is_function=True)
-            words = _words(program)
-            cut = 1 if words and is_source(Path(words[0])) and Path(words[0]).is_file() else None
-            executable = prepare(words[:cut], runner, TOOL_SETUP)
-            if role != "reference":  # Only a solution takes named files for its input and output.
-                executable = replace(executable, private=None)
-            return Tool(title, executable, words[cut:] if cut else ())
-        except CompileError as error:
-            raise ToolError(f"{title} does not compile: {first_error(str(error))}") from None
-        except InputError as error:
-            raise ToolError(f"{title} cannot run: {error}") from None
+        """A tool of the user's. ``call`` hands the input to it, if it is a function."""
+        title = f"the {role} {printable(name_of(given))}"
+        setup = Setup(memory_mb=TOOL_LIMITS.memory // MB, is_solution=role == "reference")
+        if callable(given):
+            function = (lambda text: call(given, text)) if call else given
+            return Tool(title, Program(function, runner, setup))
+        words = _words(given, title)
+        is_file = bool(words) and os.path.isfile(words[0])
+        if is_file and (
+            is_source(Path(words[0])) or (len(words) == 1 and not isinstance(given, list))
+        ):
+            return Tool(
+                title, Program(words[0], runner, setup), [*map(absolute_if_file, words[1:])]
+            )
+        return Tool(title, Program(words, runner, setup))
 
-    def run(self, input: bytes, arguments: Sequence[str] = (), limits: Limits = TOOL_LIMITS) -> Run:
+    @property
+    def is_function(self) -> bool:
+        return callable(self.program.given)
+
+    def built(self) -> "Tool":
         try:
-            return self.executable.run(input, limits, [*self.arguments, *arguments])
+            _ = self.program.build
+        except CompileError as error:
+            raise ToolError(f"{self.title} does not compile: {first_error(str(error))}") from None
         except InputError as error:
-            raise ToolError(f"{self.title} does not start: {error}") from None
+            raise ToolError(f"{self.title} cannot run: {error}") from None
+        return self
+
+    def run(
+        self,
+        input: bytes,
+        arguments: Sequence[str | PurePath] = (),
+        limits: Limits = TOOL_LIMITS,
+        files: Mapping[str, bytes | None] = MappingProxyType({}),
+        warm: bool = True,
+    ) -> Run:
+        program, arguments = self.built().program, [*self.arguments, *arguments]
+        try:
+            return program.run(input, limits, arguments, files=files, warm=warm)
+        except InputError as error:
+            raise ToolError(f"{self.title} cannot run: {error}") from None
 
     def output(
         self, input: bytes, place: str, arguments: Sequence[str] = (), limits: Limits = TOOL_LIMITS
     ) -> bytes:
         """What a run prints. It must end well; ``place`` names the input if it does not."""
-        run = self.run(input, arguments, limits)
-        if run.status != 0 or stopped(run, limits):
-            raise self.failure(run, place, limits)
+        if not (run := self.run(input, arguments, limits)).ok:
+            raise self.failure(run, place)
         return run.output
 
-    def failure(self, run: Run, place: str, limits: Limits = TOOL_LIMITS) -> ToolError:
-        cause = stopped(run, limits) or f"it exited with status {run.status}"
-        words = f" ({last_words(run)})" if run.stderr.strip() else ""
-        return ToolError(f"{self.title} failed on {place}: {cause}{words}")
+    def failure(self, run: Run, place: str) -> ToolError:
+        words = f" ({error_summary(run)})" if run.stderr.strip() else ""
+        return ToolError(f"{self.title} failed on {place}: {run.ending}{words}")
 
 
 @dataclass(frozen=True)
@@ -107,8 +135,8 @@ class Validator:
     passing: Sequence[int] = (0, 42)
 
     @staticmethod
-    def of(program: Program, runner: Runner) -> "Validator":
-        return Validator(Tool.of("validator", program, runner, objection_of))
+    def of(given: Given, runner: Runner) -> "Validator":
+        return Validator(Tool.of("validator", given, runner, objection_of))
 
     def objection(self, input: bytes, place: str, arguments: Sequence[str] = ()) -> str | None:
         """A sentence on why the input does not pass, or None if it passes."""
@@ -116,12 +144,12 @@ class Validator:
             words = self.tool.output(input, place).decode(errors="backslashreplace").strip()
             return f"{self.tool.title} rejects {place}: {printable(words)}" if words else None
         run = self.tool.run(input, arguments)
-        if stopped(run, TOOL_LIMITS):
+        if run.stop != Stop.EXITED:
             return str(self.tool.failure(run, place))
         if run.status in self.passing:
             return None
-        words = f" ({last_words(run)})" if last_words(run) else ""
-        return f"{self.tool.title} rejects {place}: it exited with status {run.status}{words}"
+        words = f" ({error_summary(run)})" if error_summary(run) else ""
+        return f"{self.tool.title} rejects {place}: {run.ending}{words}"
 
 
 def objection_of(function: Callable[..., Any], *texts: str) -> str:
@@ -130,27 +158,11 @@ def objection_of(function: Callable[..., Any], *texts: str) -> str:
         verdict = function(*texts)
     except AssertionError as error:
         return str(error).strip() or "an assertion failed"
-    return "" if verdict else f"it returned {verdict!r}"
+    is_partial = isinstance(verdict, float) and verdict < 1
+    return "" if verdict and not is_partial else f"it returned {verdict!r}"
 
 
-def stopped(run: Run, limits: Limits) -> str | None:
-    """Why a run did not end by itself, if it did not."""
-    if len(run.output) > limits.output:
-        return f"it printed more than {limits.output // MB} MB"
-    if run.memory > limits.memory:
-        return f"it used more than {limits.memory // MB} MB of memory"
-    if timed_out(run, limits):
-        return f"it did not finish in {limits.seconds:g} s"
-    if run.status < 0:
-        return f"it was killed by signal {-run.status}, {signal.strsignal(-run.status)}"
-    return None
-
-
-def timed_out(run: Run, limits: Limits) -> bool:
-    return run.seconds > limits.seconds or run.wall_seconds > limits.wall_seconds
-
-
-def last_words(run: Run) -> str:
+def error_summary(run: Run) -> str:
     """The line that best says why a tool stopped."""
     text = run.stderr.strip() or run.output[-4096:].decode(errors="backslashreplace").strip()
     # Java, Go and Node.js follow the cause with a stack trace.
@@ -167,7 +179,7 @@ def first_error(messages: str) -> str:
     return printable((errors or lines)[0].strip()[-300:]) + (f", {number[1]}" if number else "")
 
 
-def _words(program: Any) -> list[str]:
+def _words(program: Any, title: str) -> list[str]:
     """A list's words, a path, or a string that is cut as a shell would cut it."""
     if not isinstance(program, str | os.PathLike):
         return [os.fspath(word) for word in program]
@@ -177,4 +189,4 @@ def _words(program: Any) -> list[str]:
     try:
         return shlex.split(text)
     except ValueError as error:
-        raise InputError(f"cannot read {quote(text)}: {str(error).lower()}") from None
+        raise ToolError(f"{title} cannot be read: {str(error).lower()}") from None

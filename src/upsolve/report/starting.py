@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from upsolve.core.errors import InputError, unknown_name
+from upsolve.core.solutions import solutions
 from upsolve.core.wording import printable
 from upsolve.report.documents import sample_files
 from upsolve.report.teaching import statement, statement_html
@@ -13,11 +14,16 @@ _STARTERS = {"python": "main.py", "cpp": "main.cpp", "java": "main.java"}
 
 
 def start(
-    puzzle: str, folder: str | os.PathLike[str], *, language: str = "python"
+    puzzle: str,
+    folder: str | os.PathLike[str],
+    *,
+    language: str = "python",
+    mistake: str | None = None,
 ) -> dict[Path, bool]:
     """Put a starter program, the sample and the statement in a folder, which is made if need be.
 
     The language is ``python``, ``cpp`` or ``java``. A file that is there already is left as it is.
+    ``mistake`` names a wrong Python solution to debug, which takes the starter's place.
     The result maps each file, the program first, to whether it was written.
 
     >>> import tempfile
@@ -29,8 +35,11 @@ def start(
     if language not in _STARTERS:
         raise unknown_name("starter in", language, _STARTERS)
     starter = files(f"upsolve.{puzzle}.teaching") / "starters" / _STARTERS[language]
+    wrong = {Path(k).stem: v for k, v in solutions(puzzle).items() if not k.startswith("accepted/")}
+    if mistake is not None and mistake not in wrong:
+        raise unknown_name("wrong solution", mistake, wrong)
     texts = {
-        starter.name: starter.read_text("utf-8"),
+        **({"main.py": wrong[mistake]} if mistake else {starter.name: starter.read_text("utf-8")}),
         "sample.in": given,
         "sample.ans": answer,
         "statement.md": statement(puzzle),

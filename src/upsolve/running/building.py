@@ -3,105 +3,154 @@
 import os
 import re
 import shlex
+import shutil
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
 from upsolve.core.errors import InputError
+from upsolve.core.notes import Note, Topic
+from upsolve.core.text import read_text
 from upsolve.core.wording import printable, series
 from upsolve.running.languages import cpp
 from upsolve.running.languages.compiling import Compiled, Compiler, file_values
-from upsolve.running.languages.copies import neighbours_named, text_of
+from upsolve.running.languages.copies import neighbours_named
 from upsolve.running.languages.table import Language, Values, fill, language_named, language_of
 from upsolve.running.languages.toolchain import (
     CompileError,
     Toolchain,
     ToolchainError,
+    Workshop,
     find_toolchain,
     messages,
-    run_compiler,
 )
-from upsolve.running.runner import Runner
+from upsolve.running.runs import Sandbox
 from upsolve.running.setup import Setup
+from upsolve.running.staging import stage
+from upsolve.running.system.runner import Runner
 
-__all__ = ["Build", "CompileError", "ToolchainError", "build", "is_source"]
+__all__ = ["Build", "CompileError", "ToolchainError", "build", "is_source", "missing_interpreter"]
 
 _MOST_STACK_MB = 512
 
 
 class Build(NamedTuple):
     command: Sequence[str]
+    sandbox: Sandbox | None  # It lets the program read what was built, and its toolchain.
     language: str | None = None  # It is None for a program that was not given as source.
-    sources: Sequence[Path] = ()
-    notes: Sequence[str] = ()  # These are sentences, such as which standard built it.
+    sources: Sequence[Path] = ()  # These are the user's own.
+    files: Sequence[Path] = ()  # These were built: the sources, or changed copies of them.
+    notes: Sequence[Note] = ()
     warnings: str = ""  # These are the compiler's.
     environment: Mapping[str, str] = MappingProxyType({})  # The program needs these variables.
 
+    def require_modules(self, errors: str) -> None:
+        """Raise ToolchainError if a run has failed for want of something that is not installed."""
+        if self.language:
+            _require_installed(language_named(self.language), errors)
+
 
 def is_source(path: Path) -> bool:
-    """Whether the file is in a known language, and is no script for some other interpreter."""
+    """Whether the file is in a known language, and is no script that another interpreter runs."""
     if not (language := language_of(path)):
         return False
     if language.family or not (os.access(path, os.R_OK | os.X_OK) and path.is_file()):
         return True
-    with path.open("rb") as file:
-        line = os.fsdecode(file.readline(200))
-    return not line.startswith("#!/") or any(
-        word in language.commands for word in re.split(r"[/\s]", line)
-    )
+    if not (words := _interpreter(path)) or missing_interpreter(path):
+        return True
+    return any(word in language.commands for word in re.split(r"[/\s]", " ".join(words)))
 
 
-def build(sources: Sequence[Path], runner: Runner, setup: Setup) -> Build:
-    """Build one program from its files, the main one first. Headers and data may be among them.
+def _interpreter(script: Path) -> list[str]:
+    """The words of a #! line as Linux cuts it: a path, and all the rest as one argument."""
+    if not os.access(script, os.R_OK):
+        return []
+    with script.open("rb") as file:
+        line = os.fsdecode(file.readline(256)).removesuffix("\n").replace("\t", " ")
+    return line[2:].strip(" ").split(" ", 1) if re.match(r"#! */", line) else []
 
-    Raise CompileError if the sources are at fault, and ToolchainError if this machine is.
-    """
-    main, *others = (source.absolute() for source in sources)
-    language = language_named(setup.language) if setup.language else language_of(main)
+
+def missing_interpreter(script: Path) -> str | None:
+    """What a script's #! line asks for in vain."""
+    words = _interpreter(script)
+    if len(words) == 2 and os.path.basename(words[0]) == "env" and words[1][0] not in "-":
+        words = words[1].split() if sys.platform == "darwin" else words[1:]
+    return printable(words[0]) if words and not shutil.which(words[0].lstrip()) else None
+
+
+def build(source: Path, runner: Runner, setup: Setup) -> Build:
+    """Raise CompileError if the source is at fault, and ToolchainError if this machine is."""
+    source = source.absolute()
+    language = language_named(setup.language) if setup.language else language_of(source)
     if not language:
-        raise InputError(f"the name {printable(main.name)} shows no language")
-    kinds = (language, language_of(main) or language)
+        raise InputError(f"the name {printable(source.name)} shows no language")
+    tools = find_toolchain(language, runner)
+    shop = Workshop(runner, setup.sandbox)
+    try:
+        (main, *others), notes = stage(source, language, setup, shop)
+    except OSError as error:
+        name = printable(str(error.filename or source))
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
+    kinds = (language, language_of(source) or language)
     files = [main, *(other for other in others if language_of(other) in kinds)]
     try:
-        code = text_of(main)
-    except OSError as error:
-        raise InputError(f"cannot read {printable(str(main))}: {error.strerror}") from None
+        built = _build(tools, files, shop, setup, notes)
+    except CompileError as error:
+        errors = str(error).replace(f"{main.parent}/", f"{source.parent}/")
+        _require_installed(language, errors)
+        raise CompileError(errors, [Note(Topic.BUILD, note) for note in notes]) from None
+    return built._replace(sources=[source, *setup.companions])
 
-    tools = find_toolchain(language, runner)
-    notes: list[str] = []
-    if language.family == "python":
-        tools, notes = _check_python(tools, main, runner, setup)
-        language = tools.language
 
+def _build(
+    tools: Toolchain, files: Sequence[Path], shop: Workshop, setup: Setup, notes: list[str]
+) -> Build:
+    main = files[0]
+    if tools.language.family == "python":
+        tools = _check_python(tools, files, shop, setup, notes)
+    language = tools.language
+    shop.admit(tools)
     sanitize = setup.sanitize and language.family == "c"
+    heap = max(setup.memory_mb - language.overhead, setup.memory_mb // 2)
     values = {
         "command": tools.path,
         "flags": [*(cpp.SANITIZER_FLAGS if sanitize else ()), *setup.flags],
         "memory": str(setup.memory_mb),
+        "heap": str(heap),
         "stack": str(min(setup.memory_mb, _MOST_STACK_MB)),
-        "main": _named_main(language, code),
+        "main": _named_main(language, read_text(main)),
     }
     environment = dict(
         zip(language.environment, fill([*language.environment.values()], values), strict=True)
     )
     if setup.flags and "{flags}" in tools.run:
-        _check_flags(tools, runner, values, environment)
-    compiled = Compiled(runner.new_folder())
+        _check_flags(tools, shop, values, environment)
+    compiled = Compiled(shop.new_folder())
     if tools.build:
-        compiled = _compile(Compiler(tools, runner, values, environment), files)
+        compiled = _compile(Compiler(tools, shop, values, environment, not setup.strict), files)
     if language.family in ("java", "jvm"):
         from upsolve.running.languages.jvm import entry_point
 
         values["main"] = entry_point(compiled.output, main)
     return Build(
         command=fill(tools.run, {**values, **file_values(files, compiled.output)}),
+        sandbox=shop.sandbox and shop.sandbox.reading(shop.folder),
         language=language.key,
-        sources=sources,
-        notes=(*notes, *compiled.notes),
+        files=files,
+        notes=tuple(Note(Topic.BUILD, note) for note in (*notes, *compiled.notes)),
         warnings=compiled.warnings,
         environment=environment | (cpp.SANITIZER_ENVIRONMENT if sanitize else {}),
     )
+
+
+def _require_installed(language: Language, errors: str) -> None:
+    if language.missing and (found := re.search(language.missing, errors)):
+        name = printable(next(filter(None, found.groups())))
+        raise ToolchainError(
+            f"the program needs {name}, which this machine's {language.name} lacks"
+        )
 
 
 def _compile(compiler: Compiler, sources: Sequence[Path]) -> Compiled:
@@ -121,30 +170,33 @@ def _compile(compiler: Compiler, sources: Sequence[Path]) -> Compiled:
 
 
 def _check_flags(
-    tools: Toolchain, runner: Runner, values: Values, environment: Mapping[str, str]
+    tools: Toolchain, shop: Workshop, values: Values, environment: Mapping[str, str]
 ) -> None:
     """An interpreter that refuses its flags must not look like a program that crashes."""
     if tools.language.minimal is None or "{source}" not in tools.run:
         return
-    source = runner.new_folder() / "minimal"
+    source = shop.new_folder() / "minimal"
     source.write_text(tools.language.minimal, encoding="utf-8")
     command = fill(tools.run, {**values, **file_values([source], source.parent)})
-    if (run := run_compiler(runner, command, environment)).status:
+    if (run := shop.run(command, environment)).status:
         name, cause = os.path.basename(command[0]), messages(run).partition("\n")[0]
         flags = shlex.join(values["flags"])
         raise ToolchainError(printable(f"{name} cannot run any program with {flags}: {cause}"))
 
 
 def _check_python(
-    tools: Toolchain, source: Path, runner: Runner, setup: Setup
-) -> tuple[Toolchain, list[str]]:
+    tools: Toolchain, files: Sequence[Path], shop: Workshop, setup: Setup, notes: list[str]
+) -> Toolchain:
     from upsolve.running.languages.python import choose_python, syntax_error
 
+    unchecked = list(files[: None if setup.include else 1])
     if (setup.language or tools.language.key).lower() in ("py", ".py", "python", "pypy"):
-        return choose_python(tools, source, runner)  # No version was asked for.
-    if error := syntax_error(tools, source, runner):
-        raise CompileError(error)
-    return tools, []
+        tools, why = choose_python(tools, unchecked.pop(0), shop)  # No version was asked for.
+        notes += why
+    for source in unchecked:
+        if error := syntax_error(tools, source, shop):
+            raise CompileError(error)
+    return tools
 
 
 def _named_main(language: Language, code: str) -> str:

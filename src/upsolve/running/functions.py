@@ -13,72 +13,59 @@ import inspect
 import os
 import sys
 import threading
-import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from upsolve.core.errors import InputError
 from upsolve.core.wording import printable
-from upsolve.running.runner import Limits, Run, Runner
+from upsolve.running.runs import Run, Stop
 
 _KEPT_DEBUG_BYTES = 1 << 13
+_RETURNED = "upsolve-returned"  # The value comes back in this file of the private folder.
 
 
 class Function:
-    def __init__(self, function: Callable[..., Any], name: str, runner: Runner) -> None:
-        self.function = function
-        self._name = name
-        self._runner = runner
-        self._folder = runner.new_folder()
+    """It is the ``call`` of a request, whose command is the function's name and its arguments."""
+
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        self._function = function
         self._parameters = _count_parameters(function, name)
 
-    def run(
-        self, input: bytes, limits: Limits, arguments: Sequence[str], environment: Mapping[str, str]
-    ) -> Run:
-        returned = self._folder / str(os.getpid())
-        returned.unlink(missing_ok=True)
-        words = [str(returned), *arguments]
-        run = self._runner.run(words, input, limits, environment=environment, call=self._main)
-        if not returned.exists():
-            return run
-        # It has returned its output, so whatever it printed was debug text.
-        debug = run.output[-_KEPT_DEBUG_BYTES:].decode(errors="backslashreplace")
-        with returned.open("rb") as file:
-            output = file.read(min(returned.stat().st_size, limits.output + 1))
-        return run._replace(output=output, stderr=debug + run.stderr)
+    def __call__(self, words: list[str]) -> int:
+        from upsolve.running.system.scripts import run_as_script
 
-    def _main(self, words: list[str]) -> int:
-        """Run the function as the whole of this process, and return the exit status."""
-        returned, *arguments = words
-        _become_script([self._name, *arguments])
-        status = 0
-        try:
-            if (result := self._call(arguments)) is not None:
-                Path(returned).write_bytes(_as_output(result))
-        except SystemExit as stop:
-            status = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
-            if not isinstance(stop.code, int | None):
-                print(stop.code, file=sys.stderr)
-        except BaseException as error:
-            trace = error.__traceback__
-            while trace and trace.tb_frame.f_code.co_filename == __file__:
-                trace = trace.tb_next
-            traceback.print_exception(type(error), error, trace)
-            status = 1
-        _flush()
-        return status & 0xFF
+        # Undo what a notebook or a test runner has done.
+        faulthandler.disable()
+        builtins.input = _read_line
+        threading.excepthook = threading.__excepthook__
+        return run_as_script(words, lambda: self._main(words[1:], Path(os.getcwd(), _RETURNED)))
 
-    def _call(self, arguments: list[str]) -> Any:
+    def _main(self, arguments: list[str], returned: Path) -> None:
         values = []
         if self._parameters != 0:
             text = sys.stdin.read()
             sys.stdin.seek(0)
             values = [text, *arguments][: self._parameters]
-        result = self.function(*values)
-        # Wait for its threads and end its idle pools, as multiprocessing does in its own children.
-        threading._shutdown()  # type: ignore[attr-defined]
-        return result
+        if (result := self._function(*values)) is not None:
+            returned.write_bytes(_as_output(result))
+
+
+def with_returned_output(run: Run) -> Run:
+    """If the function has returned its output, whatever it printed was debug text."""
+    files = dict(run.files)
+    if (output := files.pop(_RETURNED, None)) is None:
+        return run
+    debug = run.output[-_KEPT_DEBUG_BYTES:].decode(errors="backslashreplace")
+    stop = Stop.OUTPUT if len(output) > run.limits.output else run.stop
+    return run._replace(stop=stop, output=output, stderr=debug + run.stderr, files=files)
+
+
+def _read_line(prompt: object = "", /) -> str:
+    sys.stdout.write(str(prompt))
+    if line := sys.stdin.readline():
+        return line.removesuffix("\n")
+    raise EOFError("EOF when reading a line")
 
 
 def _count_parameters(function: Callable[..., Any], name: str) -> int | None:
@@ -95,34 +82,6 @@ def _count_parameters(function: Callable[..., Any], name: str) -> int | None:
     # In ``def main(read=input)`` or ``lambda text, n=n: ...``, a default is not ours to replace.
     required = sum(each.default is each.empty for each in positional)
     return required or sum(isinstance(each.default, str | None) for each in positional[:1])
-
-
-def _become_script(words: list[str]) -> None:
-    """Undo what a notebook or a test runner has done to the standard streams."""
-
-    def stream(number: int, mode: str) -> TextIO:
-        opened: Any = open(number, mode, -1, "utf-8", "surrogateescape", closefd=False)  # noqa: SIM115
-        opened.reconfigure(line_buffering=number == 2)
-        return opened  # type: ignore[no-any-return]
-
-    def read_line(prompt: object = "", /) -> str:
-        sys.stdout.write(str(prompt))
-        if line := sys.stdin.readline():
-            return line.removesuffix("\n")
-        raise EOFError("EOF when reading a line")
-
-    sys.stdin, sys.stdout, sys.stderr = stream(0, "r"), stream(1, "w"), stream(2, "w")
-    faulthandler.disable()  # It would write to the caller's terminal.
-    sys.argv = words
-    builtins.input = read_line
-    threading.excepthook = threading.__excepthook__
-    sys.setrecursionlimit(sys.getrecursionlimit() + sum(1 for _ in traceback.walk_stack(None)))
-
-
-def _flush() -> None:
-    for stream in sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__:
-        if stream and not stream.closed:
-            stream.flush()
 
 
 def _as_output(value: Any) -> bytes:

@@ -1,180 +1,217 @@
-"""From what a user names as their program to something that runs. No shell is involved."""
+"""One ``Program`` for a source, an executable, a command or a function. No shell is involved."""
 
 import os
 import shutil
+import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path, PurePath
+from types import MappingProxyType
 from typing import Any
 
 from upsolve.core.errors import InputError
+from upsolve.core.notes import Note
 from upsolve.core.wording import printable
-from upsolve.running.building import Build, CompileError, build, is_source
-from upsolve.running.files.mentions import Mentions, in_executable, in_sources
-from upsolve.running.files.private import PrivateFolder, Rating
-from upsolve.running.functions import Function
-from upsolve.running.languages.table import language_named
-from upsolve.running.runner import Limits, Run, Runner
+from upsolve.running.building import Build, build, is_source, missing_interpreter
+from upsolve.running.functions import Function, with_returned_output
+from upsolve.running.mentions import Mentions, in_executable, in_sources
+from upsolve.running.named_files import NamedFiles, Plan
+from upsolve.running.runs import Limits, Request, Run, Stop
 from upsolve.running.setup import Setup
+from upsolve.running.system.runner import Runner
 
-# A program is a source file, an executable, a command's words, or a Python function.
-Program = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Callable[..., Any]
+# This is how a caller gives a program: a file's path, a command's words, or a Python function.
+Given = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Callable[..., Any]
+
+_UTF8_LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 
 
-@dataclass(frozen=True)
-class Executable:
-    """A program that is ready to run."""
+class Program:
+    """It is built when it is first needed, so making one runs nothing.
 
-    build: Build
-    runner: Runner
-    environment: Mapping[str, str] = field(default_factory=dict)  # It adds to the build's.
-    function: Function | None = None
-    private: PrivateFolder | None = None  # It is there if the program may open named files.
+    A command runs in the current folder, as typed. Everything else runs in a private one.
+    """
+
+    def __init__(self, given: Given, runner: Runner, setup: Setup | None = None) -> None:
+        self.given, self.runner, self.setup = given, runner, setup or Setup()
+        self.name = name_of(given)
+        self._function = Function(given, self.name) if callable(given) else None
+
+    def changed(self, **changes: Any) -> "Program":
+        """The same program under another setup, with what is settled about its files."""
+        other = Program(self.given, self.runner, replace(self.setup, **changes))
+        other.named_files = self.named_files
+        return other
+
+    @cached_property
+    def build(self) -> Build:
+        """Raise CompileError if the source is at fault, and InputError if anything else is."""
+        if callable(self.given):
+            return Build([self.name], sandbox=None)
+        if not (words := _words(self.given)):
+            raise InputError("there is no program to run")
+        path, setup = Path(words[0]).absolute(), self.setup  # This cannot pass for an option.
+        if len(words) == 1 and path.is_file() and (setup.language or is_source(path)):
+            return build(path, self.runner, setup)
+        found = str(path) if len(words) == 1 and path.is_file() else shutil.which(words[0])
+        if not found or not os.access(found, os.X_OK):
+            raise InputError(_why_not_found(words, path))
+        if interpreter := missing_interpreter(Path(found)):
+            name = printable(words[0])
+            raise InputError(f"the first line of {name} needs {interpreter}, which cannot be found")
+        arguments = words[1:] if self._is_command else map(absolute_if_file, words[1:])
+        return Build([os.path.abspath(found), *arguments], sandbox=setup.sandbox)
 
     @property
-    def notes(self) -> Sequence[str]:
-        """Sentences on what was found out about how the program wants to run."""
-        return (*self.build.notes, *(self.private.notes if self.private else ()))
+    def sources(self) -> Sequence[Path]:
+        """Its source files, or the words of its command that may be such."""
+        return self.build.sources or [Path(w) for w in self.build.command[1:] if os.path.isfile(w)]
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        """What was found out about how it wants to be built and run."""
+        return (*self.build.notes, *self.named_files.notes)
+
+    def request(self, input: bytes, limits: Limits, arguments: Sequence[str | PurePath]) -> Request:
+        """A run on standard input and output, which the caller may add to or join to another."""
+        command: list[str | PurePath] = [*self.build.command, *arguments]
+        files: dict[str, bytes | Path | None] = {}
+        if script := self._script_to_copy:
+            command[command.index(str(script))] = PurePath(script.name)
+            files[script.name] = script
+        folder = self.setup.folder or (Path.cwd() if self._is_command else None)
+        return Request(
+            command,
+            limits,
+            input,
+            self._environment,
+            files,
+            folder=folder,
+            sandbox=self.build.sandbox,
+            call=self._function,
+        )
 
     def run(
         self,
         input: bytes,
         limits: Limits,
-        arguments: Sequence[str] = (),
-        rate: Rating | None = None,
+        arguments: Sequence[str | PurePath] = (),
+        *,
+        files: Mapping[str, bytes | None] = MappingProxyType({}),
+        environment: Mapping[str, str] = MappingProxyType({}),
+        warm: bool = False,
     ) -> Run:
-        """``rate`` picks the output, if the program writes in more than one place."""
-        environment = {**self.build.environment, **self.environment}
-        if self.function:
-            return self.function.run(input, limits, arguments, environment)
-        if self.private:
-            return self.private.run(input, limits, arguments, environment, rate)
-        command = [*self.build.command, *arguments]
-        return self.runner.run(command, input, limits, environment=environment)
+        """One run, with ``files`` in its private folder. ``warm`` allows a kept interpreter."""
+        plain = self.request(input, limits, arguments)
+        is_plain_python = self.build.language == "python" and len(self.build.command) == 3
+        warm = warm and is_plain_python and self.build.command[1] == "-B" and not plain.files
 
-
-def name_of(program: Program) -> str:
-    if callable(program):
-        return str(getattr(program, "__name__", type(program).__name__))
-    return " ".join(_words(program))
-
-
-def prepare(program: Program, runner: Runner, setup: Setup) -> Executable:
-    """Build the program if it needs that. A source that does not compile raises CompileError."""
-    if callable(program):
-        function = Function(program, name_of(program), runner)
-        return Executable(Build([]), runner, setup.environment, function)
-    return executable_of(_find(_words(program), runner, setup), runner, setup)
-
-
-def executable_of(built: Build, runner: Runner, setup: Setup) -> Executable:
-    """A program that opens named files gets a private folder. Any other runs in the current one."""
-    command = list(built.command)
-    sources = [source.absolute() for source in built.sources]
-    if not sources:  # A command's relative paths must still hold in another folder.
-        command = [os.path.abspath(word) if os.path.exists(word) else word for word in command]
-        sources = [Path(word) for word in command if os.path.isfile(word) and is_source(Path(word))]
-    if sources or len(command) > 1:
-        mentions = in_sources(sources, setup.flags, _suffix(setup))
-    else:
-        mentions = in_executable(Path(command[0]))
-    if not (mentions.opens_files or setup.input_file or setup.output_file):
-        return Executable(built, runner, setup.environment)
-    if mentions.uses_home:
-        raise InputError(
-            "the program opens files in your home folder, which cannot be led into a private "
-            "one; have it open relative names, or use standard input and output"
-        )
-    environment = {**mentions.environment, **_search_paths(sources, mentions)}
-    if mentions.edited:
-        sources = sources or [Path(command[0])]
-        command, sources = _edited(built, command, sources, mentions, runner, setup)
-    scripts = [source for source in sources if mentions.uses_own_place and str(source) in command]
-    private = PrivateFolder(command, scripts[0] if scripts else None, mentions, runner, setup)
-    return Executable(built, runner, {**environment, **setup.environment}, private=private)
-
-
-def _suffix(setup: Setup) -> str:
-    """The usual suffix of the main source's language, where its own name may not show that."""
-    return "".join(language_named(setup.language).extensions[:1]) if setup.language else ""
-
-
-def _search_paths(sources: Sequence[Path], mentions: Mentions) -> dict[str, str]:
-    """Variables that let a program find its own modules from another folder."""
-    places = [source.parent for source in sources[:1]]
-    folders = [place / name for place in (Path.cwd(), *places) for name in mentions.imports]
-    if mentions.uses_own_place or mentions.edited:
-        folders += places
-    paths = {"PYTHONPATH": folders}
-    if not sources:
-        paths = {"PYTHONPATH": [Path.cwd()], "CLASSPATH": [Path.cwd()]}
-    environment = {}
-    for name, added in paths.items():
-        own = filter(None, os.environ.get(name, "").split(os.pathsep))
-        if entries := [*map(str, added), *map(os.path.abspath, own)]:
-            environment[name] = os.pathsep.join(entries)
-    return environment
-
-
-def _edited(
-    built: Build,
-    command: list[str],
-    sources: list[Path],
-    mentions: Mentions,
-    runner: Runner,
-    setup: Setup,
-) -> tuple[list[str], list[Path]]:
-    """The command and sources of a copy of the program in which absolute paths are relative."""
-    refusal = InputError(
-        f"the program opens {printable(next(iter(mentions.moved)))}, which cannot be led into a "
-        "private folder; have it open a relative name, or use standard input and output"
-    )
-    home, folder = sources[0].parent, runner.new_folder()
-    if any(path.parent != home for path in mentions.edited):
-        raise refusal
-    for entry in home.iterdir():
-        if entry in mentions.edited:
-            (folder / entry.name).write_bytes(
-                mentions.edited[entry].encode(errors="surrogateescape")
+        def attempt(plan: Plan, limits: Limits) -> Run:
+            request = plain._replace(
+                command=[*plain.command, *plan.arguments],
+                limits=limits,
+                environment={**plain.environment, **environment},
+                files={**plan.files(input), **plain.files, **files},
+                output_file=plan.output,
+                warm=warm,
             )
-            (folder / entry.name).chmod(0o700)
-        elif entry in sources:  # Python would follow a link back to the unedited modules.
-            shutil.copy(entry, folder)
-        elif entry.is_dir() or is_source(entry) or entry.suffix in (".h", ".hpp", ".inc"):
-            (folder / entry.name).symlink_to(entry)
-    copies = [folder / source.name if source.parent == home else source for source in sources]
-    if not built.sources:
-        renamed = dict(zip(map(str, sources), map(str, copies), strict=True))
-        return [renamed.get(word, word) for word in command], copies
-    try:
-        return list(build(copies, runner, setup).command), copies
-    except CompileError:
-        raise refusal from None
+            run = self.runner.run(request)
+            if warm and run.stop == Stop.SIGNALLED:  # A kept interpreter has a smaller stack.
+                run = self.runner.run(request._replace(warm=False))
+            return with_returned_output(run) if self._function else run
 
+        if self._is_command or self.setup.folder:
+            run = attempt(Plan(), limits)
+        else:
+            run = self.named_files.run(attempt, limits, has_input=bool(input.strip()))
+        if run.stop == Stop.EXITED and run.status:
+            self.build.require_modules(run.stderr)
+        return run
 
-def _words(program: Any) -> list[str]:
-    parts = [program] if isinstance(program, str | os.PathLike) else program
-    return [os.fspath(part) for part in parts]
-
-
-def _find(words: Sequence[str], runner: Runner, setup: Setup) -> Build:
-    if not words:
-        raise InputError("there is no program to run")
-    path = Path(words[0]).absolute()  # An absolute path cannot pass for an option.
-    if len(words) == 1 and path.is_file():
-        if setup.language or is_source(path):
-            return build([path], runner, setup)
-        if not os.access(path, os.X_OK):
+    @cached_property
+    def named_files(self) -> NamedFiles:
+        if self._mentions.uses_home and self.setup.is_solution:
             raise InputError(
-                f"{printable(words[0])} is not executable, and its name shows no language; "
-                "choose one with --language, or give a command after --"
+                "the program opens files in your home folder, which cannot be led into a private "
+                "one; have it open relative names, or use standard input and output"
             )
-        return Build([str(path)])
-    if found := shutil.which(words[0]):
-        return Build([os.path.abspath(found), *words[1:]])
+        places = [Path.cwd(), *(source.parent for source in self.build.sources[:1])]
+        return NamedFiles(self._mentions, self.setup, [] if self.setup.sandbox else places)
+
+    @cached_property
+    def _is_command(self) -> bool:
+        """Whether it runs as typed. Named files could overwrite the user's, so they forbid that."""
+        given, setup = self.given, self.setup
+        if callable(given) or setup.input_file or setup.output_file:
+            return False
+        words = _words(given)
+        if len(words) == 1 and os.path.isfile(words[0]):
+            is_file = isinstance(given, str | os.PathLike)
+            return not (is_file or setup.language or is_source(Path(words[0])))
+        return True
+
+    @cached_property
+    def _mentions(self) -> Mentions:
+        built = self.build
+        if self._function or self._is_command or self.setup.strict or self.setup.folder:
+            return Mentions()
+        if built.files or len(built.command) > 1:
+            return in_sources(built.files or [path for path in self.sources if is_source(path)])
+        return in_executable(Path(built.command[0]))
+
+    @cached_property
+    def _script_to_copy(self) -> Path | None:
+        """A script that opens files beside itself runs from a copy in the private folder."""
+        scripts = (path for path in self.build.files[:1] if str(path) in self.build.command)
+        return next(scripts, None) if self._mentions.uses_own_place else None
+
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        """What it needs to write UTF-8, and to find its own modules from another folder."""
+        if self._is_command or self._function:
+            return {}
+        environment = {"LC_ALL": _UTF8_LOCALE, **self.build.environment}
+        if self._mentions.uses_output_path:
+            environment["OUTPUT_PATH"] = "output.txt"
+        beside = [source.parent for source in self.build.sources[:1]]
+        folders = [p / name for p in (Path.cwd(), *beside) for name in self._mentions.imports]
+        folders += beside if self._script_to_copy or self.build.files != self.build.sources else []
+        paths = {"PYTHONPATH": folders or [Path.cwd()] * (not beside), "CLASSPATH": [Path.cwd()]}
+        for name, added in () if self.setup.sandbox else paths.items():
+            own = filter(None, os.environ.get(name, "").split(os.pathsep))
+            if entries := [*map(str, added), *map(os.path.abspath, own)]:
+                environment[name] = os.pathsep.join(entries)
+        return environment
+
+
+def name_of(given: Given) -> str:
+    if callable(given):
+        return str(getattr(given, "__name__", type(given).__name__))
+    return " ".join(_words(given))
+
+
+def absolute_if_file(word: str) -> str:
+    """An argument that still names the same file from a private folder."""
+    return os.path.abspath(word) if "." in word and os.path.exists(word) else word
+
+
+def _words(given: Any) -> list[str]:
+    return [
+        os.fspath(part) for part in ([given] if isinstance(given, str | os.PathLike) else given)
+    ]
+
+
+def _why_not_found(words: Sequence[str], path: Path) -> str:
+    name = printable(words[0])
+    if path.is_file() and len(words) == 1:
+        return (
+            f"{name} is not executable, and its name shows no language; "
+            "choose one with --language, or give a command after --"
+        )
     if path.is_file() and is_source(path):
-        raise InputError(f"a source file must be given alone, not with {printable(words[1])}")
+        return f"a source file must be given alone, not with {printable(words[1])}"
     if path.exists():
-        raise InputError(f"{printable(words[0])} is not an executable file")
-    hint = "; to give a command, put it after -- with no quotes" if " " in words[0] else ""
-    raise InputError(f"there is no file or command named {printable(words[0])}{hint}")
+        return f"{name} is not an executable file"
+    hint = "; to give a command, put it after -- with no quotes" if " " in name else ""
+    return f"there is no file or command named {name}{hint}"

@@ -1,7 +1,10 @@
-"""The user's choices of how a program is built and run."""
+"""The choices of how a program is built and run."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from upsolve.running.runs import Sandbox
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -9,7 +12,12 @@ class Setup:
     language: str | None = None
     flags: Sequence[str] = ()  # These go to the compiler, or else to the interpreter.
     sanitize: bool = False
-    memory_mb: int = 1024  # A virtual machine is told this as the size of its heap.
+    memory_mb: int = 1024  # A virtual machine's heap is sized to fit in this.
     input_file: str | None = None
     output_file: str | None = None
-    environment: Mapping[str, str] = field(default_factory=dict)  # It adds to the user's own.
+    companions: Sequence[Path] = ()  # These are the program's other sources.
+    include: Path | None = None  # It has a folder for each language, of files to add to the source.
+    is_solution: bool = True  # Only a solution may use files for its input and output.
+    strict: bool = False  # As in a contest, no header is mended and no file's name is looked for.
+    folder: Path | None = None  # It runs here, and not in a private folder.
+    sandbox: Sandbox | None = None  # It confines the compiler too.

@@ -68,7 +68,7 @@ def shrink(source, program, failing=None):
     seeds = (source.new(source.generated(seed)) for seed in range(100, 3000))
     failing = failing or next(filter(fails, source.tests[::-1] or seeds))
     source.tried.clear()
-    space = space_of(failing, source).vetted(lambda test: call(program, test.input))
+    space = space_of(failing, source).verify_split(lambda test: call(program, test.input))
     shrinker = Shrinker(space, Probe(Outcome.FAILS, failing), predicate, seed=1, clock=lambda: 0)
     shrinker.shrink(1)
     return shrinker.best.evidence, space

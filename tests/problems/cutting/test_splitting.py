@@ -6,8 +6,9 @@ import pytest
 
 from tests.problems.cutting.classics import printed
 from tests.support import shared
+from upsolve.core.labels import join_answers
 from upsolve.problems.cutting.layout import Lines
-from upsolve.problems.cutting.splitting import Answers, NoSplit, find_split, join_answers
+from upsolve.problems.cutting.splitting import Answers, NoSplit, find_split
 
 
 def numbers(rng, count):

@@ -3,8 +3,6 @@
 from contextlib import contextmanager
 
 from upsolve import judging
-from upsolve.problems.opening import open_problem
-from upsolve.problems.tools import Tools
 
 CAT = ["cat"]
 MODERN = "problem_format_version: 2025-09\n"
@@ -38,8 +36,9 @@ def prints(text):
 
 @contextmanager
 def opened(folder, **tools):
-    with open_problem(folder, Tools(**tools)) as problem:
-        yield problem
+    with judging.Session(folder, judging.Options(**tools)) as session:
+        session.problem.prepare()
+        yield session.problem
 
 
 def groups(folder):

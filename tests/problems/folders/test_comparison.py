@@ -5,7 +5,8 @@ import pytest
 
 from tests.support import ROOT
 from upsolve.core.errors import InputError
-from upsolve.problems.folders.comparison import Comparison, count_cases
+from upsolve.core.labels import count_cases
+from upsolve.problems.folders.comparison import Comparison
 
 
 def check(output, answer, flags=""):

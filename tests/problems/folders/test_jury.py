@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.problems.folders.making import MODERN, judge, opened, package, pairs, prints, write
-from tests.support import shared, tool
+from tests.support import tool
 from upsolve.core.errors import InputError
 from upsolve.problems.folders import problem as folder_problem
 
@@ -41,7 +41,7 @@ def test_an_output_validator(tmp_path, yaml, files):
 def test_an_output_validator_in_several_files_of_c(tmp_path):
     tool("gcc")
     files = {
-        "output_validators/v/a.c": "int verdict(void) { return 42; }",
+        "output_validators/v/a.c": "int getchar(); int verdict() { return 43 - getchar() % 2; }",
         "output_validators/v/a.h": "int verdict(void);",
         "output_validators/v/b.c": '#include "a.h"\nint main() { return verdict(); }',
     }
@@ -117,7 +117,7 @@ def test_the_time_limit_is_derived_only_when_a_program_goes_over_it(tmp_path):
         ({"validator": ["false"]}, "the validator false rejects .*1.in"),
         ({"validator": lambda text: 1 / 0}, "the validator .*ZeroDivisionError"),
         ({"checker": ["false"]}, "the checker false does not pass the right answer"),
-        ({"checker": "sh -c 'kill -9 $$'"}, "the checker .* killed by signal 9"),
+        ({"checker": "sh -c 'kill -9 $$'"}, "the checker .* killed by SIGKILL"),
         ({"checker": "sh -c 'echo FAIL jury >&2; exit 3'"}, "the checker .* failed .*FAIL jury"),
         ({"checker": lambda a, b: True}, "the checker .*TypeError"),
     ],
@@ -131,10 +131,10 @@ def test_a_checker_gets_the_input_the_output_and_the_answer(tmp_path):
     write(tmp_path, pairs("1", input="in", answer="good"))
 
     def function(input, output, answer):
-        assert output != "bad", "it is bad"
+        assert output in ("good", "other"), f"it is {output}"
         return (input, answer) == ("in", "good")
 
-    script = 'grep -q in "$1" && grep -q good "$3" && ! grep bad "$2"'
+    script = 'grep -q in "$1" && grep -q good "$3" && ! grep -v "other\\|good" "$2"'
     for checker in function, ["sh", "-c", script, "sh"]:
         assert judge(tmp_path, prints("other"), checker=checker).ok
         assert "bad" in judge(tmp_path, prints("bad"), checker=checker).counterexample.reason
@@ -147,6 +147,13 @@ def test_a_tool_leaves_nothing_beside_itself(tmp_path, monkeypatch):
     assert "__pycache__" not in os.listdir(tmp_path)
 
 
-def test_a_real_package():
-    folder = shared("packages/kth-2014/vonwalken")
-    assert judge(folder, folder / "submissions/wrong_answer/wa_ignore_order.py").verdict == "WA"
+def test_a_package_with_a_validator_and_a_solution_gives_a_validated_case(tmp_path):
+    files = {
+        **pairs("data/secret/1", input="4\n70 3 90 8\n", answer="90\n"),
+        "input_validators/v.ctd": "INT(1, 9, n) NEWLINE REP(n, SPACE) INT(1, 99) END NEWLINE",
+        "submissions/accepted/a.py": "input(); print(max(map(int, input().split())))",
+    }
+    example = judge(
+        package(tmp_path, "", files), lambda t: t.split()[-1], shrink=True
+    ).counterexample
+    assert (example.input, example.validated) == ("2\n2 1\n", True)

@@ -16,7 +16,7 @@ from tests.problems.folders.making import (
 )
 from tests.support import shared
 from upsolve.core.errors import InputError
-from upsolve.running.runner import MB
+from upsolve.running.runs import MB, Limits
 
 SUBTASKS = pairs("data/sample/1", "data/secret/a/1", "data/secret/a/x/2", "data/secret/b/1")
 
@@ -30,7 +30,7 @@ SUBTASKS = pairs("data/sample/1", "data/secret/a/1", "data/secret/a/x/2", "data/
     ],
 )
 def test_limits(tmp_path, yaml, files):
-    assert limits(package(tmp_path, yaml, files)) == [(2.5, 64 * MB, MB)]
+    assert limits(package(tmp_path, yaml, files)) == [Limits(2.5, 64 * MB, MB)]
     assert judge(tmp_path).notes == ()
 
 
@@ -160,7 +160,11 @@ def test_the_archives_own_judge_is_never_guessed_at(tmp_path):
     assert judge(tmp_path, prints("Case #1: 10000000")).ok
     with pytest.raises(InputError, match="--checker"):
         judge(tmp_path, prints("Case #1: 5"))
-    assert judge(tmp_path, prints("Case #1: 5"), checker=["true"]).ok
+    assert judge(
+        tmp_path,
+        prints("Case #1: 5"),
+        checker=lambda _, output, answer: output[-2:].strip(" \n:") in ("5", "0"),
+    ).ok
 
 
 def test_an_undecidable_candidate_is_only_dropped(tmp_path):

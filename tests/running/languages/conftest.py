@@ -6,8 +6,9 @@ import pytest
 
 from tests.support import tool
 from upsolve.running.building import build
-from upsolve.running.runner import MB, Limits, Runner
+from upsolve.running.runs import MB, Limits, Request
 from upsolve.running.setup import Setup
+from upsolve.running.system.runner import Runner
 
 
 class Desk:
@@ -41,11 +42,14 @@ class Desk:
         return builds
 
     def build(self, *sources, **setup):
-        return build([self.folder / source for source in sources], self.runner, Setup(**setup))
+        main, *others = (self.folder / source for source in sources)
+        return build(main, self.runner, Setup(companions=others, **setup))
 
     def run(self, built, input=""):
         limits = Limits(60, 1024 * MB)
-        return self.runner.run(built.command, input.encode(), limits, environment=built.environment)
+        return self.runner.run(
+            Request(built.command, limits, input.encode(), built.environment, sandbox=built.sandbox)
+        )
 
     def output(self, *sources, **setup):
         return self.run(self.build(*sources, **setup)).output.decode().strip()

@@ -7,7 +7,7 @@ import pytest
 from tests.support import tool
 from upsolve.running.building import CompileError, ToolchainError
 from upsolve.running.languages import cache, cpp
-from upsolve.running.runner import Runner
+from upsolve.running.system.runner import Runner
 
 PRINT = '#include <cstdio>\nint main() { printf("%d", int(N)); }\n'
 

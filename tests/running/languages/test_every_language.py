@@ -5,10 +5,11 @@ import os
 import pytest
 
 from tests.running.languages.sources import DEEP
-from tests.support import tool
+from tests.support import needs_confinement, tool
 from upsolve.running.building import CompileError, ToolchainError
 from upsolve.running.languages.table import language_named, languages
 from upsolve.running.languages.toolchain import find_toolchain
+from upsolve.running.runs import Sandbox
 
 IN_CI = ("c", "cpp", "python", "pypy", "java", "rust", "csharp", "go", "javascript", "ruby", "perl")
 SLOW = ("kotlin", "scala", "d", "haskell", "julia")
@@ -31,11 +32,13 @@ def test_no_language_is_left_out():
 
 
 @pytest.mark.parametrize("key", DEEP)
-def test_a_windows_file_with_an_odd_name_recurses_deeply(desk, key):
+@pytest.mark.parametrize("confined", [False, pytest.param(True, marks=needs_confinement)])
+def test_a_windows_file_with_an_odd_name_recurses_deeply(desk, key, confined):
     need(key, desk)
+    sandbox = Sandbox(readable=(str(desk.folder / "src"),)) if confined else None
     mark = "" if key in ("php", "lisp", "lua") else "\ufeff"  # These do not skip one themselves.
     desk.write("src/-1 my $x_test.txt", mark + DEEP[key].replace("\n", "\r\n") + "\r\n")
-    built = desk.build("src/-1 my $x_test.txt", language=key)
+    built = desk.build("src/-1 my $x_test.txt", language=key, sandbox=sandbox)
     run = desk.run(built, "100000\n" if key == "python2" else "300000\n")
     assert run.output.strip() == (b"100000" if key == "python2" else b"300000"), run.stderr
     assert (built.language, built.notes) == (key, ())
@@ -64,7 +67,7 @@ def test_java_starts_the_class_with_a_real_main(desk):
     built = desk.build("a.java", memory_mb=200)
     assert desk.run(built).output == b"1\n"
     assert built.notes == ("The program was built together with Util.java.",)
-    assert "-Xmx200m" in built.command
+    assert "-Xmx152m" in built.command
 
 
 def test_javas_stack_trace_names_the_users_file(desk):

@@ -40,8 +40,10 @@ def test_letter_case_in_an_extension_matters_only_for_c():
 
 
 def test_a_script_for_another_interpreter_is_left_to_it(desk):
-    for line, expected in (("#!/usr/bin/env swipl", False), ("#!/usr/bin/perl -w", True)):
-        (script := desk.write("a.pl", line + "\n")).chmod(0o755)
+    desk.command("swipl", "")
+    lines = {"/usr/bin/env swipl": False, "/usr/bin/perl -w": True, "/no/such": True}
+    for line, expected in {**lines, "/usr/bin/env swipl -q": True}.items():
+        (script := desk.write("a.pl", f"#!{line}\n")).chmod(0o755)
         assert is_source(script) == expected
 
 
@@ -73,18 +75,18 @@ def test_a_versioned_command_takes_the_template_of_its_kind(desk):
         ("[cpp\n", "line 1"),
         ("run = 'x'", "run must stand under a language's heading"),
         ("[cpp]\nbiuld = 'x'", "cpp.biuld is not a key"),
-        ("[cpp]\ncommands = 'g++'", "cpp.commands must be a list of strings"),
+        ("[cpp]\ncommands = 'g++'", "cpp.commands has the wrong type: expected array"),
         ("[cpp]\nextensions = ['cpp']", "cpp.extensions must be a dot and a name"),
-        ("[cpp]\ncopy = 1", "cpp.copy must be true or false"),
-        ("[cpp]\nrun = 3", "cpp.run must be a string"),
+        ("[cpp]\ncopy = 1", "cpp.copy has the wrong type: expected bool"),
+        ("[cpp]\nrun = 3", "cpp.run has the wrong type: expected str"),
         ("[cpp]\nrun = ''", "cpp.run is empty"),
         ("[cpp]\nrun = '{binary}'", "cpp.run has the unknown placeholder {binary}"),
         ("[cpp]\nrun = 'x -{flags}'", "cpp.run, {flags} must be a word of its own"),
         ("[cpp]\nrun = 'x \"'", "cannot read cpp.run"),
         ("[cpp]\nmain = '('", "cannot read cpp.main"),
         ("[cpp]\nfamily = 'lisp'", "cpp.family must be"),
-        ("[cpp]\nenvironment = 'A=1'", "cpp.environment must be a table"),
-        ("[cpp]\nenvironment = { A = 1 }", "cpp.environment.A must be a string"),
+        ("[cpp]\nenvironment = 'A=1'", "cpp.environment has the wrong type: expected table"),
+        ("[cpp]\nenvironment = { A = 1 }", "expected str, got int"),
         ("[d]\ncommands = ['sdc']", "d.build has no entry for the command"),
         ("[nim]\nbuild = 'nim'", "nim.run is missing"),
         ("[nim]\nrun = '{command}'", "nim.commands is missing"),

@@ -9,10 +9,11 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from upsolve import judging
-from upsolve.cli import options, streams
+from upsolve.cli import options, session, streams, transcript
 from upsolve.cli.destinations import require_destination
 from upsolve.cli.progress import Progress
 from upsolve.core.files import write_whole
+from upsolve.core.text import ENCODING
 from upsolve.core.wording import printable
 
 
@@ -29,15 +30,7 @@ from upsolve.core.wording import printable
     help="Write a spreadsheet (.csv), or a page with each failure's shrunk case (.html). "
     "Repeat it for both.",
 )
-@click.option("--seed", type=int, metavar="S", help="Use the secret tests of `export --seed S`.")
-@click.option("--set", metavar="NAME", help="Only this set, such as small or large.")
-@click.option(
-    "--time-limit",
-    type=options.seconds,
-    metavar="S",
-    help="CPU seconds for each file (default: the problem's).",
-)
-@click.option("--memory-limit", type=int, metavar="MB", help="Memory (default: the problem's).")
+@session.flags_of("grade")
 @options.json_flag
 def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
     """Judge a whole class, and print its scoreboard.
@@ -45,7 +38,8 @@ def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
     DIR has a folder for each student, with PROBLEM.EXT or PROBLEM/main.EXT in it. A PROBLEM is a
     puzzle's name, or a folder or zip that holds a problem.
 
-    This is not a sandbox: the students' programs run with your rights.
+    The students' programs are confined: each can read its own hand-in and the toolchain, write to
+    an empty folder, and reach nothing else.
 
     \b
     Example:
@@ -55,7 +49,11 @@ def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
         require_destination(output, (".csv", ".html", ".htm"), sources=())
     pages = [output for output in outputs if output.suffix.lower() != ".csv"]
     with Progress() as progress:
-        board = judging.grade(**choices, shrink=bool(pages), progress=progress.show)
+        board = judging.grade(
+            **{key: value for key, value in choices.items() if value is not None},
+            shrink=bool(pages),
+            progress=lambda step: progress.show(transcript.status(step)),
+        )
     click.echo(json.dumps(board.as_json()) if as_json else "\n".join(_table(board)))
     for warning in _warnings(board):
         streams.complain(f"warning: {printable(warning)}")
@@ -65,7 +63,7 @@ def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
         # Without the byte-order mark, Excel garbles accents.
         write_whole(
             output,
-            scoreboard_html(board) if output in pages else board.as_csv().encode("utf-8-sig"),
+            scoreboard_html(board) if output in pages else board.as_csv().encode(ENCODING),
         )
         streams.complain(f"wrote {printable(str(output))}")
 

@@ -11,9 +11,8 @@ from upsolve.cli import session
 @click.command("judge", epilog=session.EPILOG)
 @click.argument("name", metavar="PROBLEM")
 @click.argument("program", metavar="PROGRAM", nargs=-1, required=True)
-@click.option("--set", metavar="NAME", help="Only this set, such as sample, small or large.")
-@click.option("--seed", type=int, metavar="S", help="Use the secret tests of `export --seed S`.")
-@session.shared_options
+@session.flags_of("judge")
+@session.outputs
 def command(**arguments: Any) -> None:
     """Judge PROGRAM, and shrink its failure to a tiny case.
 
@@ -25,4 +24,4 @@ def command(**arguments: Any) -> None:
       upsolve judge path/to/tests mine.py --reference brute.py
       upsolve judge gardener --save failures -- node mine.js
     """
-    session.conduct(judging.judge, **arguments)
+    session.run_command(judging.judge, **arguments)

@@ -36,7 +36,7 @@ def command(as_json: bool) -> None:
 def _survey() -> Iterator[dict[str, Any]]:
     from upsolve.running.languages.table import languages
     from upsolve.running.languages.toolchain import ToolchainError, find_toolchain
-    from upsolve.running.runner import Runner
+    from upsolve.running.system.runner import Runner
 
     with Runner() as runner:
         for language in languages().values():

@@ -18,7 +18,8 @@ from upsolve.core.wording import printable, series
     metavar="python|cpp|java",
     help="The starter's language (default python).",
 )
-def command(name: str, folder: Path | None, language: str) -> None:
+@click.option("--mistake", metavar="NAME", help="Start from this wrong solution, to debug it.")
+def command(name: str, folder: Path | None, language: str, mistake: str | None) -> None:
     """Make a folder with the statement, the sample and a starter.
 
     The starter reads the input and prints in the right format, and leaves the solving to you. DIR
@@ -31,7 +32,7 @@ def command(name: str, folder: Path | None, language: str) -> None:
     """
     from upsolve.report import start  # `upsolve --help` loads this module, and draws nothing
 
-    written = start(name, folder or name, language=language)
+    written = start(name, folder or name, language=language, mistake=mistake)
     program = next(iter(written))
     place = printable(str(program.parent))
     if new := [path.name for path in written if written[path]]:

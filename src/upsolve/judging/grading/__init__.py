@@ -2,90 +2,85 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from upsolve import GRADING_VARIABLE, PUZZLES
+from upsolve import PUZZLES
 from upsolve.core.errors import InputError, UpsolveError
+from upsolve.core.notes import Note, Stage
 from upsolve.core.wording import printable, series
 from upsolve.judging.grading import handins
+from upsolve.judging.grading.handins import HandIn
 from upsolve.judging.grading.scoreboard import AMBIGUOUS, ERROR, MISSING, Cell, Row, Scoreboard
-from upsolve.judging.judge import chosen_groups, judge_groups
-from upsolve.judging.options import DEFAULT_SHRINK_SECONDS, Options
-from upsolve.problems.interface import Group, Problem
-from upsolve.problems.opening import ProblemName, open_problem
-from upsolve.problems.tools import Tools
-from upsolve.running.setup import Setup
-
-
-class _Column(NamedTuple):
-    problem: Problem
-    groups: Sequence[Group]
-
-    @property
-    def points(self) -> float:
-        return sum(group.points for group in self.groups)
+from upsolve.judging.options import Options
+from upsolve.judging.session import Session
+from upsolve.problems.opening import ProblemName
+from upsolve.running.languages import cache
+from upsolve.running.runs import Sandbox
+from upsolve.running.system.runner import confinement_obstacle
 
 
 def grade(
-    problems: ProblemName | Sequence[ProblemName],
-    folder: str | os.PathLike[str],
-    *,
-    seed: int | None = None,
-    set: str | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | None = None,
-    shrink: bool = False,
-    shrink_seconds: float = DEFAULT_SHRINK_SECONDS,
-    progress: Callable[[str], None] | None = None,
+    problems: ProblemName | Sequence[ProblemName], folder: str | os.PathLike[str], **options: Any
 ) -> Scoreboard:
     """Judge ``folder/STUDENT/PROBLEM.EXT`` or ``folder/STUDENT/PROBLEM/main.EXT`` for everyone.
 
-    Every set runs at its full limit. With ``shrink``, each failure gets its shrunk case. A problem
-    that states no points is worth 1. The programs run with your rights: this is no sandbox.
+    Every set runs at its full limit. With ``shrink=True``, each failure gets its shrunk case. A
+    problem that states no points is worth 1. The keywords are the fields of ``Options``.
     """
     from upsolve.judging.workers import in_parallel  # `judge` need not wait for multiprocessing.
 
-    options = Options(
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        early=False,
-        diagnose=shrink,
-        shrink_seconds=shrink_seconds,
-        seed=seed,
-        setup=Setup(environment={GRADING_VARIABLE: "1"}),
-    )
-    tell = progress or (lambda status: None)
+    chosen = Options(**{"shrink": False, **options, "early": False})
+    if not chosen.unconfined and (obstacle := confinement_obstacle()):
+        raise InputError(
+            f"the students' programs cannot be confined here, since {obstacle}; "
+            "to run them with your own rights, give --unconfined"
+        )
     students = handins.students(Path(folder))
+    given = [problems] if isinstance(problems, str | os.PathLike) else list(problems)
+    if not given:
+        raise InputError("there is no problem to grade")
+    secret = (*(p for p in given if p not in PUZZLES), folder, cache.folder())
+    sandbox = None if chosen.unconfined else Sandbox(hidden=tuple(map(os.path.abspath, secret)))
     with ExitStack() as stack:
-        columns: dict[str, _Column] = {}
-        for given in [problems] if isinstance(problems, str | os.PathLike) else problems:
-            problem = stack.enter_context(open_problem(given, Tools(), seed=options.seed))
-            name = _short_name(problem.name)
-            if handins.plain(name) in map(handins.plain, columns):
+        sessions: dict[str, Session] = {}
+        for problem in given:
+            session = stack.enter_context(Session(problem, replace(chosen, progress=None)))
+            name = _short_name(session.problem.name)
+            if handins.plain(name) in map(handins.plain, sessions):
                 raise InputError(f"two of the problems are called {printable(name)}")
-            tell(f"making the tests of {printable(name)}")
-            columns[name] = _Column(problem, _made(chosen_groups(problem, set)))
-        if not columns:
-            raise InputError("there is no problem to grade")
-        places = list(product(students, columns))
-        cells: dict[Path, dict[str, Cell]] = {student: {} for student in students}
-        with in_parallel(lambda at: _cell(*at, columns, options), places) as graded:
+            chosen.tell(Stage.PREPARING, name)
+            sessions[name] = _prepared(session)
+        copies = [handins.copy(student, session.runner.new_folder()) for student in students]
+        places = list(product(range(len(copies)), sessions))
+        cells: list[dict[str, Cell]] = [{} for _ in copies]
+        with in_parallel(
+            lambda at: _cell(copies[at[0]], at[1], sessions, sandbox), places
+        ) as graded:
             for done, (student, name) in enumerate(places):
-                tell(f"graded {done} of {len(places)}")
+                chosen.tell(Stage.GRADING, done=done, total=len(places))
                 cells[student][name] = next(graded)
+        names = (unicodedata.normalize("NFC", student.name) for student in students)
         return Scoreboard(
-            problems={name: column.points or 1 for name, column in columns.items()},
-            rows=tuple(Row(unicodedata.normalize("NFC", s.name), cells[s]) for s in students),
+            problems={name: _points(session) or 1 for name, session in sessions.items()},
+            rows=tuple(map(Row, names, cells)),
             notes=(
-                *handins.warnings(Path(folder)),
-                *(f"{name}: {note}" for name, c in columns.items() for note in c.problem.notes),
+                *handins.warnings(Path(folder), copies),
+                *(
+                    Note(note.topic, f"{name}: {note}", note.severity)
+                    for name, session in sessions.items()
+                    for note in session.problem.notes
+                ),
             ),
         )
+
+
+def _points(session: Session) -> float:
+    return sum(group.points for group in session.groups)
 
 
 def _short_name(name: str) -> str:
@@ -94,33 +89,44 @@ def _short_name(name: str) -> str:
     return path.stem if path.is_file() else path.name
 
 
-def _made(groups: Sequence[Group]) -> Sequence[Group]:
+def _prepared(session: Session) -> Session:
     """Make the tests and their checker before the workers are forked, so that they share them."""
-    for test in (test for group in groups for test in group.tests):
+    session.problem.prepare()
+    tests = [test for group in session.groups for test in group.tests]
+    for test in tests:
         _ = test.input, test.answer
-    groups[0].tests[0].check(groups[0].tests[0].answer)
-    return groups
+    tests[0].check(tests[0].answer)
+    return session
 
 
-def _cell(student: Path, name: str, columns: dict[str, _Column], options: Options) -> Cell:
-    column = columns[name]
+def _cell(work: HandIn, name: str, sessions: dict[str, Session], sandbox: Sandbox | None) -> Cell:
+    session = sessions[name]
 
     def listed(paths: Sequence[Path]) -> str:
-        return series(printable(str(path.relative_to(student))) for path in paths)
+        return series(printable(str(path.relative_to(work.copy))) for path in paths)
 
     try:
-        found = handins.programs(student, name)
+        found = handins.programs(work.copy, name)
         if len(found) > 1:
             return Cell(verdict=AMBIGUOUS, note=f"{listed(found)} could each be the program")
+        if not found and work.refused:
+            return Cell(verdict=ERROR, note="; ".join(work.refused))
         if not found:
-            near = handins.near_misses(student, name, [*columns, *PUZZLES])
+            near = handins.near_misses(work.copy, name, [*sessions, *PUZZLES])
             note = (
                 f"no program is named for the problem, but there is {listed(near)}" if near else ""
             )
             return Cell(verdict=MISSING, note=note)
-        judgement = judge_groups(column.problem, column.groups, found[0], options)
+        sandbox = sandbox and sandbox.reading(work.copy)
+        diagnose = session.options.shrink
+        judgement = session.judge(found[0], diagnose=diagnose, strict=True, sandbox=sandbox)
     except (UpsolveError, OSError) as error:  # A missing compiler, say, costs this cell alone.
-        return Cell(verdict=ERROR, note=printable(str(error)))
-    points = judgement.points if column.points else int(judgement.ok)
-    # The seed stays out of what the students may get to see.
-    return Cell(verdict=judgement.verdict, points=points, judgement=replace(judgement, seed=None))
+        return Cell(verdict=ERROR, note=printable(work.as_handed_in(str(error))))
+    judgement = replace(
+        judgement,
+        seed=None,  # It stays out of what the students may get to see.
+        program=work.as_handed_in(judgement.program),
+        compiler_errors=work.as_handed_in(judgement.compiler_errors),
+    )
+    points = judgement.points if _points(session) else int(judgement.ok)
+    return Cell(verdict=judgement.verdict, points=points, judgement=judgement)

@@ -1,17 +1,54 @@
 """Finds each student's program in folders as a class really hands them in."""
 
+import os
+import shutil
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from upsolve.core.errors import InputError
 from upsolve.core.files import natural_order
+from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable, series
 from upsolve.running.building import is_source
 
 _LITTER = {"__macosx", "__pycache__", "node_modules", "venv"}
 _ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
 _MOST_WRAPPERS = 3  # Unpacking an archive leaves the files this many folders deep at most.
+_MOST_MB = 100
+
+
+class HandIn(NamedTuple):
+    """A student's folder, and the copy of it from which the programs are built."""
+
+    folder: Path
+    copy: Path
+    refused: Sequence[str]  # These clauses say what was left out of the copy, and why.
+
+    def as_handed_in(self, message: str) -> str:
+        return message.replace(str(self.copy), str(self.folder))
+
+
+def copy(student: Path, place: Path) -> HandIn:
+    """Copy a hand-in before anything runs. No link out of it is followed."""
+    home, refused, room = student.resolve(), [], _MOST_MB << 20
+    if student.is_symlink() and home.is_relative_to(student.parent.resolve()):
+        return HandIn(student, place, ["the folder is a link to other work of the class"])
+    pending = [student]
+    for folder in pending:
+        for entry in _entries(folder):
+            name = entry.relative_to(student)
+            if not Path(os.path.realpath(entry)).is_relative_to(home):
+                refused.append(printable(f"{name} is a link that leads out of the hand-in"))
+            elif entry.is_dir() and not entry.is_symlink():
+                (place / name).mkdir()
+                pending.append(entry)
+            elif entry.is_file() and entry.stat().st_size > room:
+                refused.append(printable(f"{name} takes the hand-in past {_MOST_MB} MB"))
+            elif entry.is_file() and os.access(entry, os.R_OK):
+                room -= os.path.getsize(shutil.copyfile(entry, place / name))
+    return HandIn(student, place, refused)
 
 
 def students(folder: Path) -> list[Path]:
@@ -56,14 +93,18 @@ def near_misses(student: Path, problem: str, known: Collection[str]) -> list[Pat
     return named or _work(others)
 
 
-def warnings(folder: Path) -> Iterator[str]:
+def warnings(folder: Path, copies: Sequence[HandIn]) -> Iterator[Note]:
     """Signs that some work in the class's folder is not where it is looked for."""
+    texts = [
+        f"Left out of {work.folder.name}'s work: {c}." for work in copies for c in work.refused
+    ]
     if loose := _work(_entries(folder)):
         names = series(printable(path.name) for path in loose)
-        yield f"Files that are in no student's folder are not graded: {names}."
+        texts.append(f"Files that are in no student's folder are not graded: {names}.")
     first, *others = students(folder)
     if not others and sum(entry.is_dir() for entry in _entries(first)) > 1:
-        yield f"There is one student. If {printable(str(first))} is the class, grade that folder."
+        texts.append(f"There is one student. If {first} is the class, grade that folder.")
+    return (Note(Topic.FILES, printable(text), Severity.WARNING) for text in texts)
 
 
 def plain(name: str) -> str:

@@ -5,6 +5,7 @@ import io
 from dataclasses import dataclass
 from typing import Any
 
+from upsolve.core.notes import Note
 from upsolve.core.wording import printable
 from upsolve.judging.verdicts import Judgement
 
@@ -46,7 +47,7 @@ class Scoreboard:
 
     problems: dict[str, float]  # These are the most points for each.
     rows: tuple[Row, ...]
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def as_json(self) -> dict[str, Any]:
         """What ``--json`` prints."""

@@ -9,12 +9,14 @@ from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
 from upsolve.core.contest import WrongAnswer
+from upsolve.core.labels import starts_with_label
+from upsolve.core.text import ENCODING
 from upsolve.core.wording import quote
 
 
 def answers(output: BinaryIO, labelled: bool) -> Iterator[list[str]]:
     """Each answer's lines. Anything above the first label goes with the first answer."""
-    text = io.TextIOWrapper(output, encoding="utf-8-sig", errors="backslashreplace")
+    text = io.TextIOWrapper(output, encoding=ENCODING, errors="backslashreplace")
     try:
         lines = filter(None, map(str.strip, text))
         yield from _cut_at_labels(lines) if labelled else ([line] for line in lines)
@@ -27,7 +29,7 @@ def _cut_at_labels(lines: Iterator[str]) -> Iterator[list[str]]:
     answer: list[str] = []
     seen_label = False
     for line in lines:
-        if line[:4].lower() == "case":
+        if starts_with_label(line[:40].encode(errors="replace")):
             if seen_label:
                 yield answer
                 answer = []

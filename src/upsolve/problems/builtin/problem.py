@@ -10,8 +10,6 @@ from random import Random
 from typing import Any
 
 from upsolve.core.contest import MEMORY_LIMIT_MB, Contest
-from upsolve.core.errors import InputError
-from upsolve.core.files import natural_order
 from upsolve.core.strict import ContestSet
 from upsolve.core.wording import printable
 from upsolve.problems.builtin import outputs
@@ -28,7 +26,7 @@ from upsolve.problems.interface import (
     Scale,
     Test,
 )
-from upsolve.running.runner import MB, OUTPUT_LIMIT, Limits
+from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits
 
 _FILES_IN_A_SET = 3
 _FRESH_SIZES = 12
@@ -40,6 +38,8 @@ class PuzzleProblem(Problem):
 
     With a ``seed``, the built-in sets get other files, which nobody can make without that seed.
     """
+
+    has_secret_tests = True
 
     def __init__(
         self, contest: Contest[Any], data: Path | None = None, seed: int | None = None
@@ -70,31 +70,31 @@ class PuzzleProblem(Problem):
 
     def _read(self, folder: Path) -> Iterator[Group]:
         """One set for each subtask, and one for each other file. A bad file is refused at once."""
-        if not folder.is_dir():
-            raise InputError(f"{printable(str(folder))} is not a folder")
-        # Hidden files are left out, since macOS puts a "._1.in" beside "1.in" in its archives.
-        paths = [path for path in folder.rglob("[!.]*.[iI][nN]") if path.is_file()]
-        if not paths:
-            raise InputError(f"there are no .in files in {printable(str(folder))}")
+        from upsolve.problems.folders.contents import Root, read_plain
+
+        found = [test for each in read_plain(Root(folder, folder)).sets for test in each.tests]
         # Google's archive keeps each of the contest's sets in a folder of its own.
         subtasks = {f"subtask{number}": s for number, s in enumerate(self.contest.sets, 1)}
-        members: dict[ContestSet | Path, list[Path]] = {}
-        for path in sorted(paths, key=natural_order):
-            members.setdefault(subtasks.get(path.absolute().parent.name, path), []).append(path)
+        members: dict[ContestSet | Path, list[Sequence[Path]]] = {}
+        for pieces in (test.input for test in found):
+            key = subtasks.get(pieces[0].absolute().parent.name, pieces[0])
+            members.setdefault(key, []).append(pieces)
         for key, files in members.items():
             contest_set = self.contest.sets[-1] if isinstance(key, Path) else key
-            tests = [self._read_test(folder, path, contest_set) for path in files]
+            tests = [self._read_test(folder, pieces, contest_set) for pieces in files]
             # The user's own cases may need far more output than the contest's do.
             output = OUTPUT_LIMIT + 2 * max(len(test.answer) for test in tests)
             name = (
-                os.path.commonpath([test.name for test in tests]) or files[0].absolute().parent.name
+                os.path.commonpath([test.name for test in tests])
+                or files[0][0].absolute().parent.name
             )
             points = 0 if isinstance(key, Path) else key.points
             yield Group(name, tests, _limits(contest_set)._replace(output=output), points)
 
-    def _read_test(self, folder: Path, path: Path, contest_set: ContestSet) -> Test:
-        test = PuzzleTest(self.contest, contest_set, partial(self.contest.puzzle.read, path))
-        test.name = printable(str(path.relative_to(folder)))
+    def _read_test(self, folder: Path, pieces: Sequence[Path], contest_set: ContestSet) -> Test:
+        whole = pieces[0] if len(pieces) == 1 else b"".join(map(Path.read_bytes, pieces))
+        test = PuzzleTest(self.contest, contest_set, partial(self.contest.puzzle.read, whole))
+        test.name = printable(str(pieces[0].relative_to(folder)))
         return test
 
 

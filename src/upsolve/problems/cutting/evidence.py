@@ -17,6 +17,7 @@ class Sample(NamedTuple):
     input: bytes
     answer: bytes | None
     official: bool
+    name: str
 
 
 def gather(failing: Test, source: Source) -> list[Sample]:
@@ -30,7 +31,7 @@ def gather(failing: Test, source: Source) -> list[Sample]:
     official = any(test.name == failing.name for test in source.official_tests())
     others.pop(input, None)
     shortest = sorted(others.values(), key=lambda sample: len(sample.input))
-    return [*shortest, Sample(input, failing.answer, official)]
+    return [*shortest, Sample(input, failing.answer, official, failing.name)]
 
 
 def _samples(source: Source) -> Iterator[Sample]:
@@ -40,6 +41,6 @@ def _samples(source: Source) -> Iterator[Sample]:
             break
         if (input := source.generated(number)) is None:
             break
-        yield Sample(input, None, official=False)
+        yield Sample(input, None, False, f"seed {number}")
     for test in source.official_tests()[:_MOST_OFFICIAL]:
-        yield Sample(test.input, test.answer, official=True)
+        yield Sample(test.input, test.answer, True, test.name)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from random import Random
 
+from upsolve.core.labels import join_answers, without_numbers
 from upsolve.problems.cutting.evidence import Sample, gather
 from upsolve.problems.cutting.layout import Layout, Lines, readings, skip
 from upsolve.problems.cutting.search import layout_of
@@ -22,8 +23,6 @@ from upsolve.problems.cutting.splitting import (
     NoSplit,
     Split,
     find_split,
-    join_answers,
-    unlabelled,
 )
 from upsolve.problems.cutting.variants import Variant, Variants, weight
 from upsolve.problems.interface import Cases, CaseSpace, Checked, Fault, Test
@@ -59,11 +58,18 @@ class _Piece:
     digest: int
     origin: Variant | Test = field(compare=False)
     answer: bytes | None = field(default=None, compare=False)  # This is an official one.
+    test: str = field(default="", compare=False)  # It comes from the test of this name.
 
     @staticmethod
-    def of(origin: Variant | Test, answer: bytes | None = None) -> "_Piece":
+    def of(origin: Variant | Test, answer: bytes | None = None, test: str = "") -> "_Piece":
         text = origin.input if isinstance(origin, Test) else origin.text
-        return _Piece(weight(text), hash(text), origin, answer)
+        return _Piece(
+            weight(text),
+            hash(text),
+            origin,
+            answer,
+            origin.name if isinstance(origin, Test) else test,
+        )
 
     @property
     def variant(self) -> Variant:
@@ -96,7 +102,7 @@ class _Space(CaseSpace):
         self._latest = text
         self._variants = self._variants or self._learn(text)
         for variant in self._variants.of(text, rank) if self._variants else ():
-            yield _Piece.of(variant) if variant else case
+            yield _Piece.of(variant, test=case.test) if variant else case
 
     def fresh(self, rng: Random) -> Iterator[list[_Piece]]:
         for _ in range(_FRESH_CASES):
@@ -112,7 +118,8 @@ class _Space(CaseSpace):
         """The layout of one case."""
 
     def new(self, input: bytes, cases: Cases, count: int | None) -> Test | None:
-        test = self.source.new(input, count)
+        if test := self.source.new(input, count):
+            test.origin = cases[0].test
         if len(cases) == 1 and self._variants:
             self._variants.record(cases[0].variant, is_valid=test is not None)
         return test
@@ -142,8 +149,8 @@ class _WholeFiles(_Space):
 
     def tiny(self) -> Iterator[_Piece]:
         longest = self.length(self.cases[0])
-        seeds = (s.input for s in self.samples if not s.official and 2 * len(s.input) < longest)
-        yield from (_Piece.of(Variant(text)) for text in seeds)
+        seeds = (s for s in self.samples if not s.official and 2 * len(s.input) < longest)
+        yield from (_Piece.of(Variant(seed.input), test=seed.name) for seed in seeds)
         for piece in map(_Piece.of, self.source.official_tests()):
             if self.length(piece) > longest:
                 return
@@ -174,7 +181,7 @@ class _SplitFiles(_Space):
         )
         trusted = self._labelled or not self.source.can_answer
         self._pieces = [
-            _pieces(file, each if each and trusted and sample.official else None)
+            _pieces(file, each if each and trusted and sample.official else None, sample.name)
             for file, each, sample in zip(self._files, answers, self.samples, strict=True)
         ]
         self.cases = tuple(self._pieces[-1])
@@ -188,6 +195,7 @@ class _SplitFiles(_Space):
             test = self.new(input, cases, len(cases))
         else:
             test = self.source.official(input, join_answers(c.answer for c in cases), len(cases))
+            test.origin = cases[0].test
         return _Unlabelled(test, len(cases)) if test and len(cases) > 1 else test
 
     def tiny(self) -> list[_Piece]:
@@ -202,14 +210,14 @@ class _SplitFiles(_Space):
         ]
         return sorted(dict.fromkeys([*self.cases, *others]), key=self.weight)
 
-    def vetted(self, run: Callable[[Test], bytes | None]) -> CaseSpace:
+    def verify_split(self, run: Callable[[Test], bytes | None]) -> CaseSpace:
         """Without labels or a reference, the program must answer a reversed file in reverse."""
         sure = self._lines_each == 1 and not (self._split.is_plain_list or self._split.has_preamble)
         if self._labelled or self.source.can_answer or sure:
             return self
         files = [*zip(self._files, self._pieces, strict=True)]
         tried = [*files[:-1][:_FILES_MIRRORED], files[-1]]
-        outcomes = {self._mirrors(file, pieces, run) for file, pieces in tried}
+        outcomes = {self._cases_are_independent(file, pieces, run) for file, pieces in tried}
         if outcomes - {None} == {True}:
             return self
         self._whole.note = "The file was not split into cases: they may depend on each other."
@@ -229,7 +237,7 @@ class _SplitFiles(_Space):
             if self._split.has_preamble or self.most_cases == 1 or len(texts) < 2:
                 raise NoSplit("it is shrunk as a whole")
             both, first, second = (self.source.new(self._file.of(part)) for part in parts)
-            if not (both and first and second) or unlabelled(both.answer) != unlabelled(
+            if not (both and first and second) or without_numbers(both.answer) != without_numbers(
                 first.answer + b"\n" + second.answer
             ):
                 raise NoSplit("the reference does not answer them one by one")
@@ -239,7 +247,7 @@ class _SplitFiles(_Space):
             if answers.setdefault(piece, words) != words:
                 raise NoSplit("equal cases have different answers")
 
-    def _mirrors(
+    def _cases_are_independent(
         self, file: File, pieces: list[_Piece], run: Callable[[Test], bytes | None]
     ) -> bool | None:
         """Whether the program treats these cases apart, or None if its outputs do not show."""
@@ -267,7 +275,7 @@ class _Unlabelled(Test):
     """A test of several cases. If no label says which one is wrong, it counts lines."""
 
     def __init__(self, test: Test, count: int) -> None:
-        self._test, self._count = test, count
+        self._test, self._count, self.origin = test, count, test.origin
 
     input = property(lambda self: self._test.input)
     answer = property(lambda self: self._test.answer)
@@ -288,9 +296,12 @@ class _Unlabelled(Test):
         return Checked(self._count, (Fault(case, checked.faults[0].reason),))
 
 
-def _pieces(file: File, answers: Answers | None) -> list[_Piece]:
+def _pieces(file: File, answers: Answers | None, test: str) -> list[_Piece]:
     each = answers.among(len(file.cases)) if answers else [None for _ in file.cases]
-    return [_Piece.of(Variant(text), answer) for text, answer in zip(file.cases, each, strict=True)]
+    return [
+        _Piece.of(Variant(text), answer, test)
+        for text, answer in zip(file.cases, each, strict=True)
+    ]
 
 
 def _is_too_large(text: bytes) -> bool:

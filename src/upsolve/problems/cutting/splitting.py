@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from upsolve.core.labels import count_cases, cut_at_labels
 from upsolve.problems.cutting.layout import Block, Count, Layout, Lines, Row, read, skip, slots
 from upsolve.problems.cutting.search import (
     Cursor,
@@ -19,7 +20,6 @@ from upsolve.problems.cutting.search import (
     is_end_mark,
 )
 
-_LABEL = re.compile(rb"(?im)^((?:case|test|scenario|data ?set|instance)[a-z ]{0,9}#? ?)(\d{1,9})\b")
 _MOST_CASES = 200_000
 _MOST_PREAMBLE_COST = 10
 _CASES_COMPARED = 40
@@ -33,12 +33,9 @@ class Answers:
     """An output, in pieces: at labels such as "Case #2:", or else at each line."""
 
     def __init__(self, data: bytes) -> None:
-        labels = list(_LABEL.finditer(data)) if _LABEL.match(data.lstrip()) else []
-        numbers = [int(label[2]) for label in labels]
-        self.labelled = bool(labels) and numbers == list(range(1, len(labels) + 1))
+        self.labelled = bool(count_cases(data))
         if self.labelled:
-            starts = [*(label.start() for label in labels), len(data)]
-            self.pieces = [data[start:stop] for start, stop in pairwise(starts)]
+            self.pieces = list(cut_at_labels(data.lstrip()))
         else:
             lines = islice(re.finditer(rb"(?m)^.*\S.*\n?", data), 2 * _MOST_CASES + 1)
             pieces = [line[0] for line in lines]
@@ -48,21 +45,6 @@ class Answers:
         """One answer for each case, if all have the same number of pieces."""
         each = len(self.pieces) // cases
         return [b"".join(self.pieces[i * each : (i + 1) * each]) for i in range(cases)]
-
-
-def join_answers(answers: Iterable[bytes]) -> bytes:
-    """The answers as one output, with their labels renumbered."""
-    return b"".join(
-        (label[1] + b"%d" % number + answer[label.end() :] if label else answer)
-        + (b"" if answer.endswith(b"\n") else b"\n")
-        for number, answer in enumerate(answers, 1)
-        for label in [_LABEL.match(answer)]
-    )
-
-
-def unlabelled(output: bytes) -> list[bytes]:
-    """The words of an output, without the numbers of its labels."""
-    return _LABEL.sub(rb"\1", output).split()
 
 
 class Frame(NamedTuple):

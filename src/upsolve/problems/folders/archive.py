@@ -4,6 +4,7 @@ import html
 import re
 from dataclasses import replace
 
+from upsolve.core.text import read_text
 from upsolve.problems.folders.contents import Contents, Root, TestFiles, TestSet, entries
 
 _MARK = re.compile(rb"best-effort conversion|does not follow problemtools specifications")
@@ -30,7 +31,7 @@ def complete(contents: Contents) -> Contents:
     """Add what the folder problem_statement says."""
     folder = contents.root.path / "problem_statement"
     page = folder / "problem.html"
-    markup = page.read_text("utf-8", "replace") if page.is_file() else ""
+    markup = read_text(page) if page.is_file() else ""
     text = html.unescape(re.sub(r"<[^<>]*>", " ", markup))
     times = [float(n) * (60 if unit.lower() == "minute" else 1) for n, unit in _TIME.findall(text)]
     memory = [float(n) * (1024 if unit.upper() == "G" else 1) for n, unit in _MEMORY.findall(text)]

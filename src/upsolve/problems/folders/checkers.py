@@ -1,32 +1,33 @@
-"""The ways to decide whether an output is right. Each raises ToolError if it cannot tell."""
+"""The ways to decide whether an output is right. Each raises ToolError if it cannot tell.
 
-import os
-import shutil
+A program that checks is first tried on plainly wrong outputs, since one that passes anything would
+make every verdict AC.
+"""
+
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
-from upsolve.core.wording import printable
+from upsolve.core.notes import Note, Topic
+from upsolve.core.wording import printable, quote
 from upsolve.problems.folders.contents import Rules
 from upsolve.problems.folders.programs import PackagePrograms
 from upsolve.problems.interface import Checked, Fault, Test
-from upsolve.problems.tools import (
-    TOOL_LIMITS,
-    Tool,
-    ToolError,
-    last_words,
-    objection_of,
-    stopped,
-)
-from upsolve.running.programs import Program
-from upsolve.running.runner import Runner
+from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, error_summary, objection_of
+from upsolve.running.programs import Given
+from upsolve.running.runs import FolderName, Run, Stop
+from upsolve.running.system.runner import Runner
 
 _ACCEPTED, _WRONG = 42, 43
+_TESTLIB_FAIL, _TESTLIB_POINTS = 3, 7
+_FILES = "input", "output", "answer"
+_JUNK = b"upsolve tries this wrong output\n"
+_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 # A garbled output can cause a ValueError in a checker, but none of these.
-_OWN_BUGS = ("NameError", "ImportError", "ModuleNotFoundError", "ReferenceError")
+_OWN_BUGS = ("NameError", "ImportError", "ReferenceError")
 _VALIDATOR_LIMITS = TOOL_LIMITS._replace(seconds=60)  # This is the format's default.
 
 
@@ -63,71 +64,163 @@ class OfficialOnly(Comparer):
 
 
 class UsersChecker(Checker):
-    """Runs as CHECKER INPUT OUTPUT ANSWER, and passes an output with exit status 0."""
+    """It follows the convention of oj and testlib, or else that of CMS.
 
-    def __init__(self, program: Program, runner: Runner) -> None:
-        self._tool = Tool.of("checker", program, runner, _call_on_files)
-        self._runner = runner
+    The first runs as CHECKER INPUT OUTPUT ANSWER and exits with 0, or with 7 and its points. The
+    second runs as CHECKER INPUT ANSWER OUTPUT and prints a score from 0 to 1.
+    """
+
+    def __init__(self, given: Given, runner: Runner, notes: list[Note]) -> None:
+        self.tool = Tool.of("checker", given, runner, _call_on_files)
+        self._notes = notes
+        self._is_tried = self._prints_score = False
 
     def check(self, test: Test, output: bytes, rules: Rules) -> Checked:
-        reason = self._objection(test, output)
-        # A crash exits with status 1 just as a rejection does, so the checker is tried out first.
-        if reason and (broken := self._objection(test, test.answer)):
-            raise ToolError(
-                f"{self._tool.title} does not pass the right answer to {_place(test)}: {broken}"
-            )
+        if not self._is_tried:
+            self._try_out(test)
+        score, reason = self._score(test, output)
+        if score is None and not reason:
+            if not output.strip() and test.answer.strip():
+                raise self._passes(output, test)
+            return _checked(None)
+        # A crash exits with status 1 just as a rejection does, and only the right answer shows
+        # what full points are. An empty answer is a placeholder, for a checker that needs none.
+        full = self._full_score(test) if test.answer.strip() or score is not None else None
+        if score is not None and full is not None:
+            reason = "" if score >= full else f"it gives {score:g} of {full:g} ({reason})"
         return _checked(reason and f"the checker rejects it: {reason}")
 
-    def _objection(self, test: Test, output: bytes) -> str | None:
-        with _files(self._runner, input=test.input, output=output, answer=test.answer) as paths:
-            if self._tool.is_function:
-                words = self._tool.output(os.fsencode("\n".join(paths)), _place(test))
-                return _one_line(words) or None
-            run = self._tool.run(b"", paths)
-        # With status 3, a checker that uses testlib says that the judge's side is at fault.
-        gave_up = run.status == 3 and run.stderr.startswith("FAIL")
-        has_bug = run.status != 0 and last_words(run).startswith(_OWN_BUGS)
-        if stopped(run, TOOL_LIMITS) or gave_up or has_bug:
-            raise self._tool.failure(run, _place(test))
-        if run.status == 0:
-            return None
-        return last_words(run) or f"it exited with status {run.status}"
+    def _try_out(self, test: Test) -> None:
+        wrong = [_JUNK, _scrambled(test.answer)] if test.answer.strip() else [_JUNK]
+        if not self.tool.is_function and _printed_score(self._run(test, test.answer)) == 1:
+            self._prints_score = True
+            scores = (_printed_score(self._run(test, output)) for output in wrong)
+            self._prints_score = any(score is not None and score < 1 for score in scores)
+        if self._prints_score:
+            text = "The checker prints a score, so it is run as CMS would: INPUT ANSWER OUTPUT."
+            self._notes.append(Note(Topic.TOOLS, text))
+        full = self._full_score(test) if test.answer.strip() else None
+        passed = []
+        for output in wrong:
+            try:
+                score, reason = self._score(test, output)
+            except ToolError:
+                continue
+            if not reason if score is None else score >= (full or 1):
+                passed.append(output)
+            elif not re.match(r"(?!Assertion)\S*(Error|Exception)\b", reason):  # It did not crash.
+                passed = []
+                break
+        if passed:
+            raise self._passes(passed[0], test)
+        self._is_tried = True
+
+    def _passes(self, output: bytes, test: Test) -> ToolError:
+        return ToolError(
+            f"{_passes_anything(self.tool, output, test)}; it must exit with a status other than "
+            "0 to reject an output, or print a score from 0 to 1"
+        )
+
+    def _full_score(self, test: Test) -> float | None:
+        score, reason = self._score(test, test.answer)
+        if reason if score is None else score <= 0:
+            cause = f"does not pass the right answer to {_place(test)}: {reason}"
+            raise ToolError(f"{self.tool.title} {cause}")
+        return score
+
+    def _score(self, test: Test, output: bytes) -> tuple[float | None, str]:
+        """The score, if it gives one, and its reason. With neither, the output is right."""
+        run = self._run(test, output)
+        gave_up = run.status == _TESTLIB_FAIL and run.stderr.startswith("FAIL")
+        has_bug = run.status and (self.tool.is_function or error_summary(run).startswith(_OWN_BUGS))
+        if run.stop != Stop.EXITED or gave_up or has_bug:
+            raise self.tool.failure(run, _place(test))
+        if self.tool.is_function:
+            return None, _one_line(run.output)
+        reason = error_summary(run) or run.ending
+        points = re.search(rf"(?m)^points ({_NUMBER})", run.stderr)
+        if points and run.status in (0, _TESTLIB_POINTS):
+            return float(points[1]), reason
+        if self._prints_score and run.ok:
+            return _printed_score(run) or 0.0, reason
+        return None, "" if run.ok else reason
+
+    def _run(self, test: Test, output: bytes) -> Run:
+        files = dict(zip(_FILES, (test.input, output, test.answer), strict=True))
+        order = ("input", "answer", "output") if self._prints_score else _FILES
+        return self.tool.run(b"", [*map(PurePath, order)], files=files)
 
 
 class OutputValidators(Checker):
     """A package's own. Each runs as VALIDATOR INPUT ANSWER FEEDBACK_DIR, and reads the output."""
 
-    def __init__(self, paths: Sequence[Path], programs: PackagePrograms, runner: Runner) -> None:
-        self._paths, self._programs, self._runner = paths, programs, runner
-        for path in paths:
-            next(self._ways(path))  # No verdict can be given without it, so it is built at once.
+    def __init__(self, paths: Sequence[Path], programs: PackagePrograms) -> None:
+        self._paths, self._programs = paths, programs
+        self._is_tried = False
 
     def check(self, test: Test, output: bytes, rules: Rules) -> Checked:
-        for path in self._paths:
-            if reason := self._objection(path, test, output, rules):
-                return _checked(reason)
-        return _checked(None)
+        if not self._is_tried:
+            self._try_out(test, rules)
+        objections = (self._objection(path, test, output, rules) for path in self._paths)
+        return _checked(next(filter(None, objections), None))
+
+    def _try_out(self, test: Test, rules: Rules) -> None:
+        """The format lets an answer file hold anything, so only wrong outputs are tried."""
+        tool = next(self._ways(self._paths[0]))
+        try:
+            wrong = _JUNK, _scrambled(test.answer), b""
+            rejects = any(
+                self._objection(p, test, out, rules) for out in wrong for p in self._paths
+            )
+        except ToolError:  # A crash on junk gives no false verdict.
+            rejects = True
+        if not rejects:
+            raise ToolError(_passes_anything(tool, _JUNK, test))
+        self._is_tried = True
 
     def _ways(self, path: Path) -> Iterator[Tool]:
         return self._programs.tools("output validator", path)
 
     def _objection(self, path: Path, test: Test, output: bytes, rules: Rules) -> str | None:
         failures = []
+        files = {"input": test.input, "answer": test.answer, "feedback": None}
+        places = PurePath("input"), PurePath("answer"), FolderName("feedback")
         for tool in self._ways(path):
-            with _files(self._runner, input=test.input, answer=test.answer) as paths:
-                feedback = Path(paths[0]).with_name("feedback")
-                feedback.mkdir()
-                arguments = [*paths, f"{feedback}/", *rules.output_arguments]
-                run = tool.run(output, arguments, _VALIDATOR_LIMITS)
-                if run.status == _ACCEPTED:
-                    return None
-                if run.status == _WRONG:
-                    files = [feedback / "judgemessage.txt", feedback / "teammessage.txt"]
-                    messages = [_one_line(file.read_bytes()) for file in files if file.is_file()]
-                    words = next(filter(None, messages), "") or last_words(run)
-                    return "the output validator rejects it" + (f": {words}" if words else "")
-            failures.append(tool.failure(run, _place(test), _VALIDATOR_LIMITS))
+            run = tool.run(output, [*places, *rules.output_arguments], _VALIDATOR_LIMITS, files)
+            if run.stop == Stop.EXITED and run.status == _ACCEPTED:
+                return None
+            if run.stop == Stop.EXITED and run.status == _WRONG:
+                messages = (
+                    run.files.get(f"feedback/{to}message.txt", b"") for to in ("judge", "team")
+                )
+                words = next(filter(None, map(_one_line, messages)), "") or error_summary(run)
+                return "the output validator rejects it" + (f": {words}" if words else "")
+            failures.append(tool.failure(run, _place(test)))
         raise ToolError(f"{failures[0]}; it must exit with {_ACCEPTED} or {_WRONG}")
+
+
+def _scrambled(answer: bytes) -> bytes:
+    r"""A wrong output in the shape of the answer, which a checker can read without a crash.
+
+    >>> _scrambled(b"Case #1: YES\n3 0.5\n")
+    b'Case #1: zqxj\n-918273645 -918273645\n'
+    """
+
+    def wrong(word: re.Match[bytes]) -> bytes:
+        is_number = re.fullmatch(_NUMBER.encode(), word[0])
+        return word[0] if word[1] else b"-918273645" if is_number else b"zqxj"
+
+    return re.sub(rb"(Case #\d+:)|\S+", wrong, answer)
+
+
+def _printed_score(run: Run) -> float | None:
+    text = run.output[:100].decode(errors="replace").strip().partition("\n")[0].strip()
+    return float(text) if run.ok and re.fullmatch(_NUMBER, text) and 0 <= float(text) <= 1 else None
+
+
+def _passes_anything(tool: Tool, output: bytes, test: Test) -> str:
+    shown = quote(output[:100].decode(errors="replace").strip())
+    return f"{tool.title} cannot be trusted: it passes the wrong output {shown} on {_place(test)}"
 
 
 def _checked(reason: str | None) -> Checked:
@@ -142,18 +235,6 @@ def _one_line(message: bytes) -> str:
     return printable(" ".join(message[:400].decode(errors="backslashreplace").split()))
 
 
-@contextmanager
-def _files(runner: Runner, **contents: bytes) -> Iterator[list[str]]:
-    """Copies, so that a checker cannot change the problem's own files."""
-    folder = runner.new_folder()
-    try:
-        for name, data in contents.items():
-            (folder / name).write_bytes(data)
-        yield [str(folder / name) for name in contents]
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _call_on_files(checker: Callable[..., Any], paths: str) -> str:
-    texts = (Path(path).read_bytes().decode(errors="surrogateescape") for path in paths.split("\n"))
+def _call_on_files(checker: Callable[..., Any], _: str) -> str:
+    texts = (Path(name).read_bytes().decode(errors="surrogateescape") for name in _FILES)
     return objection_of(checker, *texts)

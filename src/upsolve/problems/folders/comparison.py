@@ -1,7 +1,6 @@
 """Compares an output with an answer, as the package format's default output validator does."""
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -9,6 +8,8 @@ from itertools import chain, islice, zip_longest
 from math import inf, isfinite
 
 from upsolve.core.errors import InputError
+from upsolve.core.labels import count_cases, cut_at_labels
+from upsolve.core.text import without_mark
 from upsolve.core.wording import quote
 from upsolve.problems.interface import Checked, Fault
 
@@ -18,7 +19,6 @@ _TOKEN = re.compile(rb"\S+")
 _TOKEN_OR_SPACE = re.compile(rb"\S+|\s+")
 _REAL = re.compile(rb"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _WHOLE = re.compile(rb"[+-]?\d+")
-_LABEL = re.compile(rb"(?<!\S)case[ \t]+#(\d{1,9}):", re.IGNORECASE)
 _WORDS_OF_ANY_CASE = frozenset([b"case", b"yes", b"no"])
 _TOLERANCES = {
     "float_absolute_tolerance": ("absolute",),
@@ -60,7 +60,7 @@ class Comparison:
 
     def check(self, output: bytes, answer: bytes) -> Checked:
         """Check case by case if the answer labels its cases, and else as a whole."""
-        output = output.removeprefix(BOM_UTF8)
+        output = without_mark(output)
         count = count_cases(answer) or 0
         reason = self._difference(output, answer, 1)
         if reason is None:
@@ -69,8 +69,8 @@ class Comparison:
         return Checked(count, faults) if faults else Checked(0, (Fault(0, reason),))
 
     def _wrong_cases(self, output: bytes, answer: bytes) -> Iterator[Fault]:
-        rights = list(_cut_at_labels(answer))
-        claims = _cut_at_labels(output)
+        rights = list(cut_at_labels(answer))
+        claims = cut_at_labels(output)
         line = 1
         for index, right in enumerate(rights):
             claim = next(claims, b"") if index + 1 < len(rights) else b"".join(claims)
@@ -149,34 +149,6 @@ class Comparison:
         """Where the token with this index starts."""
         pattern = _TOKEN_OR_SPACE if self.space_change_sensitive else _TOKEN
         return next(islice(pattern.finditer(text), index, None)).start()
-
-
-def count_cases(answer: bytes) -> int | None:
-    r"""The number of cases of an answer that labels them in order, or else None.
-
-    >>> count_cases(b"Case #1: 5\nCase #2:\n7\n"), count_cases(b"5\n7\n")
-    (2, None)
-    """
-    if not _LABEL.match(answer[:100].lstrip()):
-        return None
-    count = 0
-    for count, label in enumerate(_LABEL.finditer(answer), 1):
-        if int(label[1]) != count:
-            return None
-    return count
-
-
-def count_labels(output: bytes) -> int:
-    return len(_LABEL.findall(output))
-
-
-def _cut_at_labels(text: bytes) -> Iterator[bytes]:
-    """Anything before the first label goes with the first case."""
-    start = 0
-    for label in islice(_LABEL.finditer(text), 1, None):
-        yield text[start : label.start()]
-        start = label.start()
-    yield text[start:]
 
 
 def _chunks(text: bytes) -> Iterator[bytes]:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,9 @@ from typing import NamedTuple
 
 from upsolve.core.errors import InputError
 from upsolve.core.files import natural_order
+from upsolve.core.notes import Note
+from upsolve.core.text import without_mark
+from upsolve.core.wording import printable
 from upsolve.problems.folders.comparison import Comparison
 
 # Google's archive stores a large file in pieces: 1.in.part00, 1.in.part01 and so on.
@@ -90,11 +92,14 @@ class Contents:
     solutions: Sequence[Path] = ()  # These are the accepted ones.
     constants: Mapping[str, str] = field(default_factory=dict)
     has_foreign_judge: bool = False  # Many outputs are right, but nothing here can tell which.
-    notes: Sequence[str] = ()
+    include: Path | None = None
+    notes: Sequence[Note] = ()
 
 
 def read_plain(root: Root) -> Contents:
     """A folder of tests. Each folder in it that has tests is a set."""
+    if not root.path.is_dir():
+        raise InputError(f"{printable(str(root.shown))} is not a folder")
     sets = [
         TestSet(str(folder.relative_to(root.path)) if folder != root.path else "tests", tests)
         for folder in folders_below(root.path)
@@ -167,4 +172,4 @@ def as_unix_text(data: bytes) -> bytes:
     >>> as_unix_text(b"\xef\xbb\xbf1 \xe9\r\n"), as_unix_text(b"\0\r\n")
     (b'1 \xe9\n', b'\x00\r\n')
     """
-    return data if b"\0" in data else data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+    return data if b"\0" in data else without_mark(data).replace(b"\r\n", b"\n")

@@ -1,7 +1,7 @@
 """Who answers, validates and checks a problem's inputs: the user's tools, or else its own.
 
-A tool of the user's is built and tried at once, and is an error if it is broken. A program of the
-package's is built when it is first needed, and is passed over with a note if it is broken.
+A tool of the user's is built and tried before any verdict, and is an error if it is broken. One of
+the package's is built when it is first needed, and is passed over with a note if it is broken.
 """
 
 import time
@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable
 from upsolve.problems.folders.checkers import (
     Checker,
@@ -19,15 +20,13 @@ from upsolve.problems.folders.checkers import (
     UsersChecker,
 )
 from upsolve.problems.folders.contents import Contents, Rules
-from upsolve.problems.folders.programs import PackagePrograms
+from upsolve.problems.folders.programs import PackagePrograms, checktestdata_script
 from upsolve.problems.interface import Test
-from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, Tools, Validator, timed_out
-from upsolve.running.runner import Runner
+from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, Tools, Validator
+from upsolve.running.system.runner import Runner
 
 _TRIAL_SECONDS = 0.3  # A reference is tried on the shortest tests for this long.
-_QUICK_SECONDS = (
-    1.0  # A reference has this long for a candidate, and more if it is known to be slow.
-)
+_QUICK_SECONDS = 1.0  # A reference has this long for a candidate, and more if it is slow.
 _MARGIN = 4
 _TINY_BYTES = 100
 
@@ -40,7 +39,7 @@ class Known(NamedTuple):
 
 
 class Jury:
-    def __init__(self, contents: Contents, tools: Tools, runner: Runner, notes: list[str]) -> None:
+    def __init__(self, contents: Contents, tools: Tools, runner: Runner, notes: list[Note]) -> None:
         self.known: Sequence[Known] = ()  # These are set by ``try_out``, the shortest first.
         self.programs = PackagePrograms(contents, runner)
         self._contents, self._tools, self._runner, self._notes = contents, tools, runner, notes
@@ -53,8 +52,12 @@ class Jury:
             self._users_validator = Validator.of(tools.validator, runner)
 
     def try_out(self, known: Sequence[Known]) -> None:
-        """Try the user's reference and validator on the official tests."""
+        """Build the user's tools, and try the reference and validator on the official tests."""
         self.known = known
+        checker = self.checker.tool if isinstance(self.checker, UsersChecker) else None
+        validator = self._users_validator.tool if self._users_validator else None
+        for tool in filter(None, (checker, self._users_reference, validator)):
+            tool.built()
         if self._users_validator and (objection := self._on_shortest(self._users_validator, "")):
             raise ToolError(objection)
         if self._users_reference:
@@ -101,13 +104,14 @@ class Jury:
         tools, contents = self._tools, self._contents
         checker: Checker
         if tools.checker is not None:
-            checker = UsersChecker(tools.checker, self._runner)
+            checker = UsersChecker(tools.checker, self._runner, self._notes)
         elif contents.output_validators:
-            checker = OutputValidators(contents.output_validators, self.programs, self._runner)
+            checker = OutputValidators(contents.output_validators, self.programs)
         else:
             return (OfficialOnly if contents.has_foreign_judge else Comparer)(tools.tolerance)
         if tools.tolerance is not None:
-            self._notes.append("The tolerance is not used, since a program checks the outputs.")
+            text = "The tolerance is not used, since a program checks the outputs."
+            self._notes.append(Note(Topic.TOOLS, text))
         return checker
 
     def _working_solution(self, path: Path) -> Tool:
@@ -124,8 +128,7 @@ class Jury:
     def _working_validator(self, path: Path) -> Validator:
         objections = []
         for tool in self.programs.tools("input validator", path):
-            is_checktestdata = tool.executable.build.language == "checktestdata"
-            validator = Validator(tool, (0, 42) if is_checktestdata else (42,))
+            validator = Validator(tool, (0, 42) if checktestdata_script(path) else (42,))
             if not (objection := self._on_shortest(validator, path.name)):
                 return validator
             objections.append(objection)
@@ -146,13 +149,13 @@ class Jury:
             if index and time.monotonic() > deadline:
                 return
             run, place = tool.run(test.input, limits=limits), printable(test.name)
-            if timed_out(run, limits):
+            if run.timed_out:
                 if index or len(test.input) > _TINY_BYTES:
                     return
-                run, limits = tool.run(test.input), TOOL_LIMITS  # It is slow, or else it hangs.
-            if run.status != 0:
+                run = tool.run(test.input)  # It is slow, or else it hangs.
+            if not run.ok:
                 if index == 0:
-                    raise tool.failure(run, place, limits)
+                    raise tool.failure(run, place)
                 return
             self._slowest = max(self._slowest, run.seconds)
             try:
@@ -163,7 +166,9 @@ class Jury:
                 raise ToolError(f"{tool.title} is itself wrong on {place}: {checked}")
 
     def _pass_over(self, error: ToolError) -> None:
-        self._notes.append(f"Warning: {error}. It is not used.")
+        self._notes.append(
+            Note(Topic.TOOLS, f"Warning: {error}. It is not used.", Severity.WARNING)
+        )
 
 
 def _arguments(rules: Rules, validator: str) -> Sequence[str]:

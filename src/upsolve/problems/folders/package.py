@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from upsolve.core.errors import InputError
+from upsolve.core.notes import Note, Topic
+from upsolve.core.text import read_text
 from upsolve.problems.folders import archive, scoring
 from upsolve.problems.folders.comparison import Comparison
 from upsolve.problems.folders.contents import (
@@ -73,7 +75,8 @@ class _Package:
             solutions=self._programs("submissions/accepted"),
             constants=self._constants,
             has_foreign_judge=self._is_archive and "custom" in self._type,
-            notes=self._notes(),
+            include=root.path / "include" if entries(root.path / "include") else None,
+            notes=[Note(Topic.PROBLEM, note) for note in self._notes()],
         )
         return archive.complete(contents) if self._is_archive else contents
 
@@ -85,8 +88,6 @@ class _Package:
 
     def _notes(self) -> list[str]:
         notes = []
-        if entries(self._root.path / "include"):
-            notes.append("The package's include folder is not added to the program.")
         if entries(self._root.path / "static_validator"):
             notes.append("The package's static validator is not run.")
         if entries(self._root.path / "graders") or "score" in self._type:
@@ -97,13 +98,13 @@ class _Package:
 
     def _read_ini(self) -> Settings:
         path = self._root.path / "domjudge-problem.ini"
-        text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+        text = read_text(path) if path.is_file() else ""
         pairs = re.findall(r"^[ \t]*([\w-]+)[ \t]*=(.*)", text, re.MULTILINE)
         return Settings(self._root, path, {k: v.strip().strip("'\"") or None for k, v in pairs})
 
     def _time_limit(self, limits: Settings) -> float | None:
         path = self._root.path / ".timelimit"
-        text = path.read_text("utf-8-sig", "replace").strip() if path.is_file() else ""
+        text = read_text(path).strip() if path.is_file() else ""
         file = Settings(self._root, path, {"the time limit": text or None})
         return (
             limits.number("time_limit", 0, _MOST_SECONDS)

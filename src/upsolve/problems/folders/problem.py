@@ -8,10 +8,11 @@ from functools import cached_property, partial
 from upsolve.core.contest import MEMORY_LIMIT_MB
 from upsolve.core.errors import InputError, unknown_name
 from upsolve.core.files import write_whole
+from upsolve.core.labels import count_cases, count_labels
+from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable, series
 from upsolve.problems.cutting.source import Source
 from upsolve.problems.cutting.space import space_of
-from upsolve.problems.folders.comparison import count_cases, count_labels
 from upsolve.problems.folders.contents import (
     Contents,
     Rules,
@@ -26,19 +27,19 @@ from upsolve.problems.folders.timing import DEFAULT_SECONDS, DerivedLimit
 from upsolve.problems.generators import GeneratedTests, Generator
 from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, RandomTests, Test
 from upsolve.problems.tools import ToolError, Tools
-from upsolve.running.runner import MB, OUTPUT_LIMIT, Limits, Runner
+from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits
+from upsolve.running.system.runner import Runner
 
 _SEEDS_TO_SPEAK = 20  # An answer may be empty, but hardly this many times in a row.
 
 
 class FolderProblem(Problem):
-    def __init__(
-        self, name: str, contents: Contents, tools: Tools, runner: Runner, notes: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, name: str, contents: Contents, tools: Tools, runner: Runner) -> None:
         self.name, self.title = name, contents.title or name
         self._contents = contents
         self._answers = runner.new_folder()
-        self._notes = [*notes, *contents.notes]
+        self._notes = [*contents.notes]
+        self.include = contents.include
         files = {test.name: test for test_set in contents.sets for test in test_set.tests}
         self.files = sorted(files.values(), key=lambda test: size(test.input))
         for test in files.values():
@@ -46,19 +47,24 @@ class FolderProblem(Problem):
                 cause = "there is no .ans or .out file for it; add one, or give --reference"
                 raise contents.root.error(test.input[0], cause)
         self.jury = Jury(contents, tools, runner, self._notes)
-        self.generator = None if tools.generator is None else Generator(tools.generator, runner)
-        self.jury.try_out([Known(self.stored(f), f.rules) for f in self.files if f.answer])
+        self.generator = None if tools.gen is None else Generator(tools.gen, runner)
+        self._is_prepared = False
         self._lacks_time = not contents.sets or not all(s.seconds for s in contents.sets)
         self._derived = None
         if self._lacks_time and contents.time_rule and contents.solutions:
             longest_first = [self.stored(test) for test in reversed(self.files)]
             self._derived = DerivedLimit(contents.time_rule, self.jury.programs, longest_first)
 
-    @property
-    def notes(self) -> Sequence[str]:
-        return self._notes
+    def prepare(self) -> None:
+        if not self._is_prepared:
+            self.jury.try_out([Known(self.stored(f), f.rules) for f in self.files if f.answer])
+        self._is_prepared = True
 
-    def assumed_limits(self, time: bool, memory: bool) -> list[str]:
+    @property
+    def notes(self) -> Sequence[Note]:
+        return list(dict.fromkeys(self._notes))
+
+    def assumed_limits(self, time: bool, memory: bool) -> list[Note]:
         assumed = {}
         if time and self._lacks_time:
             assumed["time"] = f"{self._derived.seconds if self._derived else DEFAULT_SECONDS:g} s"
@@ -68,7 +74,8 @@ class FolderProblem(Problem):
             return []
         kinds, values = series(assumed, "or"), series(assumed.values())
         note = f"The problem gives no {kinds} limit, so upsolve uses {values}."
-        return [note, self._derived.reason] if self._derived and "time" in assumed else [note]
+        notes = [note, self._derived.reason] if self._derived and "time" in assumed else [note]
+        return [Note(Topic.LIMITS, note) for note in notes]
 
     def groups(self) -> list[Group]:
         derive = self._derived.derive if self._derived else None
@@ -86,13 +93,13 @@ class FolderProblem(Problem):
                 "or use `upsolve judge` to run its own tests"
             )
         if self.jury.reference is None:
-            warnings = " ".join(note for note in self._notes if note.startswith("Warning"))
+            warnings = " ".join(note for note in self._notes if note.severity == Severity.WARNING)
             cause = "a stress test needs a right solution to answer its inputs: give --reference"
             raise InputError(f"{cause}. {warnings}" if warnings else cause)
         test_set = self._set_named(set)
         rules = test_set.tests[0].rules if test_set.tests else Rules()
         _ = self.jury.validators  # They are built now, so that the workers share them.
-        self._notes += self.generator.warnings()
+        self._notes += self.generator.warnings
         self._derived = None  # The accepted solutions say nothing of a generator's inputs.
         limits = self._limits(test_set)
         if self._contents.output_mb is None:

@@ -1,9 +1,12 @@
-"""A package's own validators and accepted solutions. Each is built from a copy, when needed."""
+"""A package's own validators and accepted solutions. Each is built from a copy, when needed.
+
+A package may come from anywhere, so its programs are confined wherever the system can do that.
+"""
 
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +15,13 @@ from upsolve.core.errors import InputError
 from upsolve.core.wording import printable
 from upsolve.problems.folders.contents import Contents, as_unix_text, entries, folders_below
 from upsolve.problems.folders.settings import with_constants
-from upsolve.problems.tools import TOOL_LIMITS, TOOL_SETUP, Tool, ToolError, first_error
-from upsolve.running.building import Build, CompileError, build, is_source
-from upsolve.running.programs import Executable
-from upsolve.running.runner import Runner
+from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, first_error
+from upsolve.running.building import CompileError, is_source
+from upsolve.running.languages.toolchain import installation
+from upsolve.running.programs import Program
+from upsolve.running.runs import MB, Sandbox
+from upsolve.running.setup import Setup
+from upsolve.running.system.runner import Runner, confinement_obstacle
 
 # A solution is run hundreds of times on tiny inputs, so the time to start counts most.
 _QUICKEST_FIRST = (".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".rs", ".go", ".py")
@@ -45,7 +51,7 @@ class PackagePrograms:
         tool = self._tool(role, path, None)
         yield tool
         # Python 2 cannot always be told from the source, so it is tried if Python 3 fails.
-        if tool.executable.build.language == "python":
+        if tool.program.build.language == "python":
             with suppress(ToolError):
                 yield self._tool(role, path, "python2")
 
@@ -53,11 +59,9 @@ class PackagePrograms:
         key, title = (path, language), f"the {role} {printable(self._contents.root.show(path))}"
         if key not in self._built:
             try:
-                copy = self._copy(path)
-                built = self._build(copy, language)
-                command = _inside(copy if path.is_dir() else copy.parent, built.command)
-                executable = Executable(built._replace(command=command), self._runner)
-                self._built[key] = Tool(title, executable)
+                program = self._program(self._copy(path), language, role == "solution")
+                _ = program.build
+                self._built[key] = Tool(title, program)
             except CompileError as error:
                 cause = re.sub(r"^\S*/", "", first_error(str(error)))  # That is the copy's folder.
                 self._built[key] = f"{title} does not compile: {cause}"
@@ -83,31 +87,38 @@ class PackagePrograms:
             place.chmod(0o700)  # A zip from Windows has lost the permission to execute.
         return copy if path.is_dir() else copy / path.name
 
-    def _build(self, program: Path, language: str | None) -> Build:
-        if (program / "build").is_file() or (program / "run").is_file():
-            return self._run_scripts(program)
-        if scripts := [p for p in (program, *entries(program)) if p.suffix == ".ctd"]:
-            return Build([sys.executable, "-m", "checktestdata", str(scripts[0])], "checktestdata")
-        if not (sources := _sources(program)):
-            raise InputError("its language is not one that upsolve knows")
-        return build(sources, self._runner, replace(TOOL_SETUP, language=language))
-
-    def _run_scripts(self, folder: Path) -> Build:
-        if (folder / "build").is_file():
-            script = _inside(folder, ["./build"])
-            run = self._runner.run(script, b"", _BUILD_LIMITS, stderr_from_start=True)
-            if run.status != 0:
-                raise CompileError(
-                    run.stderr or f"its build script exited with status {run.status}"
-                )
-        if not os.access(folder / "run", os.X_OK):
+    def _program(self, copy: Path, language: str | None, is_solution: bool) -> Program:
+        folder = copy if copy.is_dir() else copy.parent
+        sandbox = None if confinement_obstacle() else Sandbox(writable=(str(folder),))
+        setup = Setup(memory_mb=TOOL_LIMITS.memory // MB, folder=folder, sandbox=sandbox)
+        script = checktestdata_script(copy)
+        if not (script or (copy / "build").is_file() or (copy / "run").is_file()):
+            if not (sources := _sources(copy)):
+                raise InputError("its language is not one that upsolve knows")
+            include = self._contents.include if is_solution else None
+            setup = replace(setup, language=language, companions=sources[1:], include=include)
+            return Program(sources[0], self._runner, setup)
+        # A script may call on any toolchain.
+        commands = [sys.executable, *(f"{p}/sh" for p in os.get_exec_path() if os.path.isabs(p))]
+        folders = [folder for command in commands for folder in installation(command)]
+        folders += [Path(path) for path in sys.path if path.endswith("-packages")]
+        setup = replace(setup, sandbox=sandbox and sandbox.reading(*folders))
+        if script:
+            return Program([sys.executable, "-m", "checktestdata", script], self._runner, setup)
+        # The shell also runs a script that has no #! line.
+        build, run = (["/bin/sh", "-c", 'exec "$0" "$@"', f"./{name}"] for name in ("build", "run"))
+        if (copy / "build").is_file():
+            if not (built := Program(build, self._runner, setup).run(b"", _BUILD_LIMITS)).ok:
+                raise CompileError(built.stderr or f"its build script failed: {built.ending}")
+            for made in (path for path in copy.rglob("*") if not path.is_symlink()):
+                made.chmod(0o700)  # A confined script cannot change a file's mode.
+        if not (copy / "run").is_file():
             raise InputError("its build script leaves no executable file named run")
-        return Build(["./run"])
+        return Program(run, self._runner, setup)
 
 
-def _inside(folder: Path, command: Sequence[str]) -> list[str]:
-    """The command, run in this folder. The shell also runs a script that has no #! line."""
-    return ["/bin/sh", "-c", 'cd "$0" && exec "$@"', str(folder), *command]
+def checktestdata_script(program: Path) -> Path | None:
+    return next((path for path in (program, *entries(program)) if path.suffix == ".ctd"), None)
 
 
 def _sources(program: Path) -> list[Path]:

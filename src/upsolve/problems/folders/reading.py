@@ -8,7 +8,7 @@ from upsolve.core.wording import printable
 from upsolve.problems.folders.contents import Contents, Root, entries, folders_below, read_plain
 from upsolve.problems.folders.package import is_package, read_package
 from upsolve.problems.folders.zips import unpack
-from upsolve.running.runner import Runner
+from upsolve.running.system.runner import Runner
 
 
 def read_contents(path: Path | None, data: Path | None, runner: Runner) -> Contents:
@@ -16,8 +16,6 @@ def read_contents(path: Path | None, data: Path | None, runner: Runner) -> Conte
     contents = Contents() if path is None else _read(path, runner)
     if data is None:
         return contents
-    if not data.is_dir():
-        raise InputError(f"{printable(str(data))} is not a folder")
     sets = read_plain(Root(data, data)).sets
     for last in contents.sets[-1:]:
         rules = last.tests[0].rules

@@ -71,8 +71,7 @@ class DerivedLimit:
     def _time(self, solution: Path, test: Test) -> float:
         if (solution, test.name) not in self._times:
             tool = next(self._programs.tools("solution", solution))
-            run = tool.run(test.input, limits=_SOLUTION_LIMITS)
-            if run.status != 0:
-                raise tool.failure(run, test.name, _SOLUTION_LIMITS)
+            if not (run := tool.run(test.input, limits=_SOLUTION_LIMITS, warm=False)).ok:
+                raise tool.failure(run, test.name)
             self._times[solution, test.name] = run.seconds
         return self._times[solution, test.name]

@@ -80,7 +80,7 @@ def store(
     if any(not found or found[-1] >= started for found in stamps.values()):
         return
     with suppress(OSError):
-        paths = [path for path in output.rglob("*") if path.is_file()]
+        paths = [path for path in output.rglob("*") if path.is_file() and not path.is_symlink()]
         if sum(path.stat().st_size for path in paths) > MOST_BYTES // 8:
             return
         files = {str(p.relative_to(output)): (p.stat().st_mode, p.read_bytes()) for p in paths}

@@ -4,25 +4,26 @@ import os
 import re
 import shlex
 import shutil
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from upsolve.core.text import read_text
 from upsolve.core.wording import printable, series
 from upsolve.running.languages import cache, cpp
-from upsolve.running.languages.copies import copy_sources, text_of, with_own_names
+from upsolve.running.languages.copies import copy_sources, with_own_names
 from upsolve.running.languages.table import Values, fill
 from upsolve.running.languages.toolchain import (
-    COMPILER_LIMITS,
     CompileError,
     Toolchain,
     ToolchainError,
+    Workshop,
     messages,
-    run_compiler,
 )
-from upsolve.running.runner import MB, Runner
+from upsolve.running.runs import Stop
 
 # Compilers read these, so they are part of a build's key.
 _VARIABLES = re.compile(
@@ -59,11 +60,19 @@ class Compiler:
     """A toolchain, with the flags and limits of one program."""
 
     def __init__(
-        self, tools: Toolchain, runner: Runner, values: Values, environment: Mapping[str, str]
+        self,
+        tools: Toolchain,
+        shop: Workshop,
+        values: Values,
+        environment: Mapping[str, str],
+        mends: bool,
     ) -> None:
+        """``mends`` allows headers and names that the source lacks to be supplied."""
+        self.mends = mends and tools.language.family == "c"
         self.tools = tools
         self.language = tools.language
-        self.runner = runner
+        self.shop = shop
+        self._reads: list[Path] = []  # A confined compiler may read these precompiled headers.
         self.values = values
         self.flags = list(values["flags"])
         self.environment = environment
@@ -72,13 +81,13 @@ class Compiler:
     def compile(self, sources: Sequence[Path]) -> Compiled:
         """Raise CompileError if the sources are at fault, and otherwise ToolchainError."""
         key = self._key(sources)
-        output = self.runner.new_folder()
+        output = self.shop.new_folder()
         if key and (facts := cache.load(key, output)):
             return Compiled(output, **facts)
         started = time.time_ns()
         files = sources
         if self.language.copy:
-            files = copy_sources(self.language, sources, self.runner.new_folder())
+            files = copy_sources(self.language, sources, self.shop.new_folder())
         attempt, notes = self._try_dialects(sources, files)
         warned = "warning" in attempt.messages.lower() and any(
             file.name in attempt.messages for file in files
@@ -99,18 +108,36 @@ class Compiler:
         if any(flag.startswith(unlisted) for flag in self.flags):
             return None
         contents = [(str(source), source.read_bytes()) for source in sources]
+        if sources[0].is_relative_to(scratch := self.shop.runner.folder):
+            # A copy is at a new path each time, so it goes by all the files that were copied.
+            top = scratch / sources[0].relative_to(scratch).parts[0]
+            top = top / sources[0].relative_to(top).parts[0] if top == self.shop.folder else top
+            copied = sorted(p for p in top.rglob("*") if p.is_file() and not p.is_symlink())
+            contents = [(os.path.relpath(p, top), p.read_bytes()) for p in (*sources, *copied)]
         # A header that was not there last time is in no list of the files that were read.
         headers = cpp.local_headers(sources) if self.language.family == "c" else ()
         folders = filter(os.path.isdir, (flag.removeprefix("-I") for flag in self.flags))
-        return cache.key_of(self._identity(), contents, headers, [*map(cache.stamp, folders)])
+        return cache.key_of(
+            self._identity(),
+            self.mends,
+            bool(self.shop.sandbox),
+            contents,
+            headers,
+            [*map(cache.stamp, folders)],
+        )
 
     def _files_read(self, attempt: _Attempt, files: Sequence[Path]) -> list[str]:
         read = [*attempt.dependencies]
         if self.language.family == "c":  # Each source's list overwrites the one before it.
             for file in files[:-1]:
                 read += self._attempt([file], attempt.standard, ["-E", *attempt.extra]).dependencies
-        own = str(self.runner.folder)
+        own = str(self.shop.runner.folder)
+        read = [os.path.realpath(path) if path.startswith(own) else path for path in read]
         return [p for p in read if not p.startswith(own) and os.path.basename(p) != _WRAPPER]
+
+    @property
+    def _is_gcc(self) -> bool:
+        return "Free Software Foundation" in self.tools.version
 
     def _identity(self) -> object:
         """Everything but the sources that decides what the compiler makes."""
@@ -120,7 +147,11 @@ class Compiler:
             cache.stamp(self.path),
             self.tools.version,
             self.flags,
-            [self.values[name] for name in ("memory", "stack") if name in str(self.tools.build)],
+            [
+                self.values[name]
+                for name in ("memory", "heap", "stack")
+                if name in str(self.tools.build)
+            ],
             os.getcwd() if any(not re.match("-[DOWfglm]|-std", f) for f in self.flags) else None,
             sorted(item for item in os.environ.items() if _VARIABLES.fullmatch(item[0])),
         )
@@ -129,15 +160,20 @@ class Compiler:
         self, sources: Sequence[Path], files: Sequence[Path]
     ) -> tuple[_Attempt, list[str]]:
         """The attempt that succeeded, and a sentence for each thing that it took."""
-        code = "\n".join(map(text_of, files))
-        attempts, notes, flags = self._try_standards(files, code), [], []
-        names = cpp.windows_names(code) if self.language.family == "c" else []
+        code = "\n".join(map(read_text, files))
+        notes, flags = [], []
+        if self.language.family == "c" and sys.platform == "darwin":
+            flags.append(cpp.MACOS_STACK)
+        if "c++" in self.tools.build and cpp.HEADER in code and not self._is_gcc:
+            flags += cpp.header_stand_in(self.shop.new_folder())
+        attempts = self._try_standards(files, code, flags)
+        names = cpp.windows_names(code) if self.mends else []
         if not attempts[-1].succeeded and any(name in attempts[0].messages for name in names):
-            flags = cpp.windows_flags(names, self.runner.new_folder())
+            flags += cpp.windows_flags(names, self.shop.new_folder())
             attempts = self._try_standards(files, code, flags)
             notes.append(f"The program was built with stand-ins for Windows' {series(names)}.")
         headers: list[str] = []
-        while self.language.family == "c" and not attempts[-1].succeeded:
+        while self.mends and not attempts[-1].succeeded:
             missing = cpp.missing_headers(attempts[0].messages, "c++" in self.tools.build)
             if missing <= {*headers}:
                 break
@@ -210,7 +246,7 @@ class Compiler:
 
     def _attempt(self, files: Sequence[Path], standard: str, extra: Sequence[str] = ()) -> _Attempt:
         """Run the compiler once. The words of ``extra`` go right before the sources."""
-        output, scratch = self.runner.new_folder(), self.runner.new_folder()
+        output, scratch = self.shop.new_folder(), self.shop.new_folder()
         listing = scratch / "dependencies.d"
         values = {
             **self.values,
@@ -221,27 +257,26 @@ class Compiler:
             "dependencies": str(listing),
         }
         environment = {**self.environment, "TMPDIR": str(scratch), "LANGUAGE": "en"}
-        if not cache.is_writable():  # Go cannot build without a cache of its own.
+        if self.shop.sandbox:
+            environment["XDG_CACHE_HOME"] = str(self.shop.folder)
+        elif not cache.is_writable():  # Go cannot build without a cache of its own.
             environment["XDG_CACHE_HOME"] = str(scratch)
-        run = run_compiler(self.runner, fill(self.tools.build, values), environment)
+        run = self.shop.run(fill(self.tools.build, values), environment, *self._reads)
         text, name = messages(run), os.path.basename(self.path)
-        if run.status == 0:
+        if run.ok:
+            for made in output.iterdir():  # A confined compiler cannot change a file's mode.
+                if not made.is_symlink():
+                    made.chmod(0o700)
             return _Attempt(True, text, output, standard, extra, _dependencies(listing))
-        if run.seconds >= COMPILER_LIMITS.seconds:
-            raise CompileError(f"{name} needs over {COMPILER_LIMITS.seconds} s for this source")
-        if run.memory >= COMPILER_LIMITS.memory:
-            raise CompileError(
-                f"{name} needs over {COMPILER_LIMITS.memory // MB} MB for this source"
-            )
-        if len(run.output) > COMPILER_LIMITS.output:
+        if run.stop in (Stop.CPU, Stop.MEMORY):
+            raise CompileError(f"{name} was stopped on this source: {run.ending}")
+        if run.stop == Stop.OUTPUT:
             return _Attempt(False, text[: 1 << 14], output, standard, extra)
         if run.status < 0 or run.status in (126, 127, 137, 143):
             cause = text.partition("\n")[0] or "it was killed, or it stalled"
             raise ToolchainError(printable(f"{name} did not finish: {cause}"))
         for line in text.splitlines():
-            if _MACHINE_TROUBLE.search(line) and not line.startswith(
-                " "
-            ):  # Quoted code is indented.
+            if _MACHINE_TROUBLE.search(line) and line[0] != " ":  # Quoted code is indented.
                 raise ToolchainError(printable(f"{name} did not finish: {line}"))
         return _Attempt(
             False, text or f"{name} failed with exit code {run.status}", output, standard, extra
@@ -265,9 +300,10 @@ class Compiler:
         """Raise ToolchainError unless a program that is known to be right compiles."""
         if self.language.minimal is None:
             return
-        source = self.runner.new_folder() / f"minimal{like.suffix}"
+        source = self.shop.new_folder() / f"minimal{like.suffix}"
         source.write_text(self.language.minimal + "\n", encoding="utf-8")
-        plain = Compiler(self.tools, self.runner, {**self.values, "main": "Main"}, self.environment)
+        values = {**self.values, "main": "Main"}
+        plain = Compiler(self.tools, self.shop, values, self.environment, mends=False)
         if not (attempt := plain._attempt([source], standard)).succeeded:
             flags = f" with {shlex.join(self.flags)}" if self.flags else ""
             cause = " ".join(attempt.messages.splitlines()[:2])
@@ -284,17 +320,17 @@ class Compiler:
             self.language.family == "c"
             and "c++" in self.tools.build
             and "{sources}" in self.tools.build
-            and "Free Software Foundation" in self.tools.version
-            and all(cpp.starts_with_header(text_of(file)) for file in files)
+            and self._is_gcc
+            and all(cpp.starts_with_header(read_text(file)) for file in files)
         ):
             return []
         key = cache.key_of(self._identity(), standard, cpp.HEADER)
-        stored, folder = cache.folder() / f"{key}.gch", self.runner.new_folder()
+        stored, folder = cache.folder() / f"{key}.gch", self.shop.new_folder()
         facts, stamp = cache.load(key, folder), cache.stamp(str(stored))
         if not (facts and stamp and facts["bytes"] == stamp[0]):
             if not (create and cache.is_writable()):
                 return []
-            started, wrapper = time.time_ns(), self.runner.new_folder() / _WRAPPER
+            started, wrapper = time.time_ns(), self.shop.new_folder() / _WRAPPER
             wrapper.write_text(f"#include <{cpp.HEADER}>\n")
             try:
                 attempt = self._attempt([wrapper], standard, ["-c", "-x", "c++-header"])
@@ -311,6 +347,7 @@ class Compiler:
         link = folder / f"{cpp.HEADER}.gch"
         link.parent.mkdir()
         link.symlink_to(stored)
+        self._reads.append(stored)
         return [f"-I{folder}", "-fpch-deps"]
 
 

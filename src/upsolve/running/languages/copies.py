@@ -4,18 +4,15 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from upsolve.core.text import read_text
 from upsolve.running.languages.table import Language
-
-
-def text_of(source: Path) -> str:
-    return source.read_text(encoding="utf-8-sig", errors="replace")
 
 
 def copy_sources(language: Language, sources: Sequence[Path], folder: Path) -> list[Path]:
     """The sources as plain UTF-8, under names that the compiler accepts."""
     copies: list[Path] = []
     for source in sources:
-        code = text_of(source)
+        code = read_text(source)
         # Go gives a meaning to an underscore in a name, and D wants an identifier.
         unfit = r"[^A-Za-z0-9]" if language.key == "go" else r"[^A-Za-z0-9_]"
         stem = re.sub(r"^(?![A-Za-z])", "p", re.sub(unfit, "", source.stem))

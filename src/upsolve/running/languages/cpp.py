@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from upsolve.running.languages.copies import text_of
+from upsolve.core.text import read_text
 
 SANITIZER_FLAGS = (
     "-g",
@@ -21,6 +21,14 @@ SANITIZER_ENVIRONMENT = {
 }
 
 HEADER = "bits/stdc++.h"
+# Only GCC's library has that header. Elsewhere, as on macOS, a list of these stands in for it.
+_STANDARD_HEADERS = """algorithm any array bit bitset cassert cctype cfloat charconv chrono
+    cinttypes climits cmath complex concepts cstdint cstdio cstdlib cstring ctime deque
+    forward_list fstream functional iomanip iostream iterator limits list map memory
+    numbers numeric optional queue random ranges regex set span sstream stack string string_view
+    thread tuple type_traits unordered_map unordered_set utility valarray variant vector"""
+# On macOS the stack's size is fixed by the linker, and this is the most that ARM64 allows.
+MACOS_STACK = "-Wl,-stack_size,0x20000000"
 
 # The patterns here are compiled on use, since that would otherwise slow down every start.
 
@@ -98,12 +106,22 @@ def starts_with_header(code: str) -> bool:
     return bool(re.match(_STARTS_WITH_HEADER, code))
 
 
+def header_stand_in(folder: Path) -> list[str]:
+    """Flags that find a bits/stdc++.h of our own in ``folder``, if the library has none."""
+    (folder / "bits").mkdir()
+    lines = (
+        f"#if __has_include(<{h}>)\n#include <{h}>\n#endif\n" for h in _STANDARD_HEADERS.split()
+    )
+    (folder / HEADER).write_text("".join(lines))
+    return ["-idirafter", str(folder)]
+
+
 def local_headers(sources: Sequence[Path]) -> list[bool]:
     """Which of the headers named in quotes are beside their source. A new one changes the build."""
     return [
         (source.parent / name).is_file()
         for source in sources
-        for name in re.findall(r'include[ \t(]*"([^"\n\0]{1,200})"', text_of(source))
+        for name in re.findall(r'include[ \t(]*"([^"\n\0]{1,200})"', read_text(source))
     ]
 
 

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from upsolve.core.text import read_text
 from upsolve.running.languages.toolchain import CompileError
 
 # The bytes after the tag of each kind of constant, from section 4.4 of the JVM specification.
@@ -28,7 +29,7 @@ def public_class(code: str) -> re.Match[str] | None:
 
 def entry_point(output: Path, source: Path) -> str:
     """Of the classes with a main method, the one that the main source most likely means."""
-    code = source.read_text(encoding="utf-8", errors="replace")
+    code = read_text(source)
     public = public_class(code)
     likely = [public[1] if public else "", source.stem, f"{source.stem.title()}Kt", "Main"]
 

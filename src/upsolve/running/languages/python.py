@@ -7,19 +7,18 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
+from upsolve.core.text import read_text
 from upsolve.core.wording import printable
-from upsolve.running.languages.copies import text_of
 from upsolve.running.languages.table import languages
 from upsolve.running.languages.toolchain import (
     CompileError,
     Toolchain,
     ToolchainError,
+    Workshop,
     find_toolchain,
     is_own_python,
     messages,
-    run_compiler,
 )
-from upsolve.running.runner import Runner
 
 # This runs under any Python, 2 or 3.
 _BAD_SYNTAX = 65
@@ -44,20 +43,20 @@ _OLD_SYNTAX = re.compile(
 _NEW_INPUT = re.compile(r"(?<![\w.])input\(\)\.(?:split|r?strip)\b")
 
 
-def choose_python(tools: Toolchain, source: Path, runner: Runner) -> tuple[Toolchain, list[str]]:
+def choose_python(tools: Toolchain, source: Path, shop: Workshop) -> tuple[Toolchain, list[str]]:
     """Python 3 or Python 2, whichever the source is written in, and a note if it is Python 2."""
-    code = text_of(source)
-    error = syntax_error(tools, source, runner)
+    code = read_text(source)
+    error = syntax_error(tools, source, shop)
     evidence = _python2_evidence(code, parses=not error)
     if evidence or (error and not _is_python3(code)):
         try:
-            old = find_toolchain(languages()["python2"], runner)
+            old = find_toolchain(languages()["python2"], shop.runner)
         except ToolchainError as missing:
             if evidence:
                 name = printable(source.name)
                 raise ToolchainError(f"{name} is Python 2, since {evidence}; {missing}") from None
         else:
-            if not (old_error := syntax_error(old, source, runner)):
+            if not (old_error := syntax_error(old, source, shop)):
                 evidence = evidence or "its syntax is not Python 3's"
                 return old, [f"The program ran under Python 2, since {evidence}."]
             if error and evidence and _line(old_error) >= _line(error):
@@ -67,7 +66,7 @@ def choose_python(tools: Toolchain, source: Path, runner: Runner) -> tuple[Toolc
     return tools, []
 
 
-def syntax_error(tools: Toolchain, source: Path, runner: Runner) -> str:
+def syntax_error(tools: Toolchain, source: Path, shop: Workshop) -> str:
     """The interpreter's complaint about the source, or the empty string."""
     if is_own_python(tools.path):
         try:
@@ -76,7 +75,8 @@ def syntax_error(tools: Toolchain, source: Path, runner: Runner) -> str:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return "".join(traceback.format_exception_only(error)).rstrip()
         return ""
-    run = run_compiler(runner, [tools.path, "-S", "-Wignore", "-c", _CHECK, str(source)], {})
+    shop.admit(tools)
+    run = shop.run([tools.path, "-S", "-Wignore", "-c", _CHECK, str(source)], {})
     if run.status not in (0, _BAD_SYNTAX):
         raise ToolchainError(printable(f"{tools.path} does not work: {messages(run)}"))
     return run.stderr.rstrip() if run.status else ""

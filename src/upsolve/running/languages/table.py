@@ -7,24 +7,25 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import platformdirs
 
 from upsolve.core.errors import InputError, unknown_name
-from upsolve.core.wording import printable, quote, series
+from upsolve.core.text import read_text
+from upsolve.core.wording import printable, quote
 
 Values = Mapping[str, str | Sequence[str]]  # These are what the placeholders stand for.
 
-_FAMILIES = ("c", "python", "java", "jvm")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _SEVERAL_WORDS = ("flags", "sources", "standard")
-_ALWAYS = ("command", "source", "sources", "flags", "program", "output", "memory", "stack")
+_SIZES = ("memory", "heap", "stack")
+_ALWAYS = ("command", "source", "sources", "flags", "program", "output", *_SIZES)
 _PLACEHOLDERS = {
     "build": (*_ALWAYS, "main", "standard", "scratch", "dependencies"),
     "run": (*_ALWAYS, "main"),
     "version": (),
-    "environment": ("memory", "stack"),
+    "environment": _SIZES,
 }
 
 
@@ -44,7 +45,9 @@ class Language(NamedTuple):
     copy: bool = False
     main: str = ""
     minimal: str | None = None
-    family: str = ""
+    family: Literal["", "c", "python", "java", "jvm"] = ""
+    overhead: int = 0
+    missing: str = ""
 
     def template(self, step: str, command: str) -> list[str]:
         """The words of ``build`` or ``run``, when ``command`` is the one that was found."""
@@ -81,7 +84,7 @@ def user_file() -> Path:
 def languages() -> dict[str, Language]:
     path = user_file()
     try:
-        return _table(path.read_bytes().decode("utf-8-sig", errors="replace"))
+        return _table(read_text(path))
     except (FileNotFoundError, NotADirectoryError):
         return _table("")
     except (OSError, tomllib.TOMLDecodeError, InputError) as error:
@@ -109,6 +112,7 @@ def language_of(path: Path) -> Language | None:
 @cache
 def _table(user_text: str) -> dict[str, Language]:
     rows = tomllib.loads(Path(__file__).with_name("builtin.toml").read_text(encoding="utf-8"))
+    shared = rows.pop("families")
     for key, changes in tomllib.loads(user_text).items():
         if not isinstance(changes, dict):
             raise InputError(f"{key} must stand under a language's heading, such as [cpp]")
@@ -119,37 +123,31 @@ def _table(user_text: str) -> dict[str, Language]:
                 row[field] = [x for x in row.get(field, ()) if x not in changes.get(field, ())]
         rows[key] = rows.get(key, {"name": key}) | changes
         _check_row(key, rows[key])
-    return {key: Language(key, **row) for key, row in rows.items()}
+    return {
+        key: Language(key, **shared.get(row.get("family"), {}) | row) for key, row in rows.items()
+    }
 
 
 def _check_field(place: str, field: str, value: Any) -> None:
-    if field not in Language._fields[1:]:
-        raise InputError(f"{place} is not a key; choose from {', '.join(Language._fields[1:])}")
-    if field == "copy":
-        if not isinstance(value, bool):
-            raise InputError(f"{place} must be true or false")
-    elif field in ("aliases", "extensions", "commands", "standards"):
-        if not isinstance(value, list) or not all(isinstance(x, str) and x for x in value):
-            raise InputError(f'{place} must be a list of strings, such as ["a", "b"]')
-        if field == "extensions" and not all(re.fullmatch(r"\.[^./]+", x) for x in value):
-            raise InputError(f'each of {place} must be a dot and a name, such as ".nim"')
-    elif isinstance(value, dict) and field in ("build", "run", "environment"):
-        for name, text in value.items():
-            _check_text(f"{place}.{name}", field, text)
-    elif field == "environment":
-        raise InputError(f'{place} must be a table, such as {{ NAME = "value" }}')
-    else:
-        _check_text(place, field, value)
+    from upsolve.core.settings import checked  # Only a user's own file pays for that import.
+
+    checked(Language, field, value, place)
+    if field == "extensions" and not all(re.fullmatch(r"\.[^./]+", x) for x in value):
+        raise InputError(f'each of {place} must be a dot and a name, such as ".nim"')
+    texts = (
+        {f"{place}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {place: value}
+    )
+    for name, text in texts.items():
+        if isinstance(text, str):
+            _check_text(name, field, text)
 
 
-def _check_text(place: str, field: str, text: Any) -> None:
-    if not isinstance(text, str) or "\0" in text:
-        raise InputError(f"{place} must be a string")
-    if field == "family" and text not in ("", *_FAMILIES):
-        raise InputError(f"{place} must be {series(_FAMILIES, 'or')}")
+def _check_text(place: str, field: str, text: str) -> None:
+    if "\0" in text:
+        raise InputError(f"{place} must not hold a zero byte")
     try:
-        if field == "main" and text and re.compile(text).groups != 1:
-            raise InputError("it must have exactly one group")
+        if field in ("main", "missing") and text and not re.compile(text).groups:
+            raise InputError("it must have a group")
         words = shlex.split(text) if field in ("build", "run", "version") else [text]
     except (ValueError, re.error) as error:
         raise InputError(f"cannot read {place}: {error}") from None

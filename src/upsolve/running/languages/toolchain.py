@@ -5,21 +5,28 @@ import re
 import shlex
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from upsolve.core.errors import InputError
+from upsolve.core.notes import Note
 from upsolve.core.wording import printable, series
 from upsolve.running.languages.table import Language
-from upsolve.running.runner import MB, Limits, Run, Runner
+from upsolve.running.runs import MB, Limits, Request, Run, Sandbox
+from upsolve.running.system.runner import Runner
 
 COMPILER_LIMITS = Limits(seconds=120, memory=4096 * MB)
 _VERSION_LIMITS = Limits(seconds=20, memory=4096 * MB)
 
 
 class CompileError(Exception):
-    """Holds the compiler's messages."""
+    """Holds the compiler's messages, and the notes on how the program was being built."""
+
+    def __init__(self, messages: str, notes: Sequence[Note] = ()) -> None:
+        super().__init__(messages)
+        self.notes = notes
 
 
 class ToolchainError(InputError):
@@ -63,7 +70,7 @@ def _first_working(language: Language, runner: Runner) -> tuple[str, str, str]:
             return name, path, ""
         question = [path, *(word.replace("\n", " ") for word in shlex.split(language.version))]
         try:
-            run = runner.run(question, b"", _VERSION_LIMITS, stderr_from_start=True)
+            run = runner.run(Request(question, _VERSION_LIMITS, folder=Path.cwd()))
             if run.status == 0:
                 return name, path, run.output.decode(errors="replace").strip() or run.stderr.strip()
             cause = messages(run).partition("\n")[0] or "it failed with no message"
@@ -112,13 +119,46 @@ def _missing(language: Language, names: Sequence[str], broken: str = "") -> Tool
     )
 
 
-def run_compiler(runner: Runner, command: Sequence[str], environment: Mapping[str, str]) -> Run:
-    try:
-        return runner.run(
-            command, b"", COMPILER_LIMITS, environment=environment, stderr_from_start=True
+class Workshop:
+    """Where one program is built. A confined compiler can write here and nowhere else."""
+
+    def __init__(self, runner: Runner, sandbox: Sandbox | None) -> None:
+        self.runner, self.sandbox = runner, sandbox
+        self.folder = runner.new_folder()
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.folder))
+
+    def admit(self, tools: Toolchain) -> None:
+        """Let the compiler, and then the program, read this toolchain."""
+        if self.sandbox:
+            words = [tools.path, *tools.build[:1], *tools.run[:1], *map(_which, ("cc", "java"))]
+            folders = (installation(word) for word in words if word and os.path.isabs(word))
+            self.sandbox = self.sandbox.reading(*dict.fromkeys(p for each in folders for p in each))
+
+    def run(self, command: Sequence[str], environment: Mapping[str, str], *reads: Path) -> Run:
+        sandbox = self.sandbox and self.sandbox.writing(self.folder).reading(*reads)
+        folder = None if sandbox else Path.cwd()  # The user's flags may hold relative paths.
+        request = Request(
+            command, COMPILER_LIMITS, b"", environment, folder=folder, sandbox=sandbox
         )
-    except InputError as error:
-        raise ToolchainError(str(error)) from None
+        try:
+            return self.runner.run(request._replace(stderr_from_start=True))
+        except InputError as error:
+            raise ToolchainError(str(error)) from None
+
+
+def installation(command: str) -> Iterator[Path]:
+    """The folders that a command needs. A prefix that holds other things gives only its parts."""
+    home = Path.home()
+    shared = {Path("/usr"), Path("/usr/local"), home / ".local", home / ".cargo"}
+    shared |= {home, *home.parents, Path.cwd(), *Path.cwd().parents}
+    for path in Path(command), Path(command).resolve():
+        prefix = path.parents[1] if path.parent.name in ("bin", "shims") else path.parent
+        parts = ("bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", path.name)
+        yield from (prefix / part for part in parts) if prefix in shared else [prefix]
+        if (path.parent / "rustup").exists():
+            yield Path(os.environ.get("RUSTUP_HOME") or home / ".rustup")
 
 
 def messages(run: Run) -> str:

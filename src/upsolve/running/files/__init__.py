@@ -1,1 +1,0 @@
-"""Programs that read and write named files, in place of standard input and output."""

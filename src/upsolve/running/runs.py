@@ -1,0 +1,120 @@
+"""The records that cross the boundary to the system: a request for a run, and what came of it."""
+
+import signal
+from collections.abc import Callable, Mapping, Sequence
+from enum import StrEnum, auto
+from pathlib import Path, PurePath, PurePosixPath
+from types import MappingProxyType
+from typing import NamedTuple
+
+MB = 1 << 20
+OUTPUT_LIMIT = 8 * MB
+
+# It runs in a forked process in place of a command. It takes the words, and returns an exit status.
+Call = Callable[[list[str]], int]
+
+
+class FolderName(PurePosixPath):
+    """A folder as a word of a command. It keeps its final slash, on which validators rely."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}/"
+
+
+class Limits(NamedTuple):
+    seconds: float  # of CPU
+    memory: int  # resident bytes
+    output: int = OUTPUT_LIMIT
+    waiting: float = 0  # It may spend this much longer asleep, as it must to wait for a partner.
+
+    @property
+    def wall_seconds(self) -> float:
+        """This stops a program that sleeps, or waits for something that never comes."""
+        return 1.5 * self.seconds + 0.5 + self.waiting
+
+
+class Sandbox(NamedTuple):
+    """What a confined process may reach, besides the system's programs and its private folder."""
+
+    readable: tuple[str, ...] = ()
+    writable: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()  # These stay out of reach even inside a readable folder.
+
+    def reading(self, *paths: Path | str) -> "Sandbox":
+        return self._replace(readable=(*self.readable, *map(str, paths)))
+
+    def writing(self, *paths: Path | str) -> "Sandbox":
+        return self._replace(writable=(*self.writable, *map(str, paths)))
+
+
+class Request(NamedTuple):
+    """One run. It has a private folder, which holds nothing but ``files`` when it starts."""
+
+    command: Sequence[str | PurePath]  # A word that is a path names a place in the private folder.
+    limits: Limits
+    input: bytes = b""
+    environment: Mapping[str, str] = MappingProxyType({})  # It adds to the user's own.
+    files: Mapping[str, bytes | Path | None] = MappingProxyType({})  # None makes a folder.
+    output_file: str | None = None  # This file is the output, in place of what is printed.
+    folder: Path | None = None  # It starts here, and not in the private folder.
+    sandbox: Sandbox | None = None
+    call: Call | None = None
+    warm: bool = False  # The command is `PYTHON -B SCRIPT ...`, and a kept interpreter may run it.
+    stderr_from_start: bool = False  # A long standard error keeps its start, and not its end.
+
+
+class Stop(StrEnum):
+    """Why a run ended. A limit that was passed counts even if the program then ended by itself."""
+
+    EXITED = auto()
+    SIGNALLED = auto()
+    CPU = auto()
+    WALL = auto()
+    MEMORY = auto()
+    OUTPUT = auto()
+    DEADLOCK = auto()  # It and its partner were each waiting for the other.
+
+
+class Run(NamedTuple):
+    stop: Stop
+    status: int  # the exit code, or minus the signal
+    limits: Limits
+    seconds: float
+    wall_seconds: float  # running or asleep, but not waiting for a core
+    memory: int
+    output: bytes  # cut one byte past the limit
+    stderr: str  # one of its ends, if it is long
+    long_stderr: str = ""  # more of it, to hold the whole trace of a crash
+    read_input: bool | None = None  # None if the file system does not record reading
+    read_files: Sequence[str] = ()  # These are among the request's files.
+    files: Mapping[str, bytes] = {}
+    ended: float = 0  # This is by the monotonic clock, and tells which of two ended first.
+
+    @property
+    def ok(self) -> bool:
+        return self.stop == Stop.EXITED and self.status == 0
+
+    @property
+    def timed_out(self) -> bool:
+        return self.stop in (Stop.CPU, Stop.WALL)
+
+    @property
+    def ending(self) -> str:
+        """A clause that says how it ended."""
+        match self.stop:
+            case Stop.EXITED:
+                return f"it exited with status {self.status}"
+            case Stop.SIGNALLED:
+                names, number = {each.value: each.name for each in signal.Signals}, -self.status
+                name = names.get(number, f"signal {number}")
+                return f"it was killed by {name} ({signal.strsignal(number)})"
+            case Stop.CPU:
+                return f"it used more than {self.limits.seconds:g} s of CPU time"
+            case Stop.WALL:
+                return f"it was asleep or waiting, and not done in {self.limits.wall_seconds:g} s"
+            case Stop.MEMORY:
+                return f"it used more than {self.limits.memory // MB} MB of memory"
+            case Stop.OUTPUT:
+                return f"it wrote more than {self.limits.output / MB:.0f} MB"
+            case Stop.DEADLOCK:
+                return "it and its partner were each waiting for the other"

@@ -1,0 +1,71 @@
+"""What the boundary to the system offers besides a plain run: pairs, files and a warm Python."""
+
+import sys
+
+import pytest
+
+from upsolve.running.programs import Program
+from upsolve.running.runs import MB, Limits, Request, Stop
+from upsolve.running.system.runner import Runner
+
+LIMITS = Limits(60, 400 * MB)
+
+
+@pytest.fixture
+def runner():
+    with Runner() as runner:
+        yield runner
+
+
+def shell(script, **fields):
+    return Request(["/bin/sh", "-c", script], LIMITS, **fields)
+
+
+def test_joined_programs_talk_and_it_is_known_which_ended_first(runner):
+    asks, answers = runner.run_joined(
+        shell("echo 20; read n; exit $n"), shell("read n; echo $((n + 1)); cat")
+    )
+    assert (asks.status, answers.status, asks.ended < answers.ended) == (21, 0, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
+def test_two_that_wait_for_each_other_are_stopped_and_a_slow_one_is_not(runner):
+    assert [r.stop for r in runner.run_joined(shell("cat"), shell("cat"))] == [Stop.DEADLOCK] * 2
+    assert all(run.ok for run in runner.run_joined(shell("sleep 1.2; echo"), shell("read n")))
+
+
+def test_files_go_in_and_come_back_and_the_next_run_sees_none(runner):
+    run = runner.run(shell("cat a/x > ../y", files={"a/x": b"1", "unread": b"2"}))
+    assert (run.files, run.read_files) == ({"../y": b"1"}, ["a/x"])
+    assert runner.run(shell("ls -A . ..")).output.split() == [b".:", b"..:", b"work"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import sys; print(__name__, sys.argv[1:], sys.stdin.read(), sys.path[0] in __file__)",
+        "import math; math.seen = getattr(math, 'seen', 0) + 1; print(math.seen)",
+        "import random; random.seed(5); print(random.random())",
+        "import string; print(string.MINE)",
+        "import atexit; atexit.register(print, 'last'); exit(3)",
+        "import threading; threading.Timer(0.05, print, ['late']).start()",
+        "out = open(1, 'w'); out.write('never closed')",
+        "def f(n):\n try: return f(n + 1)\n except RecursionError: return n // 100\nprint(f(50))",
+        "print('é'); 1 // 0",
+        "import sys; sys.exit('message')",
+    ],
+)
+def test_a_warm_interpreter_behaves_as_a_fresh_one(runner, tmp_path, code):
+    (tmp_path / "string.py").write_text("MINE = 1")
+    (script := tmp_path / "a.py").write_text(code)
+    program = Program(script, runner)
+    runs = [program.run(b"in", LIMITS, ["7"], warm=warm) for warm in (False, True, True)]
+    assert len({(run.status, run.output, run.stderr) for run in runs}) == 1
+
+
+def test_warm_runs_share_a_parent_but_no_random_numbers(runner, tmp_path):
+    (script := tmp_path / "a.py").write_text(
+        "import sys; print('heapq' in sys.modules); import random; print(random.random())"
+    )
+    first, second = (Program(script, runner).run(b"", LIMITS, warm=True).output for _ in "12")
+    assert (first.split()[0], first != second) == (b"True", True)
