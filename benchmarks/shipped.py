@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from upsolve.core.solutions import solutions
+from upsolve.problems.builtin.solutions import solutions
 
 
 @cache

@@ -7,6 +7,7 @@ from runpy import run_path
 
 import pytest
 
+from benchmarks.shipped import written_solutions
 from tests.support import check_answer
 from upsolve.committee import Department, solve, tie_curve
 from upsolve.committee.judging import CONTEST

@@ -138,7 +138,7 @@ def test_a_real_slow_program_gets_growth_and_a_forecast_in_json(tmp_path):
     result = json.loads(done.stdout)
     assert [(s["name"], s["verdict"]) for s in result["sets"]] == [("large", "TLE")]
     example = result["counterexample"]
-    assert example["input"].startswith("1\n")
+    assert example.get("slow_case", example["input"]).startswith("1\n")
     assert {"size", "seconds"} <= set(example["growth"][0])
     assert "estimate" in example["forecast"]
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from upsolve.core.contest import Contest
-from upsolve.core.solutions import solutions
 from upsolve.export import validators
 from upsolve.export.formats import FORMATS, Package, group_name
 from upsolve.judging import Session
 from upsolve.problems.builtin.problem import PuzzleProblem
+from upsolve.problems.builtin.solutions import solutions
 from upsolve.problems.interface import Group, Problem
 from upsolve.report.teaching import statement_html, statement_latex
 

@@ -5,8 +5,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from upsolve.core.errors import InputError, unknown_name
-from upsolve.core.solutions import solutions
 from upsolve.core.wording import printable
+from upsolve.problems.builtin.solutions import solutions
 from upsolve.report.documents import sample_files
 from upsolve.report.teaching import statement, statement_html
 
