@@ -45,6 +45,35 @@ def test_a_helper_that_opens_files_leaves_the_users_own_alone(tmp_path):
     assert (tmp_path / "output.txt").read_text() == "x"
 
 
+@pytest.mark.parametrize(
+    "place", ["'HERE/output.txt'", "os.path.dirname(__file__) + '/output.txt'"]
+)
+def test_a_helper_that_names_the_users_folder_leaves_it_alone_too(tmp_path, place):
+    helper = f"import os, sys; sys.stdout = open({place}, 'w')".replace("HERE", str(tmp_path))
+    write(tmp_path, {"io2.py": helper, "output.txt": "x"})
+    assert judge("t", program("a.py", f"import io2\n{SUM}")).ok
+    assert (tmp_path / "output.txt").read_text() == "x"
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "print(end='HOME' * 0)  # open('input.txt')",
+        "import sys; sys.stdin, sys.stdout = open('trace.in'), open('trace.out', 'w')",
+        "import os; os.path.exists('flag.txt') and print('debug')",
+        "import os\nfor _ in range(1500): os.mkdir('d'); os.chdir('d')",
+    ],
+)
+def test_these_habits_do_not_spoil_a_right_program(start):
+    program("flag.txt", "")
+    assert judge("t", program("a.py", f"{start}\n{SUM}")).ok
+
+
+def test_a_packages_relative_tolerance_of_one_or_more_is_refused(tmp_path):
+    with pytest.raises(InputError, match="must be below 1"):
+        judge(package(tmp_path / "p", "validator_flags: float_tolerance 1e6"))
+
+
 def test_a_file_that_only_turns_on_debugging_is_not_supplied():
     code = "import os, sys\nif os.path.exists('in.txt'): sys.stdin = open('in.txt'); print('debug')"
     assert judge("t", program("a.py", f"{code}\n{SUM}")).ok
@@ -92,6 +121,7 @@ def test_a_source_is_built_by_its_language_if_its_first_line_cannot_run():
         "int(a[0]); print(int(a == b))",  # As in CMS, it trusts its second file.
         "print('points', 100 * (a == b), file=sys.stderr); sys.exit(7)",
         "print('points', 2 + (a == b), file=sys.stderr); sys.exit(7)",
+        "assert b[0].isdigit(); print(int(a == b))",
         "print(1); sys.exit(a != b)",
     ],
 )
@@ -109,6 +139,9 @@ def test_each_convention_of_checkers_tells_right_from_wrong(checker):
         ("print('OK' if int(a[0]) == int(b[0]) else 'WA')", "4"),
         ("print(100 * (a == b))", "4"),
         ("print(1)", "4"),
+        ("sys.exit(len(a) != len(b))", "4"),
+        ("assert a[0].isdigit(); print('OK' if a == b else 'WA')", "4"),
+        ("print(int(int(a[0]) >= int(b[0])))", "1"),  # It prints a score, but not in CMS's order.
         ("sys.exit(any(x != y for x, y in zip(a, b)))", ""),
     ],
 )
@@ -210,6 +243,7 @@ def test_on_macos_cpp_gets_a_large_stack_and_a_header_that_its_library_lacks(tmp
     ("name", "code", "included"),
     [
         ("f.py", "def f(): return 1", {"python3/main.py": "import f; print(f.f())"}),
+        ("a.py", "def f(): return 1", {"python3/main.py": "import sys, n; print(n.f())"}),
         ("a.py", "import n; print(n.N)", {"default/n.py": "N = 1"}),
         ("main.c", "int f() { return 1; }", {"c/main.c": 'int main() { printf("%d", f()); }'}),
     ],

@@ -46,10 +46,10 @@ def script(home, code):
 @pytest.mark.parametrize(
     ("code", "note"),
     [
-        ("print(add(open('A-large.in')), file=open('A-large.out', 'w'))", "to A-large.out"),
+        ("print(add(open('A-large.in')), file=open('A-large.out', 'w'))", "from A-large.out"),
         ("print(add(open('data.txt')))", "its input in data.txt."),
-        ("print(add(sys.stdin), file=open('data.txt', 'a'))", "where it wrote its output to data"),
-        ("def go(n): return open(n, 'x')\nprint(add(sys.stdin), file=go('b.txt'))", "to b.txt"),
+        ("print(add(sys.stdin), file=open('data.txt', 'a'))", "taken from data"),
+        ("def go(n): return open(n, 'x')\nprint(add(sys.stdin), file=go('b.txt'))", "from b.txt"),
         ("print(add(open('../A-large.in')), file=open('../A-large.out', 'w'))", "in ../A-large"),
         ("print(add(open('HOME/A-large.in')), file=open('HOME/A-large.out', 'w'))", "A-large.in"),
         ("os.chdir('HOME/')\nprint(add(open('A-large.in')))", "A-large.in"),
@@ -57,15 +57,15 @@ def script(home, code):
         ("print(add(open(os.environ['PWD'] + '/A-large.in')))", "in A-large.in"),
         ("print(add(open(os.path.join('a', 'b', chr(120) + '.in'))))", "in a/b/x.in"),
         ("print(add(open('in.txt') if os.path.exists('in.txt') else sys.stdin))", ""),
-        ("print(add(sys.stdin), file=open('out/1.out', 'w'))", "to out/1.out"),
+        ("print(add(sys.stdin), file=open('out/1.out', 'w'))", "from out/1.out"),
         ("open('debug.log', 'w').write('x' * 2**21); print(add(sys.stdin))", ""),
         ("print(add(open('zero.txt')) + add(sys.stdin))", "read a copy of your zero.txt"),
         ("print(add(open('A-large.in'))); input()", "in A-large.in"),
         ("os.chdir('sub'); print(add(open('b.in')))", "in sub/b.in"),
         ("print(add(open(sys.argv[1])))", "given as its argument"),
-        ("print(add(open(sys.argv[1])), file=open(sys.argv[2], 'w'))", "to output.out"),
+        ("print(add(open(sys.argv[1])), file=open(sys.argv[2], 'w'))", "from output.out"),
         ("print(add(open(sys.argv[1]) if sys.argv[1:] else sys.stdin))", ""),
-        ("print(add(sys.stdin), file=open(os.environ['OUTPUT_PATH'], 'w'))", "to output.txt"),
+        ("print(add(sys.stdin), file=open(os.environ['OUTPUT_PATH'], 'w'))", "from output.txt"),
     ],
 )
 def test_its_input_and_output_are_found(home, code, note):

@@ -23,6 +23,7 @@ from upsolve.running.programs import Given, Program
 from upsolve.running.runs import Limits, Sandbox
 from upsolve.running.system.runner import Runner
 
+_DENIED = re.compile("(?i)permission denied|operation not permitted")
 _IN_GOOGLES_ARCHIVE = {"small": "subtask1", "large": "subtask2"}
 
 
@@ -172,4 +173,7 @@ class Session:
         if trial.failure:
             verdict = trial.failure.verdict
             example = trial.counterexample(trial.failure) if diagnose else None
-        return judgement(verdict, program.notes, sets=tuple(trial.results), counterexample=example)
+        notes = [*program.notes]
+        if program.setup.sandbox and trial.failure and _DENIED.search(trial.failure.run.stderr):
+            notes.append(Note(Topic.FILES, "The program tried something that confinement forbids."))
+        return judgement(verdict, notes, sets=tuple(trial.results), counterexample=example)

@@ -149,7 +149,7 @@ def _require_installed(language: Language, errors: str) -> None:
     if language.missing and (found := re.search(language.missing, errors)):
         name = printable(next(filter(None, found.groups())))
         raise ToolchainError(
-            f"the program needs {name}, which this machine's {language.name} lacks"
+            f"the program needs {name}, which is not beside it, nor installed for {language.name}"
         )
 
 

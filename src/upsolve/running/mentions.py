@@ -25,7 +25,7 @@ _LOADS_CODE = r"\b(include|import|require\w*|use lib|sys\.path)\b"
 _PLACEHOLDER = r"[$#]?\{[^{}]*\}|\$\w+|%\d*[sdcv]"
 _ABSOLUTE = r"(~/|/(?!(dev|proc|sys|usr|etc|bin|lib)/))\w"
 _OWN_PLACE = r"__(file|FILE|dirname|filename|dir|DIR)|(argv|sys\.path)\[0\]"
-_HOME = r"""["'](HOME|user\.home)["']|user\(["']~["']|\b(Path\.home|homedir)\("""
+_HOME = r"""(?i:env\w*|get\w*)\W{1,3}(HOME|user\.home)\b|user\(["']~|\b(Path\.home|homedir)\("""
 
 
 def _has_word(name: str, words: str) -> bool:
@@ -33,7 +33,9 @@ def _has_word(name: str, words: str) -> bool:
 
 
 def is_log(name: str) -> bool:
-    return _has_word(name, r"log|\w*debug\w*|dbg|(std)?err|errors?|trace|pyc")
+    return not name.endswith(".in") and _has_word(
+        name, r"log|\w*debug\w*|dbg|(std)?err|errors?|trace|pyc"
+    )
 
 
 def is_output(name: str) -> bool:
@@ -59,9 +61,9 @@ class Mentions(NamedTuple):
 
 def in_sources(sources: Sequence[Path]) -> Mentions:
     """Read the sources, and the modules and headers beside them that they use."""
-    lines = [line for path in _with_helpers(sources) for line in read_text(path).splitlines()]
-    loading = "\n".join(line for line in lines if "sys.path." in line)
-    code = "\n".join(line for line in lines if not _only_loads_code(line))
+    parts = [part for path in with_helpers(sources) for part in _statements(read_text(path))]
+    loading = "".join(part for part in parts if "sys.path." in part)
+    code = "".join(part for part in parts if not _only_loads_code(part))
     code = re.sub(r'" ?\+ ?"(?=[\w.-])', "", code)  # Two strings that are added count as one.
     strings = _strings(code)
     opened = [name.replace("\\\\", "\\") for name in re.findall(_OPENED, code)] if strings else []
@@ -116,8 +118,9 @@ def with_relative_paths(code: str) -> str:
             return f"{string[0][0]}./{string[0][1:].removeprefix('/')}"
         return string[0]
 
-    lines = code.splitlines(keepends=True)
-    return "".join(x if _only_loads_code(x) else re.sub(_STRING, moved, x) for x in lines)
+    return "".join(
+        x if _only_loads_code(x) else re.sub(_STRING, moved, x) for x in _statements(code)
+    )
 
 
 def _is_data(name: str) -> bool:
@@ -126,6 +129,10 @@ def _is_data(name: str) -> bool:
 
 def _finds(pattern: str, code: str) -> bool:
     return bool(re.search(pattern, code))
+
+
+def _statements(code: str) -> list[str]:
+    return re.split(r"(?<=[;\n])", code)
 
 
 def _only_loads_code(line: str) -> bool:
@@ -156,11 +163,22 @@ def _joined(files: list[str], strings: list[str], code: str) -> Iterator[str]:
     yield from (os.path.normpath(name) for name in names + inside if 0 < len(name.encode()) < 250)
 
 
-def _with_helpers(sources: Sequence[Path]) -> Iterator[Path]:
-    pattern = r'(?m)^\s*(?:(?:import|from)[ \t]+([\w, ]+)|#\s*include\s*"([\w./-]+)")'
-    for source in sources:
-        yield source
-        for modules, header in re.findall(pattern, read_text(source)):
-            names = [header] if header else [w + source.suffix for w in re.findall(r"\w+", modules)]
-            helpers = (source.parent / name for name in names)
-            yield from (p for p in helpers if os.path.isfile(p) and p.stat().st_size < 1 << 16)
+def loaded_names(source: Path) -> list[str]:
+    """The files that it would load, if its modules and quoted headers lay beside it."""
+    pattern = r'(?m)(?:^|;)\s*(?:import[ \t]+([\w, ]+)|from[ \t]+(\w+)|#\s*include\s*"([\w./-]+)")'
+    return [
+        header or module.split()[0] + source.suffix
+        for modules, package, header in re.findall(pattern, read_text(source))
+        for module in (modules or package or header).split(",")
+        if module.strip()
+    ]
+
+
+def with_helpers(sources: Sequence[Path]) -> list[Path]:
+    """The sources, and the small modules and headers beside them that they use."""
+    found = list(sources)
+    for source in found:
+        for helper in (Path(os.path.normpath(source.parent / n)) for n in loaded_names(source)):
+            if helper not in found and os.path.isfile(helper) and helper.stat().st_size < 1 << 16:
+                found.append(helper)
+    return found

@@ -72,18 +72,21 @@ class NamedFiles:
         plan, actions = self.plan, []
         if plan.inputs and (self.is_settled or len(plan.inputs) == 1):
             given = " (given as its argument)" if plan.arguments else ""
-            actions.append(f"had its input in {some(plan.inputs, len(plan.inputs), 3)}{given}")
+            actions.append(
+                f"was given its input in {some(plan.inputs, len(plan.inputs), 3)}{given}"
+            )
         if self._tables_read:
             actions.append(f"read a copy of your {series(self._tables_read)}")
         if plan.output:
-            actions.append(f"wrote its output to {plan.output}")
+            actions.append(f"had its output taken from {plan.output}")
         text = f"The program ran in a private folder, where it {' and '.join(actions)}."
         return [Note(Topic.FILES, printable(text))] if actions else []
 
     def run(self, attempt: Attempt, limits: Limits, has_input: bool) -> Run:
         run = attempt(self.plan, limits)
-        if not self.is_settled:
+        if not self._setup.strict:
             run = self._supply_missing(run, attempt, limits)
+        if not self.is_settled:
             if self._setup.is_solution:
                 run = self._settle_input(run, attempt, limits) if has_input else run
                 run = self._settle_output(run, attempt, limits, has_input)
@@ -136,7 +139,9 @@ class NamedFiles:
         # A name that it did not read may be that of a file which it writes, or only looks for.
         unseen = run.read_input is None
         read = [n for n in plan.inputs if n in run.read_files or (unseen and n not in run.files)]
-        tables = {name: path for name, path in plan.tables.items() if name not in run.files}
+        tables = {
+            name: path for name, path in plan.tables.items() if name in run.read_files or unseen
+        }
         self.plan = plan._replace(inputs=plan.inputs if named else tuple(read), tables=tables)
         return run if self.plan == plan or run.timed_out else attempt(self.plan, limits)
 
@@ -144,8 +149,11 @@ class NamedFiles:
         if not (run.ok or any(len(text) > limits.output for text in run.files.values())):
             return run
         if not (self.plan.output or run.output.strip()):
+            inputs = {os.path.splitext(name)[0] for name in self.plan.inputs}
             written = [
-                name for name, text in run.files.items() if text.strip() and not is_log(name)
+                name
+                for name, text in run.files.items()
+                if text.strip() and (name.removesuffix(".out") in inputs or not is_log(name))
             ]
             if len(written) > 1:
                 names = printable(some(written, len(written)))

@@ -15,7 +15,7 @@ from upsolve.core.notes import Note
 from upsolve.core.wording import printable
 from upsolve.running.building import Build, build, is_source, missing_interpreter
 from upsolve.running.functions import Function, with_returned_output
-from upsolve.running.mentions import Mentions, in_executable, in_sources
+from upsolve.running.mentions import Mentions, in_executable, in_sources, with_helpers
 from upsolve.running.named_files import NamedFiles, Plan
 from upsolve.running.runs import Limits, Request, Run, Stop
 from upsolve.running.setup import Setup
@@ -79,7 +79,7 @@ class Program:
         files: dict[str, bytes | Path | None] = {}
         if script := self._script_to_copy:
             command[command.index(str(script))] = PurePath(script.name)
-            files[script.name] = script
+            files = {p.name: p for p in with_helpers([script]) if p.parent == script.parent}
         folder = self.setup.folder or (Path.cwd() if self._is_command else None)
         return Request(
             command,

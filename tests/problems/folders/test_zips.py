@@ -8,7 +8,7 @@ from upsolve.core.errors import InputError
 from upsolve.problems.folders import zips
 
 PACKAGE = {
-    "problem.yaml": "validator_flags: float_tolerance 1",
+    "problem.yaml": "validator_flags: float_absolute_tolerance 1",
     **pairs("data/secret/1", input="2"),
 }
 

@@ -33,8 +33,8 @@ class HandIn(NamedTuple):
 def copy(student: Path, place: Path) -> HandIn:
     """Copy a hand-in before anything runs. No link out of it is followed."""
     home, refused, room = student.resolve(), [], _MOST_MB << 20
-    if student.is_symlink() and home.is_relative_to(student.parent.resolve()):
-        return HandIn(student, place, ["the folder is a link to other work of the class"])
+    if student.is_symlink():
+        return HandIn(student, place, ["the folder is a link, which is not followed"])
     pending = [student]
     for folder in pending:
         for entry in _entries(folder):

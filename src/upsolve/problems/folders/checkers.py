@@ -7,6 +7,7 @@ make every verdict AC.
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -80,7 +81,8 @@ class UsersChecker(Checker):
             self._try_out(test)
         score, reason = self._score(test, output)
         if score is None and not reason:
-            if not output.strip() and test.answer.strip():
+            words, right = output.split(None, 1000), test.answer.split(None, 1000)
+            if len(words) < len(right) and words == right[: len(words)]:  # It stops short.
                 raise self._passes(output, test)
             return _checked(None)
         # A crash exits with status 1 just as a rejection does, and only the right answer shows
@@ -91,28 +93,28 @@ class UsersChecker(Checker):
         return _checked(reason and f"the checker rejects it: {reason}")
 
     def _try_out(self, test: Test) -> None:
-        wrong = [_JUNK, _scrambled(test.answer)] if test.answer.strip() else [_JUNK]
-        if not self.tool.is_function and _printed_score(self._run(test, test.answer)) == 1:
+        wrong, near = _wrong_outputs(test.answer), _changed(test.answer, by_one=True)
+        right = self._run(test, test.answer)
+        if not self.tool.is_function and _printed_score(right) == 1:
             self._prints_score = True
-            scores = (_printed_score(self._run(test, output)) for output in wrong)
+            scores = (_printed_score(self._run(test, output)) for output in (*wrong, near))
             self._prints_score = any(score is not None and score < 1 for score in scores)
         if self._prints_score:
             text = "The checker prints a score, so it is run as CMS would: INPUT ANSWER OUTPUT."
             self._notes.append(Note(Topic.TOOLS, text))
         full = self._full_score(test) if test.answer.strip() else None
-        passed = []
         for output in wrong:
             try:
                 score, reason = self._score(test, output)
-            except ToolError:
+            except ToolError:  # A crash on a wrong output gives no false verdict.
                 continue
             if not reason if score is None else score >= (full or 1):
-                passed.append(output)
-            elif not re.match(r"(?!Assertion)\S*(Error|Exception)\b", reason):  # It did not crash.
-                passed = []
-                break
-        if passed:
-            raise self._passes(passed[0], test)
+                raise self._passes(output, test)
+        if full is None and not self.tool.is_function and test.answer.strip():
+            # The near miss may be right too, but then the checker would not call it something else.
+            other = self._run(test, near)
+            if other.ok and other.output.split()[:1] != right.output.split()[:1]:
+                raise self._passes(near, test)
         self._is_tried = True
 
     def _passes(self, output: bytes, test: Test) -> ToolError:
@@ -167,15 +169,14 @@ class OutputValidators(Checker):
     def _try_out(self, test: Test, rules: Rules) -> None:
         """The format lets an answer file hold anything, so only wrong outputs are tried."""
         tool = next(self._ways(self._paths[0]))
-        try:
-            wrong = _JUNK, _scrambled(test.answer), b""
-            rejects = any(
-                self._objection(p, test, out, rules) for out in wrong for p in self._paths
-            )
-        except ToolError:  # A crash on junk gives no false verdict.
-            rejects = True
-        if not rejects:
-            raise ToolError(_passes_anything(tool, _JUNK, test))
+        passed = {}
+        for output in (*_wrong_outputs(test.answer), _changed(test.answer, by_one=True), b""):
+            with suppress(ToolError):  # A crash is neither a pass nor a rejection.
+                passed[output] = not any(
+                    self._objection(p, test, output, rules) for p in self._paths
+                )
+        if passed and all(passed.values()):
+            raise ToolError(_passes_anything(tool, next(iter(passed)), test))
         self._is_tried = True
 
     def _ways(self, path: Path) -> Iterator[Tool]:
@@ -199,16 +200,24 @@ class OutputValidators(Checker):
         raise ToolError(f"{failures[0]}; it must exit with {_ACCEPTED} or {_WRONG}")
 
 
-def _scrambled(answer: bytes) -> bytes:
-    r"""A wrong output in the shape of the answer, which a checker can read without a crash.
+def _wrong_outputs(answer: bytes) -> list[bytes]:
+    """Plainly wrong ones. Any word may be right, so the answer's shape serves only with numbers."""
+    has_numbers = re.search(rb"(?<!\S)-?[\d.]+(?!\S)", answer)
+    return [_JUNK, _changed(answer, by_one=False)] if has_numbers else [_JUNK]
 
-    >>> _scrambled(b"Case #1: YES\n3 0.5\n")
-    b'Case #1: zqxj\n-918273645 -918273645\n'
+
+def _changed(answer: bytes, by_one: bool) -> bytes:
+    r"""An output in the shape of the answer, which a checker can read without a crash.
+
+    >>> _changed(b"Case #1: YES 3", by_one=False), _changed(b"3 0.5", by_one=True)
+    (b'Case #1: zqxj -918273645546372819', b'4 1.5')
     """
 
     def wrong(word: re.Match[bytes]) -> bytes:
-        is_number = re.fullmatch(_NUMBER.encode(), word[0])
-        return word[0] if word[1] else b"-918273645" if is_number else b"zqxj"
+        if word[1] or not re.fullmatch(_NUMBER.encode(), word[0]):
+            return word[1] or b"zqxj"
+        near = re.sub(rb"\d{1,18}", lambda digits: b"%d" % (int(digits[0]) + 1), word[0], count=1)
+        return near if by_one else b"-918273645546372819"
 
     return re.sub(rb"(Case #\d+:)|\S+", wrong, answer)
 

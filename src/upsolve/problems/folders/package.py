@@ -189,6 +189,8 @@ class _Package:
                 comparison = comparison if self._output_validators else Comparison.of(flags)
             except InputError as error:
                 raise source.error(key, error.cause) from None
+            if (comparison.relative or 0) >= 1:
+                raise source.error(key, "a relative tolerance must be below 1, or 0 would pass")
         return Rules(
             comparison=replace(comparison, exact_integers=self._is_archive),
             output_arguments=flags,

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import subprocess
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,7 +14,17 @@ from upsolve.running.runs import MB
 _DEPTH = 3  # A name such as ../../a.in stays inside.
 _UNTOUCHED = (0, 1)  # A file gets these times, so that a later read or write shows in them.
 _MOST_FILES = 64
+_MOST_LEVELS = 20
 _MOST_BYTES = 64 * MB  # No further file is returned once this much has been.
+
+
+def remove(folder: str) -> None:
+    """Delete a folder, however deep a program has made it and whatever modes it has set."""
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if os.path.isdir(folder) and not os.path.islink(folder):
+        for command in ["/bin/chmod", "-R", "u+rwx", folder], ["/bin/rm", "-rf", folder]:
+            subprocess.run(command, stderr=subprocess.DEVNULL)
 
 
 class PrivateFolder:
@@ -66,9 +77,9 @@ class PrivateFolder:
             return [], {}
         read: list[str] = []
         written: dict[str, bytes] = {}
-        for top, _, names in os.walk(
-            self.root
-        ):  # No link is followed, since it could lead anywhere.
+        for top, folders, names in os.walk(self.root):  # It follows no link, which could lead out.
+            if top.count("/") > self.path.count("/") + _MOST_LEVELS:
+                folders.clear()
             for path in sorted(os.path.join(top, name) for name in names):
                 name = os.path.relpath(path, self.path)
                 with suppress(OSError):
@@ -82,11 +93,11 @@ class PrivateFolder:
                     ):
                         with open(path, "rb") as file:
                             written[name] = file.read(min(most, status.st_size))
-        shutil.rmtree(self._levels[1], ignore_errors=True)
+        remove(self._levels[1])
         with suppress(OSError):
             os.makedirs(self.path)
         if not self._is_empty():
-            shutil.rmtree(self.root, ignore_errors=True)
+            remove(self.root)
             self._renew()
         return read, written
 

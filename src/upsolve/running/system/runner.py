@@ -17,7 +17,7 @@ import upsolve
 from upsolve.core.errors import InputError, InternalError, UpsolveError
 from upsolve.core.wording import printable
 from upsolve.running.runs import Call, Request, Run, Stop
-from upsolve.running.system.private import PrivateFolder
+from upsolve.running.system.private import PrivateFolder, remove
 
 if os.name == "posix":
     from upsolve.running.system import launcher, processes
@@ -74,8 +74,7 @@ class Runner:
     def __enter__(self) -> Self:
         if os.name != "posix":
             raise UpsolveError("running programs needs a POSIX system: Linux, macOS or WSL")
-        self._scratch = tempfile.TemporaryDirectory(prefix="upsolve-", ignore_cleanup_errors=True)
-        self.folder = Path(self._scratch.name).resolve()
+        self.folder = Path(tempfile.mkdtemp(prefix="upsolve-")).resolve()
         # The keys start with the process that owns the value, and with its seat in a joined pair.
         self._launchers: dict[tuple[int, int, Hashable], _Launcher | None] = {}
         self._folders: dict[tuple[int, int], PrivateFolder] = {}
@@ -83,7 +82,7 @@ class Runner:
 
     def __exit__(self, *_: object) -> None:
         self._stop_launchers()
-        self._scratch.cleanup()
+        remove(str(self.folder))
 
     @cached_property
     def _environment(self) -> dict[str, str]:
