@@ -67,7 +67,7 @@ def test_java_starts_the_class_with_a_real_main(desk):
     built = desk.build("a.java", memory_mb=200)
     assert desk.run(built).output == b"1\n"
     assert built.notes == ("The program was built together with Util.java.",)
-    assert "-Xmx160m" in built.command
+    assert "-Xmx152m" in built.command
 
 
 def test_javas_stack_trace_names_the_users_file(desk):

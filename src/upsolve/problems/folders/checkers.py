@@ -170,7 +170,8 @@ class OutputValidators(Checker):
         """The format lets an answer file hold anything, so only wrong outputs are tried."""
         tool = next(self._ways(self._paths[0]))
         passed = {}
-        for output in (*_wrong_outputs(test.answer), _changed(test.answer, by_one=True), b""):
+        wrong, near = _wrong_outputs(test.answer), _changed(test.answer, by_one=True)
+        for output in (*wrong, wrong[-1].replace(b"-", b""), near, b""):
             with suppress(ToolError):  # A crash is neither a pass nor a rejection.
                 passed[output] = not any(
                     self._objection(p, test, output, rules) for p in self._paths

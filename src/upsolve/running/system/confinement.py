@@ -20,7 +20,7 @@ from glob import glob
 from upsolve.running.system import launcher
 
 _LEAST_LANDLOCK = 6  # This version is the first that can stop signals.
-_RUNS_FOR_A_RULESET = 50  # Each run adds a rule for its own folder in /proc.
+_RUNS_FOR_A_RULESET = 300  # Each run adds a rule for its own folder in /proc.
 _CAPABILITY_VERSION = 0x20080522
 _X32 = 0x40000000  # On x86-64, this bit selects a second table of the same calls.
 

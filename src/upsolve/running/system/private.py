@@ -49,8 +49,7 @@ class PrivateFolder:
     def fill(self, input: bytes, files: Mapping[str, bytes | Path | None]) -> None:
         # Emptying a file before writing it would make ext4 flush it to the disk on every run.
         with open(self.stdin, "r+b") as file:
-            file.write(input)
-            file.truncate()
+            file.truncate(file.write(input))
         os.utime(self.stdin, _UNTOUCHED)
         for name, contents in files.items():
             path = Path(os.path.normpath(os.path.join(self.path, name)))
