@@ -6,8 +6,8 @@ import pytest
 
 from tests.judging.programs import quirky
 from tests.support import tool
+from upsolve.diagnosis.crashes import trace
 from upsolve.judging import judge
-from upsolve.judging.crashes import trace
 
 
 def advice(program, puzzle="showdown", **options):

@@ -1,16 +1,14 @@
 """A judgement, laid out for a terminal."""
 
 from collections.abc import Iterator, Sequence
-from textwrap import wrap
 
-from upsolve.cli.options import green_or_red, styled
+from upsolve.cli.failure import block, counterexample, standard_error
+from upsolve.cli.options import green_or_red
 from upsolve.core.notes import Progress, Stage
-from upsolve.core.wording import listing, printable
-from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
+from upsolve.core.wording import printable
+from upsolve.judging import Judgement, SetResult, Verdict
 from upsolve.problems.builtin.problem import PuzzleProblem
 
-_MOST_LINES = 30
-_MOST_STDERR_LINES = 10
 _STATUS = {
     Stage.PREPARING: "making the tests of {subject}",
     Stage.TIMING: "timing the accepted solutions, to find the time limit",
@@ -38,7 +36,7 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         yield f"seed {judgement.seed}"
     yield from map(printable, judgement.notes)
     if verdict == Verdict.CE:
-        yield from _block(headline, judgement.compiler_errors)
+        yield from block(headline, judgement.compiler_errors)
         return
     yield from _table(judgement.sets)
     yield ""
@@ -48,14 +46,16 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         if example.test not in ("", failed.test) and not example.shrunk:
             place = f"{example.test}: {example.reason}"
         yield f"{headline} on {printable(place)}"
-        yield from _counterexample(example)
+        yield from counterexample(example)
         if verdict == Verdict.WA and isinstance(judgement.problem, PuzzleProblem):
             name = judgement.puzzle
             yield f"\nStuck? `upsolve hint {name}` nudges. `upsolve explain {name}` gives it away."
         return
     most_points = sum(result.max_points for result in judgement.sets)
     yield f"{headline}, {judgement.points:g} of {most_points:g} points" if most_points else headline
-    yield from _stderr(next((result.stderr for result in judgement.sets if result.stderr), ""))
+    yield from standard_error(
+        next((result.stderr for result in judgement.sets if result.stderr), "")
+    )
 
 
 def _table(sets: Sequence[SetResult]) -> Iterator[str]:
@@ -71,52 +71,3 @@ def _table(sets: Sequence[SetResult]) -> Iterator[str]:
                 f"{verdict} {result.cases:7} {result.seconds:7.2f} s {result.memory_mb:6.0f} MB"
             )
         yield f"{printable(result.name):{width}}  {measures}  {points:>6}"
-
-
-def _counterexample(example: Counterexample) -> Iterator[str]:
-    yield printable(example.note)
-    if not example.validated:
-        yield "This input is not validated: check that it keeps to the problem's rules."
-    if example.original is not None:
-        yield "The file that failed first is kept too: --save, --report and --json have it."
-    yield ""
-    if example.slow_case is not None:
-        yield from _block("slow case", example.slow_case)
-    yield from _block("input", example.input)
-    yield from _block("your output", example.output)
-    yield from _block("right output", example.expected)
-    yield from _stderr(example.stderr)
-    yield from _block("why", example.reason)
-    if example.forecast:
-        yield styled("growth", bold=True)
-        yield f"  {'size':>9}  {'time':>10}"
-        for row in example.growth:
-            seconds = f"{row.seconds:.2f} s" if row.finished else f"> {row.seconds:.2f} s"
-            yield f"  {row.size:9}  {seconds:>10}"
-        yield from _paragraphs("forecast", [example.forecast])
-    if example.advice:
-        yield from _paragraphs("advice", example.advice)
-
-
-def _paragraphs(title: str, texts: Sequence[str]) -> Iterator[str]:
-    yield styled(title, bold=True)
-    for line in (line for text in texts for line in text.split("\n")):
-        yield from wrap(
-            printable(line),
-            100,
-            initial_indent="  ",
-            subsequent_indent="  ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-
-
-def _stderr(text: str) -> Iterator[str]:
-    if lines := text.strip().splitlines():
-        cut = ["..."] if len(lines) > _MOST_STDERR_LINES else []
-        yield from _block("standard error", "\n".join(cut + lines[-_MOST_STDERR_LINES:]))
-
-
-def _block(title: str, text: str) -> Iterator[str]:
-    yield styled(title, bold=True)
-    yield from ("  " + line for line in listing(text.rstrip() or "(nothing)", _MOST_LINES))

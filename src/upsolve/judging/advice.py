@@ -10,8 +10,8 @@ from pathlib import Path
 from upsolve.core.errors import UpsolveError
 from upsolve.core.notes import Note, Topic
 from upsolve.core.wording import printable
+from upsolve.diagnosis.crashes import Crash, sanitizer_finding, trace
 from upsolve.judging.attempts import Attempt, Submission
-from upsolve.judging.crashes import Crash, sanitizer_finding, trace
 from upsolve.judging.verdicts import Verdict
 from upsolve.problems.interface import Test
 from upsolve.running.building import CompileError

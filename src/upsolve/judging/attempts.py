@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from upsolve.core.errors import InputError
 from upsolve.core.wording import printable
-from upsolve.judging.crashes import sanitizer_finding, without_clutter
+from upsolve.diagnosis.crashes import sanitizer_finding, without_clutter
 from upsolve.judging.verdicts import Verdict
 from upsolve.problems.interface import Test
 from upsolve.running.programs import Program

@@ -4,9 +4,9 @@ import time
 from typing import NamedTuple
 
 from upsolve.core.wording import plural
+from upsolve.diagnosis.shrinking import Outcome, Probe, Shrinker
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.growth import duration
-from upsolve.judging.shrinking import Outcome, Probe, Shrinker
 from upsolve.judging.verdicts import Counterexample, Verdict
 from upsolve.problems.interface import Cases, CaseSpace, Test
 

@@ -9,7 +9,9 @@ from typing import Any, ClassVar, Self
 
 from upsolve.core.files import write_whole
 from upsolve.core.notes import Note
-from upsolve.problems.interface import Problem
+from upsolve.diagnosis.suspects import Suspect
+from upsolve.problems.interface import Basis, Problem
+from upsolve.running.runs import Said
 
 
 class Verdict(StrEnum):
@@ -40,6 +42,19 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True, kw_only=True)
+class TestResult:
+    """How a program did on one test."""
+
+    name: str
+    verdict: Verdict | None  # None if the program ended well, but there is no answer to check
+    seconds: float
+    memory_mb: float
+    reason: str = ""
+    stderr: str = ""
+    output: str = ""  # only where there is no answer, so that the user can check it
+
+
+@dataclass(frozen=True, kw_only=True)
 class SetResult:
     """How a program did on one set. Time and memory are those of its worst file."""
 
@@ -53,6 +68,7 @@ class SetResult:
     reason: str = ""
     stderr: str = ""
     test: str = ""  # the one that failed, if it has a name
+    tests: tuple[TestResult, ...] = ()  # those that were run
 
 
 @dataclass(frozen=True)
@@ -86,6 +102,11 @@ class Counterexample:
     advice: tuple[Note, ...] = ()  # sentences on the cause, each with evidence
     growth: tuple[Timing, ...] = ()  # of a slow program, by rising size
     forecast: str = ""  # what the growth says of the largest size, in words
+    basis: Basis = Basis.OFFICIAL  # why the input should be legal
+    assumptions: tuple[str, ...] = ()  # what its legality rests on, and rules not understood
+    suspects: tuple[Suspect, ...] | None = None  # the likeliest first; None if none were sought
+    suspects_note: str = ""  # what was tried in seeking them
+    transcript: tuple[Said, ...] = ()  # of an interactive problem
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write the ``.in`` and ``.ans`` files. They are named by content, so no other is lost."""
@@ -142,7 +163,10 @@ class Judgement:
                 example["case"] += 1
             if not example["forecast"]:
                 del example["growth"], example["forecast"]
-            for key in ("original", "original_expected", "slow_case"):
+            for key in ("original", "original_expected", "slow_case", "suspects"):
                 if example[key] is None:
+                    del example[key]
+            for key in ("suspects_note", "transcript"):
+                if not example[key]:
                     del example[key]
         return {**fields, "points": self.points}

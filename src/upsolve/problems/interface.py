@@ -10,8 +10,9 @@ A ``Problem`` has ``Group``s of ``Test``s. That is enough for a verdict. The res
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -23,6 +24,17 @@ from upsolve.running.runs import Limits
 
 Case = Any  # Only the problem knows what a case is. It must be hashable.
 Cases = tuple[Case, ...]
+
+
+class Basis(StrEnum):
+    """Why an input should be legal, the surest reason first."""
+
+    OFFICIAL = auto()  # It is one of the problem's tests.
+    VALIDATOR = auto()  # A validator passed it.
+    FORMAT = auto()  # It keeps to the user's format.txt.
+    GENERATOR = auto()  # The user's generator printed it, or prints others like it.
+    STATEMENT = auto()  # It keeps to what was understood of the statement.
+    SAMPLES = auto()  # It keeps to what the samples have in common.
 
 
 class Fault(NamedTuple):
@@ -38,6 +50,8 @@ class Checked:
 
     cases: int  # This is 0 if the output was checked as a whole.
     faults: tuple[Fault, ...]
+    score: float | None = None  # A package's validator or testlib's checker gave it this.
+    multiplier: float | None = None  # It earns this share of the test's points.
 
     def __bool__(self) -> bool:
         return not self.faults
@@ -164,6 +178,26 @@ class Group:
             raise InputError(f"the set {printable(self.name)} has no test")
 
 
+class Outcome(NamedTuple):
+    """How a program did on one test. The verdict is one such as "AC" or "TLE"."""
+
+    verdict: str
+    score: float | None = None
+    multiplier: float | None = None
+
+
+class Scoring(ABC):
+    """A package's own rules for points. Outcomes go by the names of the tests that have run."""
+
+    @abstractmethod
+    def needs(self, test: str, outcomes: Mapping[str, Outcome]) -> bool:
+        """Whether running this test, which is the next in order, could still change the points."""
+
+    @abstractmethod
+    def points(self, outcomes: Mapping[str, Outcome]) -> Mapping[str, float]:
+        """What each set has earned, by its name. They add up to the program's points."""
+
+
 class RandomTests(ABC):
     """An endless supply of tests."""
 
@@ -180,6 +214,7 @@ class RandomTests(ABC):
 class Problem(ABC):
     name: str
     title: str
+    scoring: Scoring | None = None  # Without it, a group earns its points if all its tests pass.
     has_secret_tests = False  # If it is true, a seed gives other tests.
     include: Path | None = None  # It has a folder for each language, of files to add to a program.
 

@@ -1,6 +1,6 @@
-"""The pages of verdicts: a judgement with its failing case drawn, and a class's scoreboard.
+"""The page of a verdict, with its failing case drawn.
 
-They say what is wrong and never why, so that they give nothing of the puzzle away.
+It says what is wrong and never why, so that it gives nothing of the puzzle away.
 """
 
 import io
@@ -12,7 +12,7 @@ from upsolve.core.contest import Contest, WrongAnswer, load_contest
 from upsolve.core.errors import InputError, Unproven
 from upsolve.core.puzzle import Puzzle
 from upsolve.core.registry import PUZZLES
-from upsolve.judging import Counterexample, Judgement, Scoreboard
+from upsolve.judging import Counterexample, Judgement
 from upsolve.problems.builtin import outputs
 from upsolve.problems.builtin.problem import PuzzleProblem
 from upsolve.problems.interface import Problem
@@ -57,14 +57,6 @@ def judgement_html(judgement: Judgement) -> str:
     return render(
         "judgement.html", title=title, judgement=judgement, cases=cases, question=question
     )
-
-
-def scoreboard_html(board: Scoreboard) -> str:
-    """One self-contained page for what ``judging.grade`` returns. Each failure opens on it.
-
-    It has the failing cases only if the class was graded with ``shrink=True``.
-    """
-    return render("scoreboard.html", board=board, rows=list(enumerate(board.rows, 1)))
 
 
 def _problem(judgement: Judgement) -> Problem | None:

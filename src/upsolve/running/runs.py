@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path, PurePath, PurePosixPath
 from types import MappingProxyType
@@ -73,6 +74,21 @@ class Stop(StrEnum):
     MEMORY = auto()
     OUTPUT = auto()
     DEADLOCK = auto()  # It and its partner were each waiting for the other.
+
+
+class Sender(StrEnum):
+    PROGRAM = auto()
+    INTERACTOR = auto()
+    DEBUG = auto()  # The program wrote this to standard error.
+    JUDGE = auto()  # This is a remark of upsolve's, such as that lines are left out.
+
+
+@dataclass(frozen=True)
+class Said:
+    """One line of the conversation between a program and an interactor."""
+
+    sender: Sender
+    text: str
 
 
 class Run(NamedTuple):

@@ -16,6 +16,7 @@ class Setup:
     input_file: str | None = None
     output_file: str | None = None
     companions: Sequence[Path] = ()  # These are the program's other sources.
+    libraries: Sequence[Path] = ()  # Headers, modules and classes are looked for in these folders.
     include: Path | None = None  # It has a folder for each language, of files to add to the source.
     is_solution: bool = True  # Only a solution may use files for its input and output.
     strict: bool = False  # As in a contest, no header is mended and no file's name is looked for.

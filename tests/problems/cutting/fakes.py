@@ -1,6 +1,6 @@
 """A problem made of plain functions, and the shrinker on it with no process and no clock."""
 
-from upsolve.judging.shrinking import Outcome, Probe, Shrinker
+from upsolve.diagnosis.shrinking import Outcome, Probe, Shrinker
 from upsolve.problems import interface
 from upsolve.problems.cutting.source import Source
 from upsolve.problems.cutting.space import space_of

@@ -70,7 +70,8 @@ class PuzzleProblem(Problem):
 
     def _read(self, folder: Path) -> Iterator[Group]:
         """One set for each subtask, and one for each other file. A bad file is refused at once."""
-        from upsolve.problems.folders.contents import Root, read_plain
+        from upsolve.problems.folders.contents import Root
+        from upsolve.problems.folders.layouts import read_plain
 
         found = [test for each in read_plain(Root(folder, folder)).sets for test in each.tests]
         # Google's archive keeps each of the contest's sets in a folder of its own.

@@ -18,11 +18,10 @@ from upsolve.problems.folders.contents import (
     Rules,
     TestFiles,
     TestSet,
-    as_unix_text,
-    read,
     size,
 )
 from upsolve.problems.folders.jury import Jury, Known
+from upsolve.problems.folders.layouts import as_unix_text, read
 from upsolve.problems.folders.timing import DEFAULT_SECONDS, DerivedLimit
 from upsolve.problems.generators import GeneratedTests, Generator
 from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, RandomTests, Test

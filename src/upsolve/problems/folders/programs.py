@@ -13,8 +13,9 @@ from pathlib import Path
 
 from upsolve.core.errors import InputError
 from upsolve.core.wording import printable
-from upsolve.problems.folders.contents import Contents, as_unix_text, entries, folders_below
-from upsolve.problems.folders.settings import with_constants
+from upsolve.problems.folders.contents import Contents, entries, folders_below
+from upsolve.problems.folders.layouts import as_unix_text
+from upsolve.problems.packages.settings import with_constants
 from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, first_error
 from upsolve.running.building import CompileError, is_source
 from upsolve.running.languages.toolchain import installation

@@ -5,14 +5,20 @@ from pathlib import Path
 
 from upsolve.core.errors import InputError
 from upsolve.core.wording import printable
-from upsolve.problems.folders.contents import Contents, Root, entries, folders_below, read_plain
-from upsolve.problems.folders.package import is_package, read_package
-from upsolve.problems.folders.zips import unpack
+from upsolve.problems.folders.contents import Contents, Root, entries, folders_below
+from upsolve.problems.folders.layouts import read_plain
+from upsolve.problems.packages.package import is_package, read_package
+from upsolve.problems.packages.zips import unpack
 from upsolve.running.system.runner import Runner
 
 
-def read_contents(path: Path | None, data: Path | None, runner: Runner) -> Contents:
-    """The tests below ``data`` take the place of the problem's own, and keep to its rules."""
+def read_contents(
+    path: Path | None, data: Path | None, runner: Runner, program: Path | None = None
+) -> Contents:
+    """The tests below ``data`` take the place of the problem's own, and keep to its rules.
+
+    ``program`` is the source to be judged. Its name picks its tests in a folder of many problems.
+    """
     contents = Contents() if path is None else _read(path, runner)
     if data is None:
         return contents

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from upsolve.problems.folders.contents import TestFiles, TestSet
-from upsolve.problems.folders.settings import Settings
+from upsolve.problems.packages.settings import Settings
 
 _AGGREGATES: dict[str, Any] = {"sum": sum, "avg": fmean, "min": min, "max": max}
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.problems.folders.making import judge, pairs
 from upsolve.core.errors import InputError
-from upsolve.problems.folders import zips
+from upsolve.problems.packages import zips
 
 PACKAGE = {
     "problem.yaml": "validator_flags: float_absolute_tolerance 1",

@@ -7,7 +7,6 @@ from pathlib import Path
 from upsolve.core.errors import InputError
 from upsolve.core.notes import Note, Topic
 from upsolve.core.text import read_text
-from upsolve.problems.folders import archive, scoring
 from upsolve.problems.folders.comparison import Comparison
 from upsolve.problems.folders.contents import (
     Contents,
@@ -18,10 +17,11 @@ from upsolve.problems.folders.contents import (
     TimeRule,
     entries,
     subfolders,
-    tests_in,
 )
-from upsolve.problems.folders.scoring import TestGroup
-from upsolve.problems.folders.settings import Settings, with_constants
+from upsolve.problems.folders.layouts import tests_in
+from upsolve.problems.packages import archive, scoring
+from upsolve.problems.packages.scoring import TestGroup
+from upsolve.problems.packages.settings import Settings, with_constants
 
 _MOST_SECONDS = 1e6
 _MOST_MB = 1 << 24

@@ -2,7 +2,7 @@
 
 import pytest
 
-from upsolve.judging.shrinking import Outcome, Probe, Shrinker
+from upsolve.diagnosis.shrinking import Outcome, Probe, Shrinker
 from upsolve.problems.interface import CaseSpace
 
 
