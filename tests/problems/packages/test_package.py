@@ -126,8 +126,7 @@ def test_other_data_keeps_to_the_packages_rules(tmp_path):
         ("", {"data/testdata.yaml": "output_validator_flags: x"}, r"testdata\.yaml: .* flag 'x'"),
         ("", {"data/secret/2.in": ""}, r"2\.in: there is no \.ans"),
         ("validation: custom", {}, "output_validators holds no program"),
-        ("validation: custom interactive", {}, "an interactive problem"),
-        (MODERN + "type: [pass-fail, multi-pass]", {}, "a multi-pass problem"),
+        (MODERN + "type: submit-answer", {}, "answers in place of a program"),
         (MODERN, {"data/secret/1.yaml": "args: [x]"}, "arguments or files"),
     ],
 )

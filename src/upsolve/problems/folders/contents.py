@@ -79,6 +79,8 @@ class Contents:
     sets: Sequence[TestSet] = ()
     memory_mb: float | None = None
     output_mb: float | None = None
+    input_file: str | None = None  # A program reads this file, and not its standard input.
+    output_file: str | None = None
     time_rule: TimeRule | None = None
     input_validators: Sequence[Path] = ()
     output_validators: Sequence[Path] = ()

@@ -20,25 +20,25 @@ from upsolve.problems.folders.contents import (
 )
 from upsolve.problems.folders.layouts import tests_in
 from upsolve.problems.packages import archive, scoring
+from upsolve.problems.packages.polygon import is_polygon, read_polygon
 from upsolve.problems.packages.scoring import TestGroup
 from upsolve.problems.packages.settings import Settings, with_constants
 
 _MOST_SECONDS = 1e6
 _MOST_MB = 1 << 24
-_REFUSED_TYPES = {
-    "interactive": "an interactive problem",
-    "multi-pass": "a multi-pass problem",
-    "submit-answer": "a problem that takes answers in place of a program",
-}
+_MOST_PASSES = 1000
 
 
 def is_package(folder: Path) -> bool:
     """Old packages with nothing to set leave out problem.yaml."""
     marks = ("problem.yaml", "domjudge-problem.ini")
-    return any((folder / mark).is_file() for mark in marks) or (folder / "data/secret").is_dir()
+    is_marked = any((folder / mark).is_file() for mark in marks)
+    return is_marked or (folder / "data/secret").is_dir() or is_polygon(folder)
 
 
 def read_package(root: Root) -> Contents:
+    if is_polygon(root.path) and not (root.path / "data").is_dir():
+        return read_polygon(root)
     return _Package(root).contents()
 
 
@@ -55,13 +55,16 @@ class _Package:
         constants = problem.section("constants")
         self._constants = {key: " ".join(constants.words(key)) for key in constants.names()}
         self._ini = self._read_ini()
+        if self._ini.get("special_run") not in (None, "run"):
+            self._type += ["interactive"]
         self._output_validators = [] if self._is_archive else self._find_output_validators()
 
     def contents(self) -> Contents:
         root, limits = self._root, self._problem.section("limits")
-        for word, kind in _REFUSED_TYPES.items():
-            if word in self._type:
-                raise root.error(root.path, f"this is {kind}, which upsolve cannot judge")
+        if "submit-answer" in self._type:
+            cause = "this problem takes answers in place of a program, which upsolve cannot judge"
+            raise root.error(root.path, cause)
+        passes = limits.number("validation_passes", 0, _MOST_PASSES) or 2
         seconds = self._time_limit(limits)
         contents = Contents(
             root=root,
@@ -74,6 +77,8 @@ class _Package:
             output_validators=self._output_validators,
             solutions=self._programs("submissions/accepted"),
             constants=self._constants,
+            is_interactive="interactive" in self._type,
+            passes=int(passes) if "multi-pass" in self._type else 1,
             has_foreign_judge=self._is_archive and "custom" in self._type,
             include=root.path / "include" if entries(root.path / "include") else None,
             notes=[Note(Topic.PROBLEM, note) for note in self._notes()],
@@ -123,7 +128,8 @@ class _Package:
         return [path for path in paths if path.suffix not in (".yaml", ".md", ".txt", ".h", ".hpp")]
 
     def _find_output_validators(self) -> list[Path]:
-        if self._is_legacy and "custom" not in self._type:
+        asks = {"custom", "interactive", "multi-pass"}.intersection(self._type)
+        if self._is_legacy and not asks and not self._ini.names():
             return []
         found = self._programs("output_validators")
         if inside := entries(self._root.path / "output_validator"):
