@@ -13,7 +13,6 @@ import pytest
 from tests.judging.programs import quirky
 from tests.support import UPSOLVE, needs_confinement, solutions, upsolve
 from upsolve import InputError, judging
-from upsolve.judging.grading import handins
 from upsolve.problems.builtin import problem
 
 pytestmark = needs_confinement
@@ -62,8 +61,12 @@ def graded(tmp_path_factory):
 def test_every_student_gets_a_row_and_a_bad_program_costs_only_its_cell(graded):
     board, warnings, _ = graded
     assert board["problems"] == [
-        {"name": "showdown", "max_points": 18},
-        {"name": "double", "max_points": 1},
+        {
+            "name": "showdown",
+            "max_points": 18,
+            "time_limits": {"sample": 1, "small": 1, "large": 1},
+        },
+        {"name": "double", "max_points": 1, "time_limits": {"tests": 1}},
     ]
     rows = {
         row["name"]: [*(cell["verdict"] for cell in row["problems"].values()), row["total"]]
@@ -106,12 +109,12 @@ def test_the_spreadsheet_has_no_formula(tmp_path):
 
 
 def test_work_in_the_wrong_place_gets_a_warning(tmp_path):
-    names = ["loose.py", "cy.zip", "Zoë/solution.py", "Émile/work.zip", "ann/committee.py"]
+    names = ["loose.py", "cy.rar", "Zoë/solution.txt", "Émile/work.7z", "ann/committee.py"]
     write(tmp_path / "class", dict.fromkeys(names, ""))
     board = judging.grade("showdown", tmp_path / "class", set="small")
-    assert "loose.py and cy.zip" in board.notes[0]
+    assert "cy.rar and loose.py" in board.notes[0]
     near = [(row.student, row.cells["showdown"].note.rpartition(" ")[2]) for row in board.rows]
-    assert near == [("ann", ""), ("Émile", "work.zip"), ("Zoë", "solution.py")]
+    assert near == [("ann", "committee.py"), ("Émile", "work.7z"), ("Zoë", "solution.txt")]
     assert "is the class" in judging.grade("showdown", tmp_path, set="small").notes[0]
 
 
@@ -126,7 +129,7 @@ def test_a_folder_that_the_puzzle_hides_gets_a_warning_unless_start_made_it(tmp_
     write(tmp_path, {"class/ann/x.txt": "", "showdown/1.in": ""})
     assert "./showdown" in upsolve("grade", "showdown", "class", cwd=tmp_path).stderr
     upsolve("start", "showdown", cwd=tmp_path)
-    assert upsolve("grade", "showdown", "class", cwd=tmp_path).stderr == ""
+    assert "./showdown" not in upsolve("grade", "showdown", "class", cwd=tmp_path).stderr
 
 
 def test_wide_characters_keep_the_columns_in_line(tmp_path):
@@ -147,21 +150,6 @@ def test_tests_are_made_once_for_the_whole_class(tmp_path, monkeypatch):
     monkeypatch.setattr(problem, "deal", logged)
     board = judging.grade("showdown", tmp_path / "class", set="small")
     assert ([row.total for row in board.rows], (tmp_path / "log").read_text()) == ([4] * 3, "...")
-
-
-@pytest.mark.parametrize(
-    ("files", "found"),
-    [
-        (["Pipes/Main.java", "Pipes/Helper.java", "Pipes/sample.in"], ["Pipes/Main.java"]),
-        (["pipes/Solution.java", "pipes/._main.py"], ["pipes/Solution.java"]),
-        (["pipes .cpp", "pipes.exe", "pipes.in", "old/pipes.py"], ["pipes .cpp"]),
-        (["pipes.py", "pipes/main.py"], ["pipes.py", "pipes/main.py"]),
-        (["pipes (1).py", "__MACOSX/pipes.py"], []),
-    ],
-)
-def test_programs_are_found_and_never_guessed(tmp_path, files, found):
-    write(tmp_path, dict.fromkeys(files, ""))
-    assert handins.programs(tmp_path, "pipes") == [tmp_path / name for name in found]
 
 
 def test_bad_rounds_are_refused(tmp_path):

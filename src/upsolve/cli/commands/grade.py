@@ -1,6 +1,7 @@
 """``upsolve grade``."""
 
 import json
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,13 +14,14 @@ from upsolve.cli import options, session, streams, transcript
 from upsolve.cli.destinations import require_destination
 from upsolve.cli.progress import Progress
 from upsolve.core.files import write_whole
+from upsolve.core.notes import Severity
 from upsolve.core.text import ENCODING
 from upsolve.core.wording import printable
 
 
 @click.command("grade")
 @click.argument("problems", metavar="PROBLEM...", nargs=-1, required=True)
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR|ZIP", type=click.Path(path_type=Path))
 @click.option(
     "-o",
     "--output",
@@ -35,14 +37,18 @@ from upsolve.core.wording import printable
 def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
     """Judge a whole class, and print its scoreboard.
 
-    DIR has a folder for each student, with PROBLEM.EXT or PROBLEM/main.EXT in it. A PROBLEM is a
-    puzzle's name, or a folder or zip that holds a problem.
+    The class is a folder or zip as Moodle, Canvas or GitHub Classroom gives it, or has a folder for
+    each student, with PROBLEM.EXT or PROBLEM/main.EXT in it.
+
+    A PROBLEM is a puzzle's name, or a folder or zip that holds a problem. Each is graded with its
+    own upsolve.toml and tools, and an option applies to all of them.
 
     The students' programs are confined: each can read its own hand-in and the toolchain, write to
     an empty folder, and reach nothing else.
 
     \b
-    Example:
+    Examples:
+      upsolve grade average submissions.zip --tolerance 1e-6 -o scores.csv
       upsolve grade showdown committee class --seed 80417265309 -o scores.html
     """
     for output in outputs:
@@ -54,9 +60,12 @@ def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
             shrink=bool(pages),
             progress=lambda step: progress.show(transcript.status(step)),
         )
-    click.echo(json.dumps(board.as_json()) if as_json else "\n".join(_table(board)))
-    for warning in _warnings(board):
-        streams.complain(f"warning: {printable(warning)}")
+    if as_json:
+        json.dump(board.as_json(), sys.stdout)  # It is written in pieces, since inputs may repeat.
+    click.echo("" if as_json else "\n".join(_table(board)))
+    for note in board.remarks():
+        label = "warning" if note.severity == Severity.WARNING else "note"
+        streams.complain(f"{label}: {printable(note)}")
     for output in outputs:
         from upsolve.report import scoreboard_html  # Pages load only when they are asked for.
 
@@ -79,9 +88,3 @@ def _table(board: judging.Scoreboard) -> Iterator[str]:
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         yield "  ".join(map(set_cell_size, line, widths)).rstrip()
-
-
-def _warnings(board: judging.Scoreboard) -> Iterator[str]:
-    yield from board.notes
-    for row in board.rows:
-        yield from (f"{row.student}, {name}: {c.note}" for name, c in row.cells.items() if c.note)

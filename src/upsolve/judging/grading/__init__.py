@@ -1,8 +1,8 @@
 """Grading a class: every student's program on every problem, on all cores."""
 
 import os
-import unicodedata
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import product
@@ -11,24 +11,32 @@ from typing import Any
 
 from upsolve import PUZZLES
 from upsolve.core.errors import InputError, UpsolveError
-from upsolve.core.notes import Note, Stage
-from upsolve.core.wording import printable, series
-from upsolve.judging.grading import handins
+from upsolve.core.notes import Note, Severity, Stage, Topic
+from upsolve.core.wording import plural, printable, some
+from upsolve.judging.grading import matching
 from upsolve.judging.grading.handins import HandIn
+from upsolve.judging.grading.records import SharedTexts
+from upsolve.judging.grading.roster import read_roster
 from upsolve.judging.grading.scoreboard import AMBIGUOUS, ERROR, MISSING, Cell, Row, Scoreboard
 from upsolve.judging.options import Options
 from upsolve.judging.session import Session
 from upsolve.problems.opening import ProblemName
 from upsolve.running.languages import cache
 from upsolve.running.runs import Sandbox
-from upsolve.running.system.runner import confinement_obstacle
+from upsolve.running.system.runner import Runner, confinement_obstacle
+
+# Tests that are as few and as short as this are no better than samples, whatever they are called.
+_MOST_SAMPLES = 5
+_MOST_SAMPLE_BYTES = 1000
+_SAMPLE = re.compile(r"(?i)(?<![a-z])(?:sample|example)s?(?![a-z])")
 
 
 def grade(
     problems: ProblemName | Sequence[ProblemName], folder: str | os.PathLike[str], **options: Any
 ) -> Scoreboard:
-    """Judge ``folder/STUDENT/PROBLEM.EXT`` or ``folder/STUDENT/PROBLEM/main.EXT`` for everyone.
+    """Judge every student in a folder or zip, as Moodle, Canvas or GitHub Classroom gives it.
 
+    ``folder/STUDENT/PROBLEM.EXT`` and ``folder/STUDENT/PROBLEM/main.EXT`` will do too.
     Every set runs at its full limit. With ``shrink=True``, each failure gets its shrunk case. A
     problem that states no points is worth 1. The keywords are the fields of ``Options``.
     """
@@ -40,53 +48,74 @@ def grade(
             f"the students' programs cannot be confined here, since {obstacle}; "
             "to run them with your own rights, give --unconfined"
         )
-    students = handins.students(Path(folder))
     given = [problems] if isinstance(problems, str | os.PathLike) else list(problems)
-    if not given:
-        raise InputError("there is no problem to grade")
-    secret = (*(p for p in given if p not in PUZZLES), folder, cache.folder())
-    sandbox = None if chosen.unconfined else Sandbox(hidden=tuple(map(os.path.abspath, secret)))
+    named, shown = _by_short_name(given), Path(folder)
+    places = [Path(problem).resolve() for problem in given if problem not in PUZZLES]
+    hidden = (*places, shown.resolve(), cache.folder().absolute())
+    sandbox = None if chosen.unconfined else Sandbox(hidden=tuple(map(str, hidden)))
     with ExitStack() as stack:
+        runner = stack.enter_context(Runner())
+        root = _open_class(shown, places, runner)
+        students, notes = read_roster(root, shown, named, places)
+        copies = [HandIn(student, runner.new_folder(), root, shown) for student in students]
+        for student, work in zip(students, copies, strict=True):
+            if work.refused:
+                text = f"Left out of {student.name}'s work: {_refusals(work)}."
+                notes.append(Note(Topic.FILES, printable(text), Severity.WARNING))
         sessions: dict[str, Session] = {}
-        for problem in given:
-            session = stack.enter_context(Session(problem, replace(chosen, progress=None)))
-            name = _short_name(session.problem.name)
-            if handins.plain(name) in map(handins.plain, sessions):
-                raise InputError(f"two of the problems are called {printable(name)}")
+        for name, problem in named.items():
             chosen.tell(Stage.PREPARING, name)
+            session = stack.enter_context(Session(problem, replace(chosen, progress=None)))
             sessions[name] = _prepared(session)
-        copies = [handins.copy(student, session.runner.new_folder()) for student in students]
-        places = list(product(range(len(copies)), sessions))
-        cells: list[dict[str, Cell]] = [{} for _ in copies]
+        texts = SharedTexts(runner.new_folder())
+        jobs = list(product(range(len(copies)), sessions))
+        rows = [Row(student.name, {}, student.late) for student in students]
         with in_parallel(
-            lambda at: _cell(copies[at[0]], at[1], sessions, sandbox), places
+            lambda job: texts.packed(_cell(copies[job[0]], job[1], sessions, sandbox)), jobs
         ) as graded:
-            for done, (student, name) in enumerate(places):
-                chosen.tell(Stage.GRADING, done=done, total=len(places))
-                cells[student][name] = next(graded)
-        names = (unicodedata.normalize("NFC", student.name) for student in students)
+            for done, (row, name) in enumerate(jobs):
+                chosen.tell(Stage.GRADING, done=done, total=len(jobs))
+                rows[row].cells[name] = texts.unpacked(next(graded))
+        for name, session in sessions.items():
+            for note in _problem_notes(session):
+                notes.append(Note(note.topic, printable(f"{name}: {note}"), note.severity))
         return Scoreboard(
             problems={name: _points(session) or 1 for name, session in sessions.items()},
-            rows=tuple(map(Row, names, cells)),
-            notes=(
-                *handins.warnings(Path(folder), copies),
-                *(
-                    Note(note.topic, f"{name}: {note}", note.severity)
-                    for name, session in sessions.items()
-                    for note in session.problem.notes
-                ),
-            ),
+            rows=tuple(rows),
+            notes=tuple(notes),
+            time_limits={name: _time_limits(session) for name, session in sessions.items()},
         )
 
 
-def _points(session: Session) -> float:
-    return sum(group.points for group in session.groups)
-
-
-def _short_name(name: str) -> str:
+def _by_short_name(problems: Sequence[ProblemName]) -> dict[str, ProblemName]:
     """A folder goes by its last part, and a zip by its stem."""
-    path = Path(os.path.abspath(name))
-    return path.stem if path.is_file() else path.name
+    if not problems:
+        raise InputError("there is no problem to grade")
+    named: dict[str, ProblemName] = {}
+    for problem in problems:
+        path = Path(os.path.abspath(problem))
+        name = path.stem if path.is_file() else path.name
+        if matching.key(name) in map(matching.key, named):
+            raise InputError(f"two of the problems are called {printable(name)}")
+        named[name] = problem
+    return named
+
+
+def _open_class(path: Path, problems: Sequence[Path], runner: Runner) -> Path:
+    """The folder that holds the class, which is a private one for a zip."""
+    if path.is_file():
+        from upsolve.problems.packages.zips import unpack  # `judge` need not load zipfile.
+
+        unpack(path, folder := runner.new_folder())
+        return folder
+    if not path.is_dir():
+        raise InputError(f"{printable(str(path))} is not a folder or a zip")
+    if any(map(path.resolve().is_relative_to, problems)):
+        raise InputError(
+            f"{printable(str(path))} lies in a problem's folder, where a student's files could "
+            "pass for tests or tools; move the class out of it"
+        )
+    return path
 
 
 def _prepared(session: Session) -> Session:
@@ -99,34 +128,103 @@ def _prepared(session: Session) -> Session:
     return session
 
 
+def _points(session: Session) -> float:
+    return sum(group.points for group in session.groups)
+
+
+def _time_limits(session: Session) -> dict[str, float]:
+    return {group.name: session.options.limits(group.limits).seconds for group in session.groups}
+
+
+def _shared_notes(session: Session) -> list[Note]:
+    """The notes that every judgement on this problem carries."""
+    problem, options = session.problem, session.options
+    assumed = problem.assumed_limits(options.time_limit is None, options.memory_limit is None)
+    return [*assumed, *problem.notes]
+
+
+def _problem_notes(session: Session) -> Iterator[Note]:
+    sets: dict[float, list[str]] = {}
+    for name, seconds in _time_limits(session).items():
+        sets.setdefault(seconds, []).append(name)
+    limits = (
+        f"{seconds:g} s" + (f" on {some(names, len(names))}" if len(sets) > 1 else "")
+        for seconds, names in sets.items()
+    )
+    yield Note(Topic.LIMITS, f"The time limit is {'; '.join(limits)}.")
+    yield from _shared_notes(session)
+    tests = [(group, test) for group in session.groups for test in group.tests]
+    if all(_SAMPLE.search(f"{group.name} {os.path.basename(t.name)}") for group, t in tests):
+        graded_on = "samples"
+    elif session.problem.name not in PUZZLES and len(tests) <= _MOST_SAMPLES:
+        if any(len(test.input) > _MOST_SAMPLE_BYTES for _, test in tests):
+            return
+        graded_on = f"{plural(len(tests), 'short test')}, no more than a statement's samples"
+    else:
+        return
+    text = (
+        f"It is graded only on {graded_on}, so a wrong program may get full marks. "
+        "Add tests, or give --reference and --seed for secret ones."
+    )
+    yield Note(Topic.PROBLEM, text, Severity.WARNING)
+
+
 def _cell(work: HandIn, name: str, sessions: dict[str, Session], sandbox: Sandbox | None) -> Cell:
     session = sessions[name]
-
-    def listed(paths: Sequence[Path]) -> str:
-        return series(printable(str(path.relative_to(work.copy))) for path in paths)
-
     try:
-        found = handins.programs(work.copy, name)
-        if len(found) > 1:
-            return Cell(verdict=AMBIGUOUS, note=f"{listed(found)} could each be the program")
-        if not found and work.refused:
-            return Cell(verdict=ERROR, note="; ".join(work.refused))
-        if not found:
-            near = handins.near_misses(work.copy, name, [*sessions, *PUZZLES])
-            note = (
-                f"no program is named for the problem, but there is {listed(near)}" if near else ""
-            )
-            return Cell(verdict=MISSING, note=note)
-        sandbox = sandbox and sandbox.reading(work.copy)
-        diagnose = session.options.shrink
-        judgement = session.judge(found[0], diagnose=diagnose, strict=True, sandbox=sandbox)
+        found = matching.match(work.folder, work.files, name, sessions)
+        if len(found.programs) != 1:
+            return _not_judged(work, found)
+        judgement = session.judge(
+            work.folder / found.programs[0],
+            diagnose=session.options.shrink,
+            strict=True,
+            sandbox=sandbox and sandbox.reading(work.folder),
+        )
+        notes = [*_choice_notes(work, found, judgement.ok), *judgement.notes]
     except (UpsolveError, OSError) as error:  # A missing compiler, say, costs this cell alone.
         return Cell(verdict=ERROR, note=printable(work.as_handed_in(str(error))))
+    notes = [Note(n.topic, printable(work.as_handed_in(n)), n.severity) for n in notes]
     judgement = replace(
         judgement,
         seed=None,  # It stays out of what the students may get to see.
         program=work.as_handed_in(judgement.program),
         compiler_errors=work.as_handed_in(judgement.compiler_errors),
+        notes=tuple(notes),
     )
-    points = judgement.points if _points(session) else int(judgement.ok)
-    return Cell(verdict=judgement.verdict, points=points, judgement=judgement)
+    shared = {printable(note) for note in _shared_notes(session)}
+    return Cell(
+        verdict=judgement.verdict,
+        points=judgement.points if _points(session) else int(judgement.ok),
+        notes=tuple(note for note in notes if note not in shared),
+        judgement=judgement,
+    )
+
+
+def _not_judged(work: HandIn, found: matching.Match) -> Cell:
+    if found.programs:
+        return Cell(verdict=AMBIGUOUS, note=f"{_listed(found.programs)} could each be the program")
+    if work.refused:
+        return Cell(verdict=ERROR, note=printable(_refusals(work)))
+    if found.others:
+        note = f"no program is named for the problem, but there is {_listed(found.others)}"
+        return Cell(verdict=MISSING, note=note)
+    return Cell(verdict=MISSING, note="nothing was handed in for the problem")
+
+
+def _choice_notes(work: HandIn, found: matching.Match, passed: bool) -> Iterator[Note]:
+    """Which file was graded, wherever the coach might have expected another."""
+    program = _listed(found.programs)
+    if not found.is_named:
+        yield Note(Topic.FILES, f"{program} was graded, since there is no other program.")
+    elif not passed and (rest := matching.unused(work.folder, found.programs[0], found.others)):
+        text = f"{program} was graded, and not {_listed(rest)}."
+        yield Note(Topic.FILES, text, Severity.WARNING)
+
+
+def _listed(files: Sequence[Path]) -> str:
+    return printable(some(files, len(files)))
+
+
+def _refusals(work: HandIn) -> str:
+    return some(work.refused, len(work.refused), most=3)

@@ -1,130 +1,124 @@
-"""Finds each student's program in folders as a class really hands them in."""
+"""Copies a student's work to a private folder, with its zips unpacked, before anything runs."""
 
 import os
+import re
 import shutil
-import unicodedata
-from collections.abc import Collection, Iterator, Sequence
+import tempfile
+from collections import Counter
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from upsolve.core.errors import InputError
-from upsolve.core.files import natural_order
-from upsolve.core.notes import Note, Severity, Topic
-from upsolve.core.wording import printable, series
-from upsolve.running.building import is_source
+from upsolve.judging.grading.matching import original_stem
+from upsolve.judging.grading.roster import Student, entries
 
-_LITTER = {"__macosx", "__pycache__", "node_modules", "venv"}
-_ARCHIVES = {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
-_MOST_WRAPPERS = 3  # Unpacking an archive leaves the files this many folders deep at most.
 _MOST_MB = 100
+_BLOCK = 4096  # Even an empty file or folder takes this much of the allowance.
+_MOST_DEPTH = 40
+_MOST_NESTED_ZIPS = 2
+# Cargo, CMake and venv mark the folders that they fill. The sources there are not the student's.
+_SIGNS_OF_A_BUILD = ("CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg")
 
 
-class HandIn(NamedTuple):
-    """A student's folder, and the copy of it from which the programs are built."""
+class HandIn:
+    """The copy from which a student's programs are built. A zip is a folder of the same name.
 
-    folder: Path
-    copy: Path
-    refused: Sequence[str]  # These clauses say what was left out of the copy, and why.
+    The student's files lie below ``root``, which the coach knows as ``shown``.
+    """
+
+    def __init__(self, student: Student, folder: Path, root: Path, shown: Path) -> None:
+        self.folder = folder
+        self.files: list[Path] = []  # These are relative to the folder.
+        self.refused: list[str] = []  # These clauses say what was left out of the copy, and why.
+        self._room = _MOST_MB << 20
+        self._origins: dict[str, str] = {}
+        for part, name in student.parts.items():
+            if part.is_symlink():
+                self.refused.append(f"{part.name} is a link, which is not followed")
+                continue
+            named = {part: name} if name else {entry: entry.name for entry in self._listed(part)}
+            for entry, own_name in named.items():
+                place = _unused(folder, own_name)
+                self._origins[str(place)] = str(shown / entry.relative_to(root))
+                self._copy(entry, place, part.resolve())
+        self._restore_names()
 
     def as_handed_in(self, message: str) -> str:
-        return message.replace(str(self.copy), str(self.folder))
+        """The message, with the paths that the coach knows in place of the copy's."""
+        places = "|".join(map(re.escape, sorted(self._origins, key=len, reverse=True)))
+        return re.sub(places, lambda found: self._origins[found[0]], message) if places else message
 
+    def _listed(self, folder: Path) -> list[Path]:
+        try:
+            return entries(folder)
+        except OSError as error:
+            self.refused.append(f"{folder.name} cannot be read ({error.strerror})")
+            return []
 
-def copy(student: Path, place: Path) -> HandIn:
-    """Copy a hand-in before anything runs. No link out of it is followed."""
-    home, refused, room = student.resolve(), [], _MOST_MB << 20
-    if student.is_symlink():
-        return HandIn(student, place, ["the folder is a link, which is not followed"])
-    pending = [student]
-    for folder in pending:
-        for entry in _entries(folder):
-            name = entry.relative_to(student)
+    def _copy(self, entry: Path, place: Path, home: Path, zips: int = 0) -> None:
+        """No link that leads out of ``home`` is followed. ``zips`` counts those round the entry."""
+        name = place.relative_to(self.folder)
+        try:
             if not Path(os.path.realpath(entry)).is_relative_to(home):
-                refused.append(printable(f"{name} is a link that leads out of the hand-in"))
+                self.refused.append(f"{name} is a link that leads out of the hand-in")
+            elif len(name.parts) > _MOST_DEPTH:
+                self.refused.append(f"{name} lies more than {_MOST_DEPTH} folders deep")
             elif entry.is_dir() and not entry.is_symlink():
-                (place / name).mkdir()
-                pending.append(entry)
-            elif entry.is_file() and entry.stat().st_size > room:
-                refused.append(printable(f"{name} takes the hand-in past {_MOST_MB} MB"))
-            elif entry.is_file() and os.access(entry, os.R_OK):
-                room -= os.path.getsize(shutil.copyfile(entry, place / name))
-    return HandIn(student, place, refused)
+                if not any(os.path.exists(entry / sign) for sign in _SIGNS_OF_A_BUILD):
+                    self._copy_folder(entry, place, home, zips)
+            elif entry.is_file() and entry.suffix.lower() == ".zip" and zips < _MOST_NESTED_ZIPS:
+                self._unpack(entry, place, zips)
+            elif entry.is_file() and self._fits(entry.stat().st_size, name):
+                shutil.copyfile(entry, place)
+                self.files.append(name)
+        except OSError as error:
+            self.refused.append(f"{name} cannot be read ({error.strerror})")
+
+    def _copy_folder(self, folder: Path, place: Path, home: Path, zips: int) -> None:
+        place.mkdir()
+        for entry in entries(folder):
+            self._copy(entry, place / entry.name, home, zips)
+
+    def _unpack(self, archive: Path, place: Path, zips: int) -> None:
+        import zipfile  # `judge` need not load it.
+
+        from upsolve.problems.packages.zips import unpack
+
+        name = place.relative_to(self.folder)
+        try:
+            with zipfile.ZipFile(archive) as opened:
+                size = sum(member.file_size + _BLOCK for member in opened.infolist())
+            if self._fits(size, name):
+                self._room += size  # Each file is counted as it is copied.
+                with tempfile.TemporaryDirectory(dir=self.folder.parent) as scratch:
+                    unpack(archive, Path(scratch))
+                    self._copy_folder(Path(scratch), place, Path(scratch).resolve(), zips + 1)
+        except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
+            self.refused.append(f"{name} is a damaged zip")
+        except InputError as error:
+            cause = error.cause.replace(str(archive), "it")
+            self.refused.append(f"{name} was not unpacked, since {cause}")
+
+    def _fits(self, size: int, name: Path) -> bool:
+        if size + _BLOCK > self._room:
+            self.refused.append(f"{name} takes the hand-in past {_MOST_MB} MB")
+            return False
+        self._room -= size + _BLOCK
+        return True
+
+    def _restore_names(self) -> None:
+        """Let a program import ``helper`` where a second upload has made that ``helper-1.py``."""
+        originals = {
+            file: file.with_name(original_stem(file.stem) + file.suffix) for file in self.files
+        }
+        claims = Counter(originals.values())
+        for file, original in originals.items():
+            if claims[original] == 1 < len(claims) and not (self.folder / original).exists():
+                shutil.copyfile(self.folder / file, self.folder / original)
 
 
-def students(folder: Path) -> list[Path]:
-    """Every folder in the class's folder, in the order of their names."""
-    if not folder.is_dir():
-        raise InputError(f"{printable(str(folder))} is not a folder")
-    if found := [entry for entry in _entries(folder) if entry.is_dir()]:
-        return found
-    raise InputError(
-        f"{printable(str(folder))} has no folders; it needs one for each student, "
-        "as in STUDENT/PROBLEM.EXT"
-    )
-
-
-def programs(student: Path, problem: str) -> list[Path]:
-    """The files that could be the student's program: PROBLEM.EXT, or PROBLEM/main.EXT.
-
-    Deeper folders count only if those above them have none.
-    """
-    folders = [student]
-    for _ in range(1 + _MOST_WRAPPERS):
-        entries = [entry for folder in folders for entry in _entries(folder)]
-        found = [entry for entry in _sources(entries) if plain(entry.stem) == plain(problem)]
-        folders = [entry for entry in entries if entry.is_dir()]
-        for folder in (folder for folder in folders if plain(folder.name) == plain(problem)):
-            sources = _sources(_entries(folder))
-            mains = [path for path in sources if plain(path.stem) in ("main", plain(problem))]
-            found += mains or sources
-        if found:
-            return found
-    return []
-
-
-def near_misses(student: Path, problem: str, known: Collection[str]) -> list[Path]:
-    """Files that may be meant for the problem. They are named, but never guessed at.
-
-    Such a file is like "pipes.py.txt", or is a source or archive named for no ``known`` problem.
-    """
-    entries = _entries(student)
-    named = [entry for entry in entries if plain(problem) in plain(entry.name)]
-    others = [e for e in entries if not any(plain(name) in plain(e.name) for name in known)]
-    return named or _work(others)
-
-
-def warnings(folder: Path, copies: Sequence[HandIn]) -> Iterator[Note]:
-    """Signs that some work in the class's folder is not where it is looked for."""
-    texts = [
-        f"Left out of {work.folder.name}'s work: {c}." for work in copies for c in work.refused
-    ]
-    if loose := _work(_entries(folder)):
-        names = series(printable(path.name) for path in loose)
-        texts.append(f"Files that are in no student's folder are not graded: {names}.")
-    first, *others = students(folder)
-    if not others and sum(entry.is_dir() for entry in _entries(first)) > 1:
-        texts.append(f"There is one student. If {first} is the class, grade that folder.")
-    return (Note(Topic.FILES, printable(text), Severity.WARNING) for text in texts)
-
-
-def plain(name: str) -> str:
-    """A name without what people and systems vary: case, outer spaces, and how accents are kept."""
-    return unicodedata.normalize("NFC", name).strip().casefold()
-
-
-def _entries(folder: Path) -> list[Path]:
-    kept = (e for e in folder.iterdir() if e.name[0] != "." and plain(e.name) not in _LITTER)
-    return sorted(kept, key=lambda entry: (natural_order(_unaccented(entry.name)), entry.name))
-
-
-def _unaccented(name: str) -> str:
-    letters = unicodedata.normalize("NFD", plain(name))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def _work(entries: list[Path]) -> list[Path]:
-    return _sources(entries) + [entry for entry in entries if entry.suffix.lower() in _ARCHIVES]
-
-
-def _sources(entries: list[Path]) -> list[Path]:
-    return [entry for entry in entries if entry.is_file() and is_source(entry)]
+def _unused(folder: Path, name: str) -> Path:
+    """A place for a file. One whose name is taken is numbered, as a browser would number it."""
+    own = Path(name.lstrip(".") or "unnamed")
+    numbered = (folder / f"{own.stem} ({n}){own.suffix}" if n else folder / own for n in count())
+    return next(place for place in numbered if not os.path.lexists(place))

@@ -2,11 +2,12 @@
 
 import csv
 import io
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from upsolve.core.notes import Note
-from upsolve.core.wording import printable
+from upsolve.core.notes import Note, Severity, Topic
+from upsolve.core.wording import printable, series
 from upsolve.judging.verdicts import Judgement
 
 # These stand in a cell in place of a verdict, since the program was not judged.
@@ -22,10 +23,14 @@ class Cell:
     verdict: str
     points: float = 0
     note: str = ""  # It says why the program was not judged.
+    notes: tuple[Note, ...] = ()  # These say how this student's program was found and run.
     judgement: Judgement | None = None
+    is_output_cut: bool = False  # The counterexample holds only the start of a long output.
 
     def as_json(self) -> dict[str, Any]:
         judged = self.judgement.as_json() if self.judgement else {"note": self.note}
+        if self.is_output_cut:
+            judged["counterexample"]["is_output_cut"] = True
         return {**judged, "verdict": self.verdict, "points": self.points}
 
 
@@ -35,6 +40,7 @@ class Row:
 
     student: str
     cells: dict[str, Cell]
+    late: bool = False  # Canvas marked the work as late.
 
     @property
     def total(self) -> float:
@@ -47,17 +53,35 @@ class Scoreboard:
 
     problems: dict[str, float]  # These are the most points for each.
     rows: tuple[Row, ...]
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()  # These are on the class and on the problems.
+    time_limits: dict[str, dict[str, float]] = field(default_factory=dict)  # by problem and set
+
+    def remarks(self) -> Iterator[Note]:
+        """All there is to tell the coach. Students whose cells have the same note share a line."""
+        yield from self.notes
+        students: dict[tuple[str, Note], list[str]] = {}
+        for row in self.rows:
+            for name, cell in row.cells.items():
+                why = [Note(Topic.FILES, cell.note, Severity.WARNING)] if cell.note else []
+                for note in (*why, *cell.notes):
+                    students.setdefault((name, note), []).append(row.student)
+        for (name, note), names in students.items():
+            who = "everyone" if len(names) == len(self.rows) > 2 else series(names)
+            yield Note(note.topic, printable(f"{who}, {name}: {note}"), note.severity)
 
     def as_json(self) -> dict[str, Any]:
         """What ``--json`` prints."""
         return {
-            "problems": [{"name": name, "max_points": n} for name, n in self.problems.items()],
+            "problems": [
+                {"name": name, "max_points": points, "time_limits": self.time_limits.get(name, {})}
+                for name, points in self.problems.items()
+            ],
             "students": [
                 {
                     "name": row.student,
                     "problems": {name: cell.as_json() for name, cell in row.cells.items()},
                     "total": row.total,
+                    "late": row.late,
                 }
                 for row in self.rows
             ],
