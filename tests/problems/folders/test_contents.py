@@ -78,7 +78,7 @@ def test_a_saved_case_is_a_folder_of_tests(tmp_path):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({}, "no .in file"),
+        ({}, "no test"),
         ({"1.in": ""}, r"1\.in: there is no \.ans or \.out file"),
         ({"1.in.part01": "", "1.ans": ""}, "part01: the piece before"),
         (pairs("1", input="1\r\n".encode("utf-16")), r"1\.in: the file is UTF-16"),

@@ -1,12 +1,17 @@
 """Tells which kind of problem a folder or zip holds, and reads it."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
 from upsolve.core.errors import InputError
+from upsolve.core.notes import Severity
 from upsolve.core.wording import printable
-from upsolve.problems.folders.contents import Contents, Root, entries, folders_below
-from upsolve.problems.folders.layouts import read_plain
+from upsolve.problems.folders import searching
+from upsolve.problems.folders.contents import Contents, Root, entries
+from upsolve.problems.folders.layouts import find_tests, left_out, read_plain
+from upsolve.problems.folders.other_tools import with_cph_tests, with_judge_settings, with_rules
+from upsolve.problems.folders.pasting import without_paste_marks
 from upsolve.problems.packages.package import is_package, read_package
 from upsolve.problems.packages.zips import unpack
 from upsolve.running.system.runner import Runner
@@ -18,21 +23,20 @@ def read_contents(
     """The tests below ``data`` take the place of the problem's own, and keep to its rules.
 
     ``program`` is the source to be judged. Its name picks its tests in a folder of many problems.
+    A folder with no tests has no sets.
     """
-    contents = Contents() if path is None else _read(path, runner)
+    program = program and program.absolute()
+    contents = Contents() if path is None else _read(path, runner, program)
     if data is None:
         return contents
-    sets = read_plain(Root(data, data)).sets
+    given = without_paste_marks(read_plain(Root(data, data), program), runner)
     for last in contents.sets[-1:]:
-        rules = last.tests[0].rules
-        sets = [
-            s._replace(tests=[t._replace(rules=rules) for t in s.tests], seconds=last.seconds)
-            for s in sets
-        ]
-    return replace(contents, sets=sets)
+        given = with_rules(given, last.tests[0].rules)
+        given = replace(given, sets=[each._replace(seconds=last.seconds) for each in given.sets])
+    return replace(contents, sets=given.sets, notes=[*contents.notes, *given.notes])
 
 
-def _read(path: Path, runner: Runner) -> Contents:
+def _read(path: Path, runner: Runner, program: Path | None) -> Contents:
     root = Root(path, path)
     if not path.is_dir():
         if not path.is_file():
@@ -42,10 +46,32 @@ def _read(path: Path, runner: Runner) -> Contents:
         inside = entries(root.path)
         if len(inside) == 1 and inside[0].is_dir() and not is_package(root.path):
             root = Root(inside[0], path / inside[0].name)
-    if is_package(root.path):
-        return read_package(root)
+    return read_package(root) if is_package(root.path) else _read_bare(root, runner, program)
+
+
+def _read_bare(root: Root, runner: Runner, program: Path | None) -> Contents:
+    is_own_folder = False
+    if program and (is_own_folder := program.parent.resolve() == root.path.resolve()):
+        files, foreign, unsearched = searching.beside_program(program)
+    else:
+        files, foreign, unsearched = searching.everything_below(root.path), [], []
     # Judging a package's files as bare tests would ignore its tolerance and its validators.
-    if package := next(filter(is_package, folders_below(root.path)), None):
-        cause = f"this is not one problem; name one, such as {printable(root.show(package))}"
-        raise root.error(root.path, cause)
-    return read_plain(root)
+    folders = {above for path in set(map(os.path.dirname, files)) for above in _with_parents(path)}
+    packages = sorted(folder for folder in folders if is_package(root.path / folder))
+    if packages and not is_own_folder:
+        example = printable(root.show(root.path / packages[0]))
+        raise root.error(root.path, f"this is not one problem; name one, such as {example}")
+    inside = tuple(f"{package}/" for package in packages)
+    files = [path for path in files if not path.startswith(inside)]
+    contents = with_judge_settings(find_tests(files, root, program), files)
+    notes = [
+        *contents.notes,
+        *left_out([*foreign, *packages], "the folder of another problem", root, Severity.INFO),
+        *left_out(unsearched, "too large to search unless it is named as the problem", root),
+    ]
+    contents = with_cph_tests(replace(contents, notes=notes), program, runner)
+    return without_paste_marks(contents, runner)
+
+
+def _with_parents(folder: str) -> list[str]:
+    return [folder, *_with_parents(os.path.dirname(folder))] if folder else []

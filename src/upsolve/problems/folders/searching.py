@@ -1,0 +1,177 @@
+"""Which files below a folder may be one problem's tests, and which belong to something else."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from upsolve.problems.folders.pairing import is_data, own_words, role
+from upsolve.running.languages.table import languages
+
+# A program's own folder may be a home folder or a repository, so only this many files are listed:
+_MOST_IN_A_TEST_FOLDER = 20_000
+_MOST_ELSEWHERE = 3000
+
+_TEST_FOLDER = re.compile(
+    r"(?i)(?:(?:.*[-_ .])?(?:tests?|(?:test)?(?:cases?|data|sets?)|(?:s|ex)amples?)"
+    r"|secret|subtasks?|groups?)(?:[-_ .0-9].*)?"
+)
+_TOOL = re.compile(
+    r"(?i)(gen(erator)?|brute|naive|reference|check(er)?|validator|interactor|grader)(?![a-z])"
+)
+_NEVER_TESTS = ("__MACOSX", "__pycache__", "node_modules")
+_MARKS_OF_BUILD_FOLDERS = frozenset(["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg", "conda-meta"])
+_PLAIN_TEST = re.compile(r"(?i)(\.(in|ans|out)(\.part[0-9]+)?|/[0-9]+(\.\w+)?)$")
+_LETTER = re.compile(r"[A-Za-z][0-9]?")
+
+
+class Listing(NamedTuple):
+    """Paths, relative to the folder that was searched."""
+
+    files: list[str]
+    foreign: list[str]  # These folders seem to hold the tests of other problems.
+    unsearched: list[str]  # These are named like folders of tests, but are too large to list.
+
+
+def everything_below(folder: Path) -> list[str]:
+    return [path for path in _walk(folder, "", ()) if os.path.basename(path)]
+
+
+def beside_program(program: Path) -> Listing:
+    """The files in a program's folder, and in those of its subfolders that are for its tests.
+
+    A subfolder is for them if it is named for tests or after the program. Any other must hold
+    mostly tests and no program, and counts only if the folder is not a place for many things.
+    """
+    home = program.parent
+    entries = _entries(home)
+    files = [entry.name for entry in entries if not entry.is_dir()]
+    foreign, unsearched, others = [], [], {}
+    budget, is_shared = _MOST_ELSEWHERE, home.resolve() == Path.home().resolve()
+    for name in (entry.name for entry in entries if entry.is_dir()):
+        is_named = is_test_folder(name) or name.lower() == program.stem.lower()
+        below = _at_most(_MOST_IN_A_TEST_FOLDER if is_named else budget, home, name)
+        if is_named:
+            nested = _problems_within(below or [])
+            files += [path for path in below or [] if not path.startswith(nested)]
+            foreign += [folder[:-1] for folder in nested if any(_tests(below or [], folder))]
+            unsearched += [name] * (below is None)
+        elif below is None:
+            budget = 0
+        else:
+            budget -= min(budget, len(below) + 1)
+            if tests := _tests(below):
+                others[name] = below
+                is_shared |= bool(programs(below)) or 2 * len(tests) <= len(below)
+    if is_shared or not budget:
+        return Listing(files, [*foreign, *others], unsearched)
+    files += [path for below in others.values() for path in below]
+    return Listing(files, foreign, unsearched)
+
+
+def is_test_folder(name: str) -> bool:
+    return bool(_TEST_FOLDER.fullmatch(name) or (role(name) and not own_words(name)))
+
+
+def programs(paths: Sequence[str]) -> list[str]:
+    """The stems of the sources among the paths, but for tools such as gen.py."""
+    names = (os.path.splitext(os.path.basename(path)) for path in paths)
+    return [stem for stem, suffix in names if suffix in _suffixes() and not _TOOL.match(stem)]
+
+
+@cache
+def _suffixes() -> set[str]:
+    return {suffix for language in languages().values() for suffix in language.extensions}
+
+
+def of_other_problems(inputs: Sequence[str], program: Path) -> list[str]:
+    """The inputs that are named after another problem than the program's.
+
+    A problem's name is that of a program beside this one. Where the program has a letter for a
+    name, and tests under it such as A_1.in, every other letter is a problem's name too.
+    """
+    neighbours = [entry.name for entry in _entries(program.parent)]
+    names = {name.lower() for name in programs([program.name, *neighbours])}
+    stem = program.stem.lower()
+    if _LETTER.fullmatch(stem) and stem in map(_letter, inputs):
+        names.update(filter(None, map(_letter, inputs)))
+    owners = {path: _owner(path, names) for path in inputs}
+    found = set(filter(None, owners.values()))
+    own = _owner(stem, found)  # A_slow.py takes the tests of A.py.
+    if not own and len(found) == 1 and not all(map(_LETTER.fullmatch, [stem, *found])):
+        return []  # This is one problem, with several solutions.
+    return [path for path, owner in owners.items() if owner not in (None, own)]
+
+
+def _letter(path: str) -> str | None:
+    found = re.search(r"(?i)(?:^|/)([a-z][0-9]?)[-_./]\D*[0-9]", path)
+    return found[1].lower() if found else None
+
+
+def _owner(path: str, names: set[str]) -> str | None:
+    """The longest of the names with which a part of the path starts, as whole words."""
+    for part in path.lower().split("/"):
+        for word in reversed([*re.finditer(r"[0-9]+|[^\W\d_]+", part)]):
+            name, rest = part[: word.end()], part[word.end() :]
+            # 1.py and 2.py beside 1.in and 2.in are two tries at one problem.
+            if name in names and not (name.isdigit() and len(name) < 3 and not own_words(rest)):
+                return name
+    return None
+
+
+def _tests(paths: Sequence[str], folder: str = "") -> list[str]:
+    """The paths in a folder that are plainly named as tests are."""
+    return [
+        path
+        for path in paths
+        if path.startswith(folder)
+        and is_data(os.path.basename(path))
+        and (_PLAIN_TEST.search(path) or (role(path) and re.search("[0-9]", path)))
+    ]
+
+
+def _problems_within(paths: Sequence[str]) -> tuple[str, ...]:
+    """The folders below a folder of tests that hold programs, as each one in examples/ may."""
+    folders = defaultdict(list)
+    for path in paths:
+        folders[os.path.dirname(path)].append(path)
+    return tuple(
+        f"{folder}/"
+        for folder, files in folders.items()
+        if "/" in folder and not is_test_folder(os.path.basename(folder)) and programs(files)
+    )
+
+
+def _at_most(count: int, home: Path, name: str) -> list[str] | None:
+    """The files below a subfolder, or None if there are too many or they cannot be listed."""
+    found: list[str] = []
+    try:
+        for seen, path in enumerate(_walk(home / name, f"{name}/", [home.resolve()])):
+            if seen >= count:
+                return None
+            found += [path] * (not path.endswith("/"))
+    except OSError:
+        return None
+    return found
+
+
+def _walk(folder: Path, prefix: str, above: Sequence[Path]) -> Iterator[str]:
+    """Each folder, with a final slash, and then its files. No link is followed in a circle."""
+    yield prefix
+    real = folder.resolve()
+    if any(path.is_relative_to(real) for path in above):
+        return
+    entries = _entries(folder)
+    if prefix and any(entry.name in _MARKS_OF_BUILD_FOLDERS for entry in entries):
+        return
+    yield from (prefix + entry.name for entry in entries if not entry.is_dir())
+    for name in (entry.name for entry in entries if entry.is_dir()):
+        yield from _walk(folder / name, f"{prefix}{name}/", [*above, real])
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    with os.scandir(folder) as entries:
+        return [e for e in entries if e.name[0] != "." and e.name not in _NEVER_TESTS]
