@@ -65,7 +65,7 @@ def said(board):
         ("wrapped", "hw-submissions/hw-ann/a.py", ["ann"]),
         ("plain", "anne-marie/a.py, anne-sophie/a.py", ["anne-marie", "anne-sophie"]),
         ("plain", "team-1/src/a.py, team-2/src/a.py", ["team-1", "team-2"]),
-        ("plain", "ann_2026_01_x/a.py, cy.zip, cy/a.py", ["ann_2026_01_x", "cy"]),
+        ("plain", "a_20_1_x/a.py, cy.zip, cy/a.py, s.html, s_files/1.in", ["a_20_1_x", "cy"]),
     ],
 )
 def test_each_student_is_named_once(folder, files, students):
@@ -184,4 +184,5 @@ def test_a_class_shares_one_copy_of_a_failing_test():
     one, other = (row.cells["sum"].judgement.counterexample for row in board.rows)
     assert one.input == Path("sum/1.in").read_text()
     assert (one.input is other.input, one.expected is other.expected) == (True, True)
-    assert (len(one.output), board.rows[0].cells["sum"].is_output_cut) == (1 << 16, True)
+    assert len(one.output) == 1 << 16
+    assert board.rows[0].cells["sum"].whole_output() == "0 " * 50_000 + "\n"

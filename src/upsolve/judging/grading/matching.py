@@ -51,7 +51,10 @@ def match(folder: Path, files: Sequence[Path], problem: str, problems: Collectio
     that is named for one. In a round of one problem, so does a source that belongs to no other.
     """
     known, wanted = {key(name) for name in (*problems, *PUZZLES)}, key(problem)
-    named, in_its_folder, unclaimed, others = [], [], [], []
+    named: list[Path] = []
+    in_its_folder: list[Path] = []
+    unclaimed: list[Path] = []
+    others: list[Path] = []
     for file in files:
         owner = _named_for(file.stem, known)
         folders = (_named_for(re.sub(r"(?i)\.zip$", "", p.name), known) for p in file.parents)

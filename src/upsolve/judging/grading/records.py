@@ -1,6 +1,7 @@
 """Keeps a class's judgements small, however many students fail on the same large test."""
 
 import hashlib
+import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -25,7 +26,7 @@ class SharedTexts:
         self._loaded: dict[str, str] = {}
 
     def packed(self, cell: Cell) -> Cell:
-        """The cell with digests for those texts, and without the bulk of what the program wrote."""
+        """The cell with digests for those texts, and with a long output compressed."""
         if not (judgement := cell.judgement):
             return cell
         sets = []
@@ -33,8 +34,9 @@ class SharedTexts:
             tests = (replace(t, stderr="") if t.verdict == Verdict.AC else t for t in result.tests)
             sets.append(replace(result, tests=tuple(tests)))
         if (example := judgement.counterexample) and len(example.output) > _MOST_OUTPUT:
+            whole = zlib.compress(example.output.encode(errors="surrogatepass"), level=1)
+            cell = replace(cell, long_output=whole)
             example = replace(example, output=example.output[:_MOST_OUTPUT])
-            cell = replace(cell, is_output_cut=True)
         judgement = replace(judgement, sets=tuple(sets), counterexample=example)
         return _with_texts(replace(cell, judgement=judgement), self._store)
 

@@ -56,6 +56,9 @@ def read_roster(
     entry that holds any of the ``skipped`` paths is the coach's own.
     """
     listed = entries(folder)
+    # A scoreboard that was written here, as X.html, has its large files in X_files.
+    of_pages = {f"{entry.stem}_files" for entry in listed if entry.suffix in (".html", ".htm")}
+    listed = [entry for entry in listed if entry.name not in of_pages]
     if len(listed) == 1 and _is_whole_class(listed[0], problems, folder != shown):
         folder, listed = listed[0], entries(listed[0])
     own = [e for e in listed if any(path.is_relative_to(e.resolve()) for path in skipped)]

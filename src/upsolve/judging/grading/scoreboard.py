@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,9 +26,22 @@ class Cell:
     note: str = ""  # It says why the program was not judged.
     notes: tuple[Note, ...] = ()  # These say how this student's program was found and run.
     judgement: Judgement | None = None
-    is_output_cut: bool = False  # The counterexample holds only the start of a long output.
+    # A long output is kept here, compressed, and the counterexample holds only its start.
+    long_output: bytes = field(default=b"", repr=False)
+
+    @property
+    def is_output_cut(self) -> bool:
+        return bool(self.long_output)
+
+    def whole_output(self) -> str:
+        """All that the program printed for the counterexample."""
+        if self.long_output:
+            return zlib.decompress(self.long_output).decode(errors="surrogatepass")
+        example = self.judgement and self.judgement.counterexample
+        return example.output if example else ""
 
     def as_json(self) -> dict[str, Any]:
+        judged: dict[str, Any]
         judged = self.judgement.as_json() if self.judgement else {"note": self.note}
         if self.is_output_cut:
             judged["counterexample"]["is_output_cut"] = True
