@@ -92,7 +92,8 @@ def test_an_input_with_no_answer_is_a_test(opened):
 def test_a_project_holds_no_test(opened):
     names = """format.txt statement.txt upsolve.toml notes2.txt Makefile.in config.h.in MANIFEST.in
         input.cpp output.cpp in1.png out1.png main.i main.o conversation-1.txt sign-in.txt
-        target/CACHEDIR.TAG target/1.in target/1.out docs/in.txt docs/index.md docs/a.md"""
+        target/CACHEDIR.TAG target/1.in target/1.out docs/in.txt docs/index.md docs/a.md
+        page.html page_files/1.in-case-5e.txt"""
     found = opened(names, "main.py")
     assert (found.tests, found.notes) == ({}, "")
 

@@ -173,5 +173,8 @@ def _walk(folder: Path, prefix: str, above: Sequence[Path]) -> Iterator[str]:
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as entries:
-        return [e for e in entries if e.name[0] != "." and e.name not in _NEVER_TESTS]
+    """What is in a folder, but for hidden files and the NAME_files that go with a saved page."""
+    with os.scandir(folder) as listed:
+        entries = [e for e in listed if e.name[0] != "." and e.name not in _NEVER_TESTS]
+    pages = {f"{Path(e.name).stem}_files" for e in entries if e.name.endswith((".html", ".htm"))}
+    return [entry for entry in entries if entry.name not in pages]
