@@ -63,11 +63,20 @@ class TestSet(NamedTuple):
     seconds: float | None = None
 
 
+class Bound(NamedTuple):
+    """A submission that must keep within the time limit on these tests."""
+
+    program: Path
+    tests: Sequence[TestFiles]
+    is_accepted: bool = True
+
+
 class TimeRule(NamedTuple):
-    """A package with no time limit derives one from its slowest accepted solution."""
+    """A package with no time limit derives one from the slowest run of its bounds."""
 
     multiplier: float
     resolution: float
+    bounds: Sequence[Bound]
 
 
 @dataclass(frozen=True, kw_only=True)

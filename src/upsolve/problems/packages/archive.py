@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from upsolve.core.text import read_text
 from upsolve.problems.folders.contents import Contents, Root, TestFiles, TestSet, entries
+from upsolve.problems.packages.data import TestGroup
+from upsolve.problems.packages.grading import tidy
 
 _MARK = re.compile(rb"best-effort conversion|does not follow problemtools specifications")
 _TIME = re.compile(r"Time\s+limit\b[^:.]{0,40}:\s*(\d+(?:\.\d+)?)\s*(second|minute)", re.IGNORECASE)
@@ -27,8 +29,8 @@ def quote_names(yaml: bytes) -> bytes:
     )
 
 
-def complete(contents: Contents) -> Contents:
-    """Add what the folder problem_statement says."""
+def complete(contents: Contents, data: TestGroup) -> Contents:
+    """Add each subtask's ``accept_score`` as its points, and what problem_statement says."""
     folder = contents.root.path / "problem_statement"
     page = folder / "problem.html"
     markup = read_text(page) if page.is_file() else ""
@@ -36,7 +38,12 @@ def complete(contents: Contents) -> Contents:
     times = [float(n) * (60 if unit.lower() == "minute" else 1) for n, unit in _TIME.findall(text)]
     memory = [float(n) * (1024 if unit.upper() == "G" else 1) for n, unit in _MEMORY.findall(text)]
     samples = [test_set for test_set in contents.sets if test_set.name == "sample"]
-    subtasks = [test_set for test_set in contents.sets if test_set.name != "sample"]
+    points = {group.name: group.settings.number("accept_score") for group in data.all_groups()}
+    subtasks = [
+        test_set._replace(points=tidy(points.get(test_set.name) or 0))
+        for test_set in contents.sets
+        if test_set.name != "sample"
+    ]
     if times:
         # A page gives one limit for all sets, or one for each.
         each = times if len(times) == len(subtasks) else [max(times)] * len(subtasks)

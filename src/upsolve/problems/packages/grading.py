@@ -3,7 +3,7 @@
 A test or group that has not run is left out, so a set that is judged alone still shows its points.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -50,10 +50,10 @@ class Leaf(NamedTuple):
 
     name: str
     accept_score: float | None  # This is None if only the validator can give a score.
-    reject_score: float = 0
     # A validator's own score must lie between these. It is ignored if the test is worth nothing.
-    least: float = -inf
-    most: float = inf
+    least: float
+    most: float
+    reject_score: float = 0
 
     def score(self, outcome: Outcome) -> float:
         if outcome.verdict != "AC":
@@ -94,6 +94,22 @@ class Node:
         below = (p.leaves.values() if isinstance(p, Node) else [p] for p in self.parts)
         return {leaf.name: leaf for leaves in below for leaf in leaves}
 
+    @cached_property
+    def _uncapped(self) -> float:
+        return self.aggregation.of(
+            [min(p._uncapped, p.most) if isinstance(p, Node) else p.most for p in self.parts]
+        )
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether its parts together could earn more than it may."""
+        return self._uncapped > self.most and not isclose(self._uncapped, self.most, rel_tol=1e-6)
+
+    @property
+    def is_overfull(self) -> bool:
+        """Whether it is capped although each of its tests has fixed points."""
+        return self.is_capped and all(leaf.most < inf for leaf in self.leaves.values())
+
     def groups(self) -> Iterator["Node"]:
         yield self
         for part in self.parts:
@@ -111,13 +127,10 @@ class _Result(NamedTuple):
 
 
 class Grader(Scoring):
-    """A program that the root rejects has no points.
+    """A program that the root rejects has no points."""
 
-    With ``trusts_validator``, a test may earn more than its ``accept_score``, up to any amount.
-    """
-
-    def __init__(self, root: Node, sets: Sequence[TestSet], trusts_validator: bool = False) -> None:
-        self._root, self._sets, self._trusts_validator = root, sets, trusts_validator
+    def __init__(self, root: Node, sets: Sequence[TestSet]) -> None:
+        self._root, self._sets = root, sets
         self._set_of = {test.name: test_set.name for test_set in sets for test in test_set.tests}
         self._requirements = {group.requires for group in root.groups()}
 
@@ -134,18 +147,14 @@ class Grader(Scoring):
     def points(self, outcomes: Mapping[str, Outcome]) -> dict[str, float]:
         result = self._result(self._root, outcomes)
         shares = result.shares if result and result.is_accepted else {}
-        return {test_set.name: _tidy(shares.get(test_set.name, 0)) for test_set in self._sets}
-
-    @cached_property
-    def best(self) -> Mapping[str, float]:
-        """The most that each set can earn, which may be infinite."""
-        result = self._result(self._root, None)
-        return result.shares if result else {}
+        return {test_set.name: tidy(shares.get(test_set.name, 0)) for test_set in self._sets}
 
     def sets(self) -> list[TestSet]:
         """The sets, with their full points. One whose score has no bound shows none."""
-        best = {name: points for name, points in self.best.items() if points < inf}
-        return [each._replace(points=_tidy(best.get(each.name, 0))) for each in self._sets]
+        perfect = self._result(self._root, None)
+        assert perfect
+        best = {name: points for name, points in perfect.shares.items() if points < inf}
+        return [each._replace(points=tidy(best.get(each.name, 0))) for each in self._sets]
 
     def _result(self, part: Node | Leaf, outcomes: Mapping[str, Outcome] | None) -> _Result | None:
         """With no outcomes, this is the result of a perfect program."""
@@ -162,28 +171,25 @@ class Grader(Scoring):
         if not results:
             return None
         is_accepted = part.accepts.of([result.is_accepted for result in results])
-        score = part.aggregation.of([result.score for result in results])
-        if not part.aggregation.is_additive or (score == inf and part.most < inf):
-            last = self._set_of[next(reversed(part.leaves))]
-            return _Result(is_accepted, {last: min(score, part.most)})
-        shares: Counter[str] = Counter()
+        return _Result(is_accepted, _capped(self._shares(part, results), part.most))
+
+    def _shares(self, group: Node, results: Sequence[_Result]) -> dict[str, float]:
+        if not group.aggregation.is_additive:
+            last = self._set_of[next(reversed(group.leaves))]
+            return {last: group.aggregation.of([result.score for result in results])}
+        shares = defaultdict(list)
         for result in results:
-            shares.update(result.shares)
-        scale = 1 / len(results) if part.aggregation == Aggregation.AVG else 1
-        scale *= part.most / score if score > part.most >= 0 else 1
-        return _Result(is_accepted, {name: share * scale for name, share in shares.items()})
+            for name, share in result.shares.items():
+                shares[name].append(share)
+        count = len(results) if group.aggregation == Aggregation.AVG else 1
+        return {name: fsum(scores) / count for name, scores in shares.items()}
 
     def _leaf_result(self, leaf: Leaf, outcomes: Mapping[str, Outcome] | None) -> _Result | None:
         name = self._set_of[leaf.name]
         if outcomes is None:
-            return _Result(True, {name: self._highest(leaf)})
+            return _Result(True, {name: leaf.most})
         outcome = outcomes.get(leaf.name)
         return outcome and _Result(outcome.verdict == "AC", {name: leaf.score(outcome)})
-
-    def _highest(self, leaf: Leaf) -> float:
-        return (
-            leaf.most if self._trusts_validator or leaf.accept_score is None else leaf.accept_score
-        )
 
     def _counts(self, test: str, group: Node, failed: set[str]) -> bool:
         """Whether a test below this group could still change the group's result."""
@@ -203,7 +209,7 @@ class Grader(Scoring):
         leaves = group.leaves.values()
         if _can_pass(group, failed) or any(leaf.reject_score for leaf in leaves):
             return False
-        if not any(map(self._highest, leaves)):
+        if not any(leaf.most for leaf in leaves):
             return True
         return (
             group.aggregation == Aggregation.MIN
@@ -211,6 +217,17 @@ class Grader(Scoring):
             and any(isinstance(part, Leaf) and part.name in failed for part in group.parts)
             and all(leaf.least >= 0 for leaf in leaves)
         )
+
+
+def _capped(shares: dict[str, float], most: float) -> dict[str, float]:
+    """The last sets keep their shares, so that a sample never takes points from the rest."""
+    if fsum(shares.values()) <= most:
+        return shares
+    kept = {}
+    for name in reversed(shares):
+        kept[name] = min(shares[name], most)
+        most -= kept[name]
+    return dict(reversed(kept.items()))
 
 
 def _can_pass(part: Node | Leaf, failed: set[str]) -> bool:
@@ -232,6 +249,6 @@ def with_prerequisites(tests: set[str], requires: Mapping[str, set[str]]) -> fro
     return frozenset(found)
 
 
-def _tidy(points: float) -> float:
+def tidy(points: float) -> float:
     points = round(points, 9)
     return int(points) if points % 1 == 0 else points

@@ -1,38 +1,33 @@
-"""Reads a problem package: legacy, 2025-09, DOMjudge's, or one of Google's archive."""
+"""Reads a problem package: legacy, the 2023-07 draft, 2025-09, DOMjudge's or Google's archive."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
-from upsolve.core.errors import InputError
-from upsolve.core.notes import Note, Topic
+from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import read_text
-from upsolve.problems.folders.comparison import Comparison
-from upsolve.problems.folders.contents import (
-    Contents,
-    Root,
-    Rules,
-    TestFiles,
-    TestSet,
-    TimeRule,
-    entries,
-    subfolders,
-)
-from upsolve.problems.folders.layouts import tests_in
-from upsolve.problems.packages import archive, scoring
+from upsolve.core.wording import plural, printable
+from upsolve.problems.folders.contents import Bound, Contents, Root, TimeRule, entries, subfolders
+from upsolve.problems.packages import archive, scoring, submissions
+from upsolve.problems.packages.data import DataReader, TestGroup, is_legal_name
+from upsolve.problems.packages.grading import Grader
 from upsolve.problems.packages.polygon import is_polygon, read_polygon
-from upsolve.problems.packages.scoring import TestGroup
-from upsolve.problems.packages.settings import Settings, with_constants
+from upsolve.problems.packages.settings import Settings
 
 _MOST_SECONDS = 1e6
 _MOST_MB = 1 << 24
 _MOST_PASSES = 1000
+_INI = "domjudge-problem.ini"
+_INI_LINE = re.compile(r"""^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"(.*)"|'(.*)'|([^;\n]*))""", re.MULTILINE)
+# Any other file may be a program, and a validator in an unknown language must not be passed over.
+_NOT_A_PROGRAM = re.compile(
+    r"(readme|licen[cs]e|copying|notice|makefile)(\.\w+)?|.*(\.(ya?ml|md|rst|txt|pdf|h|hpp|bak)|~)",
+    re.IGNORECASE,
+)
 
 
 def is_package(folder: Path) -> bool:
     """Old packages with nothing to set leave out problem.yaml."""
-    marks = ("problem.yaml", "domjudge-problem.ini")
-    is_marked = any((folder / mark).is_file() for mark in marks)
+    is_marked = any((folder / mark).is_file() for mark in ("problem.yaml", _INI))
     return is_marked or (folder / "data/secret").is_dir() or is_polygon(folder)
 
 
@@ -45,45 +40,53 @@ def read_package(root: Root) -> Contents:
 class _Package:
     def __init__(self, root: Root) -> None:
         self._root = root
+        self._notes: list[Note] = []
         self._is_archive = archive.is_archive(root)
         rewrite = archive.quote_names if self._is_archive else bytes
         self._problem = problem = Settings.read(root, root.path / "problem.yaml", None, rewrite)
-        self._is_legacy = str(problem.get("problem_format_version") or "legacy").startswith(
-            "legacy"
-        )
-        self._type = [*problem.words("type"), *problem.words("validation")]
-        constants = problem.section("constants")
-        self._constants = {key: " ".join(constants.words(key)) for key in constants.names()}
+        self._version = str(problem.get("problem_format_version") or "legacy")
+        self._is_legacy = self._version.startswith("legacy")
+        self._limits = problem.section("limits")
         self._ini = self._read_ini()
+        self._type = {*problem.words("type"), *problem.words("validation")}
         if self._ini.get("special_run") not in (None, "run"):
-            self._type += ["interactive"]
+            self._type.add("interactive")
         self._output_validators = [] if self._is_archive else self._find_output_validators()
 
     def contents(self) -> Contents:
-        root, limits = self._root, self._problem.section("limits")
+        root, limits = self._root, self._limits
         if "submit-answer" in self._type:
             cause = "this problem takes answers in place of a program, which upsolve cannot judge"
             raise root.error(root.path, cause)
+        if entries(root.path / "static_validator"):
+            self._note("The package's static validator is not run.")
+        constants = self._constants()
+        data = self._data(constants)
+        grader = None if self._is_archive else self._grader(data)
+        seconds = self._time_limit()
         passes = limits.number("validation_passes", 0, _MOST_PASSES) or 2
-        seconds = self._time_limit(limits)
         contents = Contents(
             root=root,
             title=self._title(),
-            sets=[test_set._replace(seconds=seconds) for test_set in self._sets()],
+            sets=[s._replace(seconds=seconds) for s in (grader or data).sets()],
+            scoring=grader,
             memory_mb=limits.number("memory", 0, _MOST_MB),
             output_mb=limits.number("output", 0, _MOST_MB),
-            time_rule=self._time_rule(limits),
+            time_rule=None if seconds else self._time_rule(data),
             input_validators=self._programs("input_validators", "input_format_validators"),
             output_validators=self._output_validators,
             solutions=self._programs("submissions/accepted"),
-            constants=self._constants,
+            constants=constants,
             is_interactive="interactive" in self._type,
             passes=int(passes) if "multi-pass" in self._type else 1,
-            has_foreign_judge=self._is_archive and "custom" in self._type,
+            has_foreign_judge=self._has_foreign_judge(),
             include=root.path / "include" if entries(root.path / "include") else None,
-            notes=[Note(Topic.PROBLEM, note) for note in self._notes()],
+            notes=self._notes,
         )
-        return archive.complete(contents) if self._is_archive else contents
+        return archive.complete(contents, data) if self._is_archive else contents
+
+    def _note(self, text: str) -> None:
+        self._notes.append(Note(Topic.PROBLEM, text))
 
     def _title(self) -> str:
         name = self._problem.get("name") or self._ini.get("name")
@@ -91,124 +94,133 @@ class _Package:
             name = name.get("en") or next(iter(name.values()))
         return str(name) if isinstance(name, str | int) else ""
 
-    def _notes(self) -> list[str]:
-        notes = []
-        if entries(self._root.path / "static_validator"):
-            notes.append("The package's static validator is not run.")
-        if entries(self._root.path / "graders") or "score" in self._type:
-            notes.append(
-                "The package's own scoring is not run: a set that passes gets its full points."
-            )
-        return notes
-
     def _read_ini(self) -> Settings:
-        path = self._root.path / "domjudge-problem.ini"
-        text = read_text(path) if path.is_file() else ""
-        pairs = re.findall(r"^[ \t]*([\w-]+)[ \t]*=(.*)", text, re.MULTILINE)
-        return Settings(self._root, path, {k: v.strip().strip("'\"") or None for k, v in pairs})
+        path = self._root.path / _INI
+        lines = _INI_LINE.findall(read_text(path) if path.is_file() else "")
+        return Settings(self._root, path, {k: "".join(v).strip() or None for k, *v in lines})
 
-    def _time_limit(self, limits: Settings) -> float | None:
+    def _constants(self) -> dict[str, str]:
+        """A constant may be a map of its ``value`` and other spellings, such as ``name.tex``."""
+        section, constants = self._problem.section("constants"), {}
+        for name in section.names():
+            if isinstance(section.get(name), dict):
+                variants = section.section(name)
+                constants |= {f"{name}.{key}": variants.text(key) for key in variants.names()}
+                constants[name] = variants.text("value")
+            else:
+                constants[name] = constants[f"{name}.value"] = section.text(name)
+        return constants
+
+    def _data(self, constants: dict[str, str]) -> TestGroup:
+        reader = DataReader(
+            root=self._root,
+            problem=self._problem,
+            constants=constants,
+            is_legacy=self._is_legacy,
+            has_output_validator=bool(self._output_validators),
+            exact_integers=self._is_archive,
+        )
+        data = reader.read()
+        if ignored := reader.ignored:
+            others = f" and {plural(len(ignored) - 1, 'other')}" if ignored[1:] else ""
+            self._note(
+                f"The format leaves out {printable(self._root.show(ignored[0]))}{others}: a name "
+                "may hold only ASCII letters, digits, '_', '.' and '-'."
+            )
+        return data
+
+    def _grader(self, data: TestGroup) -> Grader | None:
+        if "scoring" not in self._type:
+            if any(group.settings.get("grading") == "custom" for group in data.all_groups()):
+                self._note("The package's own grader is not run, so every test must pass.")
+            points = self._ini.number("points", above=-1)
+            return scoring.all_or_nothing(data, points) if points else None
+        if not any(group.name == "secret" for group in data.groups):
+            return None
+        if obstacle := scoring.obstacle(self._problem, data):
+            self._note(f"There are verdicts but no points, since {obstacle}.")
+            return None
+        gives_scores = "score" in self._type
+        if self._is_legacy or scoring.has_legacy_keys(data):
+            may_give_scores = not self._is_legacy and bool(self._output_validators)
+            tree = scoring.LegacyRules(self._problem, gives_scores, may_give_scores).tree(data)
+        else:
+            tree = scoring.ModernRules(data, self._version.startswith("2023")).tree()
+        for group in [group for group in tree.groups() if group.is_overfull][:1]:
+            text = (
+                f"Warning: the tests of a group are worth more than its highest score of "
+                f"{group.most:g}, which the format forbids. No score is let past that."
+            )
+            self._notes.append(Note(Topic.PROBLEM, text, Severity.WARNING))
+        return scoring.grader(tree, data)
+
+    def _has_foreign_judge(self) -> bool:
+        if self._is_archive:
+            return "custom" in self._type
+        # DOMjudge's ini file may name a checker that only the contest's server has.
+        is_special = self._ini.get("special_compare") not in (None, "compare")
+        return is_special and not self._output_validators
+
+    def _time_limit(self) -> float | None:
         path = self._root.path / ".timelimit"
         text = read_text(path).strip() if path.is_file() else ""
         file = Settings(self._root, path, {"the time limit": text or None})
         return (
-            limits.number("time_limit", 0, _MOST_SECONDS)
-            or file.number("the time limit", 0, _MOST_SECONDS)
+            self._limits.number("time_limit", 0, _MOST_SECONDS)
             or self._ini.number("timelimit", 0, _MOST_SECONDS)
+            or file.number("the time limit", 0, _MOST_SECONDS)
         )
 
-    def _time_rule(self, limits: Settings) -> TimeRule:
+    def _time_rule(self, data: TestGroup) -> TimeRule:
+        limits, root = self._limits, self._root
         if self._is_legacy:
-            return TimeRule(limits.number("time_multiplier", 0, 1000) or 5, 1)
-        multiplier = limits.section("time_multipliers").number("ac_to_time_limit", 0, 1000)
-        return TimeRule(multiplier or 2, limits.number("time_resolution", 0, 1000) or 1)
+            tests = list(data.all_tests())
+            bounds = [Bound(path, tests) for path in self._programs("submissions/accepted")]
+            return TimeRule(limits.number("time_multiplier", 0, 1000) or 5, 1, bounds)
+        folders = (f"submissions/{path.name}" for path in subfolders(root.path / "submissions"))
+        return TimeRule(
+            limits.section("time_multipliers").number("ac_to_time_limit", 0, 1000) or 2,
+            limits.number("time_resolution", 0, 1000) or 1,
+            list(submissions.bounds(root, self._programs(*folders), data.tests_by_path())),
+        )
 
     def _programs(self, *folders: str) -> list[Path]:
         paths = (path for folder in folders for path in entries(self._root.path / folder))
-        return [path for path in paths if path.suffix not in (".yaml", ".md", ".txt", ".h", ".hpp")]
+        return [
+            path
+            for path in paths
+            if (self._is_legacy or is_legal_name(path)) and _may_be_program(path)
+        ]
 
     def _find_output_validators(self) -> list[Path]:
-        asks = {"custom", "interactive", "multi-pass"}.intersection(self._type)
-        if self._is_legacy and not asks and not self._ini.names():
+        is_asked_for = bool(self._type & {"custom", "interactive", "multi-pass"})
+        found = [
+            *self._validators_in("output_validator"),
+            *self._validators_in("output_validators"),
+        ]
+        # DOMjudge takes any validator that it finds, and problemtools only one that is asked for.
+        if self._is_legacy and not is_asked_for and not self._ini.exists:
+            if found:
+                self._note(
+                    "The output validator is not run: problem.yaml lacks 'validation: custom'."
+                )
             return []
-        found = self._programs("output_validators")
-        if inside := entries(self._root.path / "output_validator"):
-            # The folder is itself the program, but drafts of the format put one folder in it.
-            found = inside if len(inside) == 1 and inside[0].is_dir() else [inside[0].parent]
         if "custom" in self._type and not found and "interactive" not in self._type:
             cause = "it asks for custom validation, but output_validators holds no program"
             raise self._problem.error("validation", cause)
         return found
 
-    def _sets(self) -> list[TestSet]:
-        folder = self._root.path / "data"
-        data = self._settings(folder, None)
-        sample, secret = self._group(folder / "sample", data), self._group(folder / "secret", data)
-        if not (sample or secret):
-            raise self._root.error(folder, "there is no .in file in its sample or secret folder")
-        if secret and self._is_archive:
-            return scoring.archive_sets(sample, secret)
-        if not secret or "scoring" not in self._type:
-            return scoring.unscored(sample, secret)
-        if self._is_legacy:
-            return scoring.legacy_sets(data, sample, secret)
-        return scoring.modern_sets(sample, secret)
-
-    def _settings(self, folder: Path, parent: Settings | None) -> Settings:
-        path = folder / "test_group.yaml"
-        path = path if path.is_file() else folder / "testdata.yaml"
-        return Settings.read(
-            self._root, path, parent, lambda text: with_constants(text, self._constants)
-        )
-
-    def _group(self, folder: Path, parent: Settings) -> TestGroup | None:
-        settings = self._settings(folder, parent)
-        tests = tests_in(folder, self._root, self._rules(settings))
-        if not self._is_legacy:
-            tests = [self._configured(test, settings) for test in tests]
-        below = (self._group(path, settings) for path in subfolders(folder))
-        groups = [group for group in below if group]
-        return TestGroup(folder.name, settings, tests, groups) if tests or groups else None
-
-    def _configured(self, test: TestFiles, group: Settings) -> TestFiles:
-        """In 2025-09, a test may have a YAML file of its own."""
-        path = test.input[0]
-        settings = Settings.read(self._root, path.with_suffix(".yaml"), group)
-        if settings.words("args") or path.with_suffix(".files").is_dir():
-            cause = "this test gives the program arguments or files, which upsolve cannot do"
-            raise self._root.error(path, cause)
-        return test._replace(rules=self._rules(settings)) if settings.names() else test
-
-    def _rules(self, settings: Settings) -> Rules:
-        sources = [
-            (self._problem, "validator_flags"),
-            (self._problem, "output_validator_flags"),  # Only Google's archive has it here.
-            (settings, "output_validator_flags"),
-            (settings, "output_validator_args"),
-        ]
-        flags: list[str] = []
-        comparison = Comparison()
-        for source, key in sources:
-            is_map = isinstance(source.get(key), dict)
-            flags += source.section(key).words("flags") if is_map else source.words(key)
-            try:
-                comparison = comparison if self._output_validators else Comparison.of(flags)
-            except InputError as error:
-                raise source.error(key, error.cause) from None
-            if (comparison.relative or 0) >= 1:
-                raise source.error(key, "a relative tolerance must be below 1, or 0 would pass")
-        return Rules(
-            comparison=replace(comparison, exact_integers=self._is_archive),
-            output_arguments=flags,
-            input_arguments=_input_arguments(settings),
-        )
+    def _validators_in(self, name: str) -> list[Path]:
+        """The folder may itself be the one program, or hold programs."""
+        folder, inside = self._root.path / name, self._programs(name)
+        if len(inside) == 1 and inside[0].is_dir():
+            return inside
+        has_script = any((folder / script).is_file() for script in ("build", "run"))
+        is_program = name == "output_validator" or has_script or self._ini.exists
+        return [folder] if inside and is_program else inside
 
 
-def _input_arguments(settings: Settings) -> list[str] | dict[str, list[str]]:
-    key = "input_validator_" + ("args" if settings.get("input_validator_args") else "flags")
-    if not isinstance(settings.get(key), dict):
-        return settings.words(key)
-    named = settings.section(key)
-    if sorted(named.names()) == ["flags", "name"]:
-        return {str(named.get("name")): named.words("flags")}
-    return {name: named.words(name) for name in named.names()}
+def _may_be_program(path: Path) -> bool:
+    if path.is_dir():
+        return any(not _NOT_A_PROGRAM.fullmatch(file.name) for file in entries(path))
+    return not _NOT_A_PROGRAM.fullmatch(path.name)

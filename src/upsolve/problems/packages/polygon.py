@@ -126,7 +126,7 @@ class _Polygon:
 
     def _group(self, group: Element, tests: Sequence[_Test], requires: frozenset[str]) -> Node:
         total = fsum(test.points for test in tests)
-        leaves = [Leaf(test.files.name, test.points, least=0, most=test.points) for test in tests]
+        leaves = [Leaf(test.files.name, test.points, 0, test.points) for test in tests]
         if group.get("points-policy") != "complete-group":
             return Node(leaves, requires=requires)
         points = self._number(group.get("points"), "points") or total

@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from upsolve.core.errors import InputError
-from upsolve.core.wording import printable
+from upsolve.core.wording import printable, series
 from upsolve.problems.folders.contents import Root
 
 
@@ -42,6 +42,14 @@ class Settings:
             raise root.error(path, "it must hold keys with values, such as 'name: Hello'")
         return Settings(root, path, values or {}, parent)
 
+    @property
+    def exists(self) -> bool:
+        return self._path.is_file()
+
+    def over(self, parent: "Settings") -> "Settings":
+        """The same, inheriting from other settings."""
+        return Settings(self._root, self._path, self._values, parent)
+
     def own(self) -> "Settings":
         """The same, with nothing inherited."""
         return Settings(self._root, self._path, self._values)
@@ -55,7 +63,7 @@ class Settings:
     def section(self, key: str) -> "Settings":
         values = self.get(key)
         if not isinstance(values, dict | None):
-            raise self.error(key, f"{key} must hold keys with values")
+            raise self.error(key, f"{printable(key)} must hold keys with values")
         return Settings(self._root, self._holder(key)._path, values or {})
 
     def words(self, key: str) -> list[str]:
@@ -66,6 +74,17 @@ class Settings:
         if isinstance(value, list) and all(isinstance(word, str | int | float) for word in value):
             return list(map(str, value))
         raise self.error(key, f"{key} must be a string or a list of strings")
+
+    def text(self, key: str) -> str:
+        if not isinstance(value := self.get(key), str | int | float):
+            raise self.error(key, f"{printable(key)} must be a string or a number")
+        return str(value)
+
+    def choice(self, key: str, *choices: str) -> str | None:
+        value: str | None = self.get(key)
+        if value not in (None, *choices):
+            raise self.error(key, f"{key} must be {series(choices, 'or')}")
+        return value
 
     def number(self, key: str, above: float = -inf, most: float = 1e18) -> float | None:
         if (value := self.get(key)) is None:
@@ -87,9 +106,9 @@ class Settings:
 
 
 def with_constants(text: bytes, constants: Mapping[str, str]) -> bytes:
-    """Fill in each ``{{name}}`` that problem.yaml defines."""
+    """Fill in each ``{{name}}`` or ``{{name.variant}}`` that problem.yaml defines."""
     return re.sub(
-        rb"\{\{(\w+)\}\}",
+        rb"\{\{([\w.]+)\}\}",
         lambda match: constants.get(match[1].decode(), match[0].decode()).encode(),
         text,
     )
