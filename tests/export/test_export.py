@@ -244,6 +244,15 @@ def test_judge_with_the_seed_runs_the_exported_tests(package):
     assert secret.read_text() != judging.generate("showdown", set="large")
 
 
+@pytest.mark.parametrize("format", ["legacy", "2025-09", "domjudge"])
+def test_a_zip_keeps_its_time_limit_or_says_that_the_format_has_no_place(tmp_path, format):
+    done = upsolve("export", "showdown", path := tmp_path / "a.zip", "--zip", "--format", format)
+    assert ("no place for a time limit" in done.stdout) == (format == "legacy")
+    with judging.Session(path) as session:
+        limits = {group.limits.seconds for group in session.groups}
+    assert limits == {load_contest("showdown").sets[-1].seconds}
+
+
 def test_export_says_when_its_tests_are_public(tmp_path):
     assert "public" in upsolve("export", "showdown", tmp_path / "a").stdout
     assert "public" not in upsolve("export", "showdown", tmp_path / "b", "--seed", 0).stdout
@@ -278,7 +287,7 @@ def test_the_domjudge_zip_has_what_its_import_reads(tmp_path, name):
 def test_a_zip_holds_the_folder_and_overwrites_nothing(package, tmp_path):
     done = upsolve("export", "showdown", path := tmp_path / "new/showdown.zip", "--zip")
     folder, before = package("showdown", "legacy"), path.read_bytes()
-    files = {str(file.relative_to(folder)) for file in folder.rglob("*") if file.is_file()}
+    files = {str(file.relative_to(folder.parent)) for file in folder.rglob("*") if file.is_file()}
     with zipfile.ZipFile(path) as archive:
         assert (done.stderr, set(archive.namelist())) == ("", files)
     assert upsolve("export", "pipes", path, "--zip").returncode == 2

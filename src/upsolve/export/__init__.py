@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -14,7 +15,7 @@ from upsolve.core.wording import printable
 from upsolve.export import formats
 from upsolve.export.contents import package_files
 
-__all__ = ["FORMATS", "export"]
+__all__ = ["FORMATS", "export", "time_limit_note"]
 
 FORMATS = tuple(formats.FORMATS)
 
@@ -36,8 +37,8 @@ def export(
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     sorted(os.listdir(export("showdown", folder)))
-    ['LICENSE', 'data', 'input_validators', 'problem.yaml', 'problem_statement', 'submissions']
+    ...     sorted(os.listdir(export("showdown", folder) / "data"))
+    ['sample', 'secret']
     """
     contest, path = load_contest(puzzle), Path(folder)
     if format not in FORMATS:
@@ -55,10 +56,26 @@ def export(
         path = path / f"{puzzle}.zip" if path.is_dir() else Path(f"{path}.zip")
     if os.path.lexists(path):
         raise InputError(f"{printable(str(path))} exists already")
-    archive = _zipped(dict(files))
+    # The specification wants one folder that is named like the zip. DOMjudge looks at the top.
+    top = path.stem if re.fullmatch(r"\w[\w .-]*", path.stem) else puzzle
+    prefix = "" if format == "domjudge" else f"{top}/"
+    archive = _zipped({prefix + name: text for name, text in files})
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, archive)
     return path
+
+
+def time_limit_note(puzzle: str, format: str) -> str | None:
+    """What a package of this format loses of the puzzle's time limits, if anything."""
+    limits = [contest_set.seconds for contest_set in load_contest(puzzle).sets]
+    if format == "legacy":
+        return (
+            "The legacy format has no place for a time limit, so Kattis derives a shorter one from "
+            f"the accepted solution. upsolve reads the {limits[-1]:g} s in .timelimit."
+        )
+    if len(set(limits)) > 1:
+        return f"The format has one time limit for all sets, so each gets {limits[-1]:g} s."
+    return None
 
 
 def _zipped(texts: Mapping[str, str]) -> bytes:

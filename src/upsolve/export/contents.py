@@ -29,9 +29,10 @@ def package_files(
     output_validator = home / "package" / "output_validator.py"
     yield from places.settings_files(Package(contest, output_validator.is_file(), scores))
     yield "LICENSE", (files(__package__) / "LICENSE.txt").read_text("utf-8")
+    if format != "2025-09":
+        yield ".timelimit", f"{contest.sets[-1].seconds:g}\n"
     if format == "domjudge":
         yield places.statement, statement_html(name, scoring=False)
-        yield ".timelimit", f"{contest.sets[-1].seconds:g}\n"
     else:
         yield places.statement, statement_latex(name, scoring=scoring)
     yield places.input_validator, validators.input_validator(contest)

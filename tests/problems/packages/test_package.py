@@ -14,6 +14,7 @@ from tests.problems.folders.making import (
     prints,
     write,
 )
+from tests.problems.packages.random_packages import fails, points, read
 from tests.support import shared
 from upsolve.core.errors import InputError
 from upsolve.running.runs import MB, Limits
@@ -41,6 +42,14 @@ def test_limits(tmp_path, yaml, files):
         ("", {"data/testdata.yaml": "output_validator_flags: float_tolerance 0.1"}),
         (MODERN, {"data/secret/test_group.yaml": "output_validator_args: [float_tolerance, 0.1]"}),
         (MODERN, {"data/secret/1.yaml": "output_validator_args: [float_tolerance, '0.1']"}),
+        (
+            MODERN + "constants: {eps: {value: 0.1, tex: a tenth}}",
+            {"data/secret/test_group.yaml": "output_validator_args: [float_tolerance, '{{eps}}']"},
+        ),
+        (
+            MODERN + "constants: {eps: {value: 9, short: 0.1}}",
+            {"data/secret/test_group.yaml": "output_validator_args: float_tolerance {{eps.short}}"},
+        ),
         (
             MODERN + "constants: {eps: 0.1}",
             {"data/secret/test_group.yaml": "output_validator_args: [float_tolerance, '{{eps}}']"},
@@ -79,8 +88,8 @@ def test_comparison_flags(tmp_path, yaml, files):
         ),
         (
             MODERN + "type: [scoring]",
-            {"secret/a": "max_score: 30", "secret/b": "max_score: 70\nrequire_pass: secret/a"},
-            {"sample": (1, 0), "a": (2, 30), "b": (3, 70)},
+            {"secret/a": "max_score: 30", "secret/b": "max_score: 70"},
+            {"sample": (1, 0), "a": (2, 30), "b": (1, 70)},
         ),
         (
             MODERN + "type: scoring",
@@ -100,6 +109,67 @@ def test_a_set_earns_its_points_only_if_every_file_passes(tmp_path):
     scores = {f"data/secret/{g}/test_group.yaml": f"max_score: {p}" for g, p in ("a3", "b7")}
     files = {"problem.yaml": MODERN + "type: scoring", "data/secret/a/x/2.ans": "2"}
     assert judge(write(tmp_path, SUBTASKS | scores | files)).points == 7
+
+
+@pytest.mark.parametrize(
+    ("yaml", "ini", "expected"),
+    [
+        ("validation: custom", "", (False, 1)),
+        ("validation: custom interactive", "", (True, 1)),
+        ("validation: custom multi-pass", "", (False, 2)),
+        ("", "special_run = talk", (True, 1)),
+        (MODERN + "type: [interactive, multi-pass]\nlimits: {validation_passes: 3}", "", (True, 3)),
+    ],
+)
+def test_interactive_and_multi_pass_problems(tmp_path, yaml, ini, expected):
+    files = {"output_validators/v.py": "", "domjudge-problem.ini": ini}
+    contents = read(package(tmp_path, yaml, files))
+    assert (contents.is_interactive, contents.passes) == expected
+
+
+@pytest.mark.parametrize(
+    ("yaml", "files", "expected"),
+    [
+        ("validation: custom", "output_validators/README output_validators/v/v.py", ["v"]),
+        ("validation: custom", "output_validators/a.py output_validators/b.zig", ["a.py", "b.zig"]),
+        (
+            "validation: custom",
+            "output_validators/run output_validators/a.c",
+            ["output_validators"],
+        ),
+        ("", "output_validators/v/v.py", []),
+        ("", "output_validators/v/v.py domjudge-problem.ini", ["v"]),
+        (MODERN, "output_validator/README.md", []),
+        (MODERN, "output_validator/README.md output_validator/v/v.py", ["v"]),
+    ],
+)
+def test_which_output_validators_are_used(tmp_path, yaml, files, expected):
+    contents = read(package(tmp_path, yaml, dict.fromkeys(files.split(), "")))
+    assert [path.name for path in contents.output_validators] == expected
+
+
+def test_domjudges_ini_file(tmp_path):
+    ini = "name = 'A; B'\npoints=5 ; the weight\nspecial_compare=float\n"
+    contents = read(write(tmp_path, {"domjudge-problem.ini": ini, **pairs("1", "2")}))
+    assert (contents.title, contents.has_foreign_judge) == ("A; B", True)
+    assert [points(contents, fails(stem))["tests"] for stem in ("", "1", "2")] == [5, 0, 0]
+
+
+@pytest.mark.parametrize(("yaml", "count"), [(MODERN, 1), ("", 4)])
+def test_names_that_the_format_ignores(tmp_path, yaml, count):
+    tests = pairs("data/secret/1 copy", "data/secret/-2", "data/secret/old tests/3")
+    contents = read(package(tmp_path, yaml, tests))
+    assert sum(len(each.tests) for each in contents.sets) == count
+    assert any("leaves out" in note for note in contents.notes) == (count == 1)
+
+
+def test_links_to_tests_and_to_groups(tmp_path):
+    write(tmp_path, pairs("data/secret/a/1"))
+    (tmp_path / "data/secret/b").symlink_to("a")
+    (tmp_path / "data/secret/a/up").symlink_to("..")
+    for suffix in "in", "ans":
+        (tmp_path / f"data/secret/a/2.{suffix}").symlink_to(f"1.{suffix}")
+    assert groups(tmp_path) == {"a": (2, 0), "b": (2, 0)}
 
 
 def test_other_data_keeps_to_the_packages_rules(tmp_path):
@@ -126,6 +196,10 @@ def test_other_data_keeps_to_the_packages_rules(tmp_path):
         ("", {"data/testdata.yaml": "output_validator_flags: x"}, r"testdata\.yaml: .* flag 'x'"),
         ("", {"data/secret/2.in": ""}, r"2\.in: there is no \.ans"),
         ("validation: custom", {}, "output_validators holds no program"),
+        ("type: scoring", {"data/testdata.yaml": "on_reject: go"}, "must be break or continue"),
+        ("type: scoring", {"data/testdata.yaml": "range: 9 0"}, "range must be two numbers"),
+        (MODERN + "type: scoring", {"data/secret/test_group.yaml": "require_pass: x"}, "names 'x'"),
+        (MODERN, {"submissions/submissions.yaml": "a{: {permitted: [AC]}"}, "braces"),
         (MODERN + "type: submit-answer", {}, "answers in place of a program"),
         (MODERN, {"data/secret/1.yaml": "args: [x]"}, "arguments or files"),
     ],

@@ -51,6 +51,13 @@ def test_nothing_is_written_or_read_outside(tmp_path):
         assert not any(outside.iterdir())
 
 
+def test_a_name_from_a_unix_tool_keeps_its_accents(tmp_path):
+    path = pack(tmp_path / "p.zip", {"Jos??": ""})
+    path.write_bytes(path.read_bytes().replace(b"Jos??", "José".encode()))
+    zips.unpack(path, tmp_path / "out")
+    assert (tmp_path / "out/José").is_file()
+
+
 def test_limits(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "big.zip", "w") as archive:
         archive.writestr("1.in", "")

@@ -9,7 +9,7 @@ import click
 from upsolve.cli import options, streams
 from upsolve.cli.progress import Progress
 from upsolve.core.wording import printable, quote
-from upsolve.export import FORMATS, export
+from upsolve.export import FORMATS, export, time_limit_note
 
 
 @click.command("export", epilog=options.PUZZLE_NAMES)
@@ -39,6 +39,8 @@ def command(name: str, path: Path, **choices: Any) -> None:
     with Progress(lambda: "exporting"):
         path = export(name, path, **choices)
     click.echo(f"wrote the {choices['format']} package of {name} to {printable(str(path))}")
+    if note := time_limit_note(name, choices["format"]):
+        click.echo(note)
     if choices["seed"] is None:
         click.echo("Its tests are public: anyone can print them. For secret ones, add --seed.")
     short_name = path.resolve().name if path.is_dir() else path.stem

@@ -6,6 +6,7 @@ import shutil
 import stat
 import zipfile
 import zlib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from upsolve.core.errors import InputError, LimitError
@@ -15,6 +16,7 @@ MOST_ENTRIES = 20_000
 MOST_GB = 2
 _MOST_DEPTH = 50
 _MOST_LINK_BYTES = 4096
+_UNIX, _UTF_8_FLAG = 3, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError)
 
 
@@ -64,8 +66,16 @@ def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
             raise InputError(f"the link {quote(member.filename)} leads outside the zip")
 
 
+def _name(member: zipfile.ZipInfo) -> str:
+    """Unix tools store a name's own bytes without saying so, and zipfile reads those as CP437."""
+    if member.create_system == _UNIX and not member.flag_bits & _UTF_8_FLAG:
+        with suppress(UnicodeError):  # An extra field may have given the name already.
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
 def _relative_path(member: zipfile.ZipInfo) -> PurePosixPath:
-    path = PurePosixPath(member.filename.replace("\\", "/"))  # Some Windows tools write those.
+    path = PurePosixPath(_name(member).replace("\\", "/"))  # Some Windows tools write those.
     if path.is_absolute() or ".." in path.parts:
         raise InputError(f"the entry {quote(member.filename)} leads outside the zip")
     if len(path.parts) > _MOST_DEPTH:
