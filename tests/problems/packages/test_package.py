@@ -212,9 +212,9 @@ def test_a_bad_package_is_named(tmp_path, yaml, files, message):
 def archive(folder, yaml="output_validator_flags: float_tolerance 1e-6"):
     page = "Memory limit: 1GB.<h4>Small</h4>Time limit: 60 seconds.<p>Time limit:\n2 minutes."
     files = {"problem.yaml": ARCHIVE + yaml, "problem_statement/problem.html": page}
-    for number, points in (1, 4), (2, 39):
+    for number, score in (1, 4), (2, 39):
         stem = f"data/secret/subtask{number}"
-        files[f"{stem}/testdata.yaml"] = f"accept_score: {points}"
+        files[f"{stem}/testdata.yaml"] = f"accept_score: {score}"
         files |= pairs(f"{stem}/1", f"{stem}/2", answer="Case #1: 10000000\n")
         files[f"problem_statement/x_sample_ts{number}_input.txt"] = "1\n"
         files[f"problem_statement/x_sample_ts{number}_output.txt"] = "Case #1: 10000000\n"
