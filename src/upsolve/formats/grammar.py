@@ -6,7 +6,7 @@ field holds for each of its values, and two loops with the same count run side b
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum, auto
 
@@ -135,6 +135,7 @@ class Rule:
 
     condition: Call
     source: Source = Source.FORMAT
+    line: int | None = field(default=None, compare=False)  # It is on this line of its notation.
 
 
 @dataclass(frozen=True, slots=True)
