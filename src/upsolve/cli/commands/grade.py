@@ -78,9 +78,9 @@ def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
 
 
 def _table(board: judging.Scoreboard) -> Iterator[str]:
-    most = sum(board.problems.values())
-    titles = (f"{printable(name)} ({points:g})" for name, points in board.problems.items())
-    lines = [["student", *titles, f"total ({most:g})"]]
+    total = sum(board.problems.values()) if all(board.problems.values()) else 0
+    columns = [*board.problems.items(), ("total", total)]
+    lines = [["student", *(printable(f"{n} ({most:g})" if most else n) for n, most in columns)]]
     for row in board.rows:
         cells = (f"{c.verdict:3} {c.points:g}" for c in row.cells.values())
         lines.append([printable(row.student), *cells, f"{row.total:g}"])

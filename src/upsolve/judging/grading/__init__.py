@@ -80,7 +80,7 @@ def grade(
             for note in _problem_notes(session):
                 notes.append(Note(note.topic, printable(f"{name}: {note}"), note.severity))
         return Scoreboard(
-            problems={name: _points(session) or 1 for name, session in sessions.items()},
+            problems={name: _most_points(session) for name, session in sessions.items()},
             rows=tuple(rows),
             notes=tuple(notes),
             time_limits={name: _time_limits(session) for name, session in sessions.items()},
@@ -128,8 +128,13 @@ def _prepared(session: Session) -> Session:
     return session
 
 
-def _points(session: Session) -> float:
-    return sum(group.points for group in session.groups)
+def _is_scored(session: Session) -> bool:
+    return bool(session.problem.scoring or any(group.points for group in session.groups))
+
+
+def _most_points(session: Session) -> float:
+    """It is 0 for a scored problem whose points have no bound."""
+    return sum(group.points for group in session.groups) if _is_scored(session) else 1
 
 
 def _time_limits(session: Session) -> dict[str, float]:
@@ -195,7 +200,7 @@ def _cell(work: HandIn, name: str, sessions: dict[str, Session], sandbox: Sandbo
     shared = {printable(note) for note in _shared_notes(session)}
     return Cell(
         verdict=judgement.verdict,
-        points=judgement.points if _points(session) else int(judgement.ok),
+        points=judgement.points if _is_scored(session) else int(judgement.ok),
         notes=tuple(note for note in notes if note not in shared),
         judgement=judgement,
     )
