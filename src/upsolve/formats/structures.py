@@ -1,10 +1,23 @@
 """What an input describes, as a contestant would draw it. Labels are the input's own words."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 
+class Kind(StrEnum):
+    TREE = auto()
+    GRAPH = auto()
+    GRID = auto()
+    POINTS = auto()
+    POLYGON = auto()
+    INTERVALS = auto()
+    PERMUTATION = auto()
+
+
 class Edge(NamedTuple):
+    """An edge of a graph, or an interval."""
+
     start: str
     end: str
     label: str = ""  # This is the rest of its row, such as a weight.
@@ -12,16 +25,19 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Structure:
-    name: str = ""  # This is what the format calls it, if anything.
-    case: int | None = None  # It counts from 0, and is None if the file holds no list of cases.
+    """One that is too large to read has only these fields. Any other is of a subclass."""
+
+    kind: Kind
+    size: int  # This counts its nodes, cells, points, intervals or values.
+    name: str = ""  # These are its fields in the format.
+    case: int | None = None  # It counts from 0, and is None if the file holds only one.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Graph(Structure):
-    nodes: tuple[str, ...]  # Those with no edge are here too.
+    nodes: tuple[str, ...]  # Those with no edge are left out only if there are too many.
     edges: tuple[Edge, ...]
-    is_directed: bool = False
-    is_tree: bool = False
+    is_directed: bool | None = False  # It is None if the format does not say.
     root: str | None = None
     values: tuple[str, ...] = ()  # There is one for each node, or none.
 
@@ -36,7 +52,6 @@ class Cells(Structure):
 @dataclass(frozen=True, kw_only=True)
 class Points(Structure):
     points: tuple[tuple[str, str], ...]
-    is_polygon: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,12 +62,3 @@ class Intervals(Structure):
 @dataclass(frozen=True, kw_only=True)
 class Permutation(Structure):
     values: tuple[str, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class TooLarge(Structure):
-    """This stands for a structure that nobody could read as a picture."""
-
-    kind: str  # such as "tree"
-    size: int
-    unit: str  # such as "node"
