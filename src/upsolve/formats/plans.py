@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ class Scope:
     is_branch: bool = False
     children: dict[Expr, "Scope"] = field(default_factory=dict)  # These go by their counts.
 
-    @property
+    @cached_property
     def path(self) -> list["Scope"]:
         return [*self.parent.path, self] if self.parent else [self]
 
@@ -132,6 +133,7 @@ class Plan:
         self.grammar, self.root = grammar, Scope()
         self.slots: dict[str, Slot] = {}
         self.keys: dict[str, list[str]] = {}  # A name has a key in each branch that uses it.
+        self._scopes: dict[Call, Scope] = {}
         self.nodes = self._place(grammar.nodes, self.root)  # Their names are keys.
         self.checks = [Check(rule, term) for rule in grammar.rules for term in self._terms(rule)]
 
@@ -156,9 +158,11 @@ class Plan:
         """The term has one value for each instance of this scope."""
         if not isinstance(term, Call):
             return self.slots[term].scope if isinstance(term, str) else self.root
-        if term.op in AGGREGATES or term.op in PROPERTIES:
-            return self.scopes_of_lists(term.args[is_on_graph(term.op) :])[0]
-        return self._deepest(term.args)
+        if (scope := self._scopes.get(term)) is None:
+            if term.op in AGGREGATES or term.op in PROPERTIES:
+                scope = self.scopes_of_lists(term.args[is_on_graph(term.op) :])[0]
+            scope = self._scopes[term] = scope or self._deepest(term.args)
+        return scope
 
     def scopes_of_lists(self, terms: tuple[Expr, ...]) -> tuple[Scope, Scope]:
         """The scope that has one list of each term, and the scope of their items."""
