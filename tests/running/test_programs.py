@@ -118,5 +118,5 @@ def test_bad_data_is_refused_with_its_place(tmp_path, data):
     with pytest.raises(InputError, match=r"one\.in, line 3, case 1"):
         judge("showdown", quirky(tmp_path), data=data)
     (data / "one.in").unlink()
-    with pytest.raises(InputError, match=r"no \.in file"):
+    with pytest.raises(InputError, match="no test"):
         judge("showdown", quirky(tmp_path), data=data)

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
@@ -15,9 +16,17 @@ from upsolve.core.notes import Note, Topic
 from upsolve.core.text import read_text
 from upsolve.core.wording import printable, series
 from upsolve.running.languages import cpp
-from upsolve.running.languages.compiling import Compiled, Compiler, file_values
+from upsolve.running.languages.compiling import Compiled, Compiler
 from upsolve.running.languages.copies import neighbours_named
-from upsolve.running.languages.table import Language, Values, fill, language_named, language_of
+from upsolve.running.languages.project import Project, is_grader, project_of
+from upsolve.running.languages.table import (
+    Language,
+    Values,
+    file_values,
+    fill,
+    language_named,
+    language_of,
+)
 from upsolve.running.languages.toolchain import (
     CompileError,
     Toolchain,
@@ -26,6 +35,7 @@ from upsolve.running.languages.toolchain import (
     find_toolchain,
     messages,
 )
+from upsolve.running.mentions import with_helpers
 from upsolve.running.runs import Sandbox
 from upsolve.running.setup import Setup
 from upsolve.running.staging import stage
@@ -34,6 +44,18 @@ from upsolve.running.system.runner import Runner
 __all__ = ["Build", "CompileError", "ToolchainError", "build", "is_source", "missing_interpreter"]
 
 _MOST_STACK_MB = 512
+# What to type if the compiler's errors show that a part of the project is missing.
+_REMEDIES = {
+    r"fatal error: .*(No such file|file not found)|error: package \S+ does not exist": (
+        "If that is a library of yours, name the folder that holds it with --include DIR."
+    ),
+    r"undefined reference to|Undefined symbols|no class has a main method": (
+        "If that is in another source, such as a grader, add it with --with FILE."
+    ),
+    r"error\[E0(432|463)\]": (
+        "A program that uses a crate must lie in a Cargo project whose Cargo.toml lists it."
+    ),
+}
 
 
 class Build(NamedTuple):
@@ -45,6 +67,7 @@ class Build(NamedTuple):
     notes: Sequence[Note] = ()
     warnings: str = ""  # These are the compiler's.
     environment: Mapping[str, str] = MappingProxyType({})  # The program needs these variables.
+    standard: str = ""  # It was compiled with this option.
 
     def require_modules(self, errors: str) -> None:
         """Raise ToolchainError if a run has failed for want of something that is not installed."""
@@ -87,25 +110,65 @@ def build(source: Path, runner: Runner, setup: Setup) -> Build:
     if not language:
         raise InputError(f"the name {printable(source.name)} shows no language")
     tools = find_toolchain(language, runner)
-    shop = Workshop(runner, setup.sandbox)
     try:
+        project = project_of(source, language, setup)
+        if project.grader:
+            setup = replace(setup, companions=[project.grader])
+        shop = Workshop(runner, setup.sandbox and setup.sandbox.reading(*_lent(source, setup)))
         (main, *others), notes = stage(source, language, setup, shop)
     except OSError as error:
         name = printable(str(error.filename or source))
         raise InputError(f"cannot read {name}: {error.strerror}") from None
     kinds = (language, language_of(source) or language)
     files = [main, *(other for other in others if language_of(other) in kinds)]
+    if language.family == "python":  # A grader is the script that starts, and imports the rest.
+        files.sort(key=lambda file: not (file in setup.companions and is_grader(file.name)))
+    found = [os.path.relpath(project.grader)] if project.grader else []
+    found += [f"the library in {os.path.relpath(folder)}/" for folder in project.libraries]
+    if found and not setup.sandbox:
+        notes.append(printable(f"The program was built with {series(found)}."))
     try:
-        built = _build(tools, files, shop, setup, notes)
+        built = _build_with_cargo(project, main, shop, setup) if language.key == "rust" else None
+        built = built or _build(tools, files, shop, setup, project, notes)
     except CompileError as error:
         errors = str(error).replace(f"{main.parent}/", f"{source.parent}/")
         _require_installed(language, errors)
-        raise CompileError(errors, [Note(Topic.BUILD, note) for note in notes]) from None
+        if not (setup.strict or setup.sandbox):
+            notes += [text for sign, text in _REMEDIES.items() if re.search(sign, errors)]
+        told = [Note(Topic.BUILD, note) for note in notes]
+        raise CompileError(errors, told, error.long_text) from None
     return built._replace(sources=[source, *setup.companions])
 
 
+def _lent(source: Path, setup: Setup) -> list[Path]:
+    """What a confined build gets from outside the program's folder: libraries, and a grader."""
+    outside = [path for path in setup.companions if not path.is_relative_to(source.parent)]
+    headers = [h for path in outside for h in with_helpers([path]) if h.parent == path.parent]
+    return [*setup.libraries, *headers]
+
+
+def _build_with_cargo(project: Project, main: Path, shop: Workshop, setup: Setup) -> Build | None:
+    """Cargo runs a project's build scripts, so it never builds a program that is not trusted."""
+    from upsolve.running.languages import cargo
+
+    if setup.strict or setup.sandbox or not (manifest := cargo.manifest_for(project.files)):
+        return None
+    if main != project.files[0]:
+        raise InputError(
+            "the program opens files by absolute paths, which cannot be led into a private folder "
+            "in a Cargo project; have it open relative names, or use standard input and output"
+        )
+    program = cargo.build(main, manifest, setup.flags, shop)
+    return Build([str(program)], sandbox=None, language="rust", files=[main])
+
+
 def _build(
-    tools: Toolchain, files: Sequence[Path], shop: Workshop, setup: Setup, notes: list[str]
+    tools: Toolchain,
+    files: Sequence[Path],
+    shop: Workshop,
+    setup: Setup,
+    project: Project,
+    notes: list[str],
 ) -> Build:
     main = files[0]
     if tools.language.family == "python":
@@ -125,11 +188,13 @@ def _build(
     environment = dict(
         zip(language.environment, fill([*language.environment.values()], values), strict=True)
     )
+    if language.family == "python" and (folders := [*setup.libraries, *_other_folders(files)]):
+        environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
     if setup.flags and "{flags}" in tools.run:
         _check_flags(tools, shop, values, environment)
     compiled = Compiled(shop.new_folder())
     if tools.build:
-        compiled = _compile(Compiler(tools, shop, values, environment, not setup.strict), files)
+        compiled = _compile(Compiler(tools, shop, values, environment, setup, project), files)
     if language.family in ("java", "jvm"):
         from upsolve.running.languages.jvm import entry_point
 
@@ -142,15 +207,22 @@ def _build(
         notes=tuple(Note(Topic.BUILD, note) for note in (*notes, *compiled.notes)),
         warnings=compiled.warnings,
         environment=environment | (cpp.SANITIZER_ENVIRONMENT if sanitize else {}),
+        standard=compiled.standard,
     )
+
+
+def _other_folders(files: Sequence[Path]) -> list[Path]:
+    return [*dict.fromkeys(f.parent for f in files if not f.is_relative_to(files[0].parent))]
 
 
 def _require_installed(language: Language, errors: str) -> None:
     if language.missing and (found := re.search(language.missing, errors)):
         name = printable(next(filter(None, found.groups())))
-        raise ToolchainError(
+        cause = (
             f"the program needs {name}, which is not beside it, nor installed for {language.name}"
         )
+        remedy = "; if you have it, name its folder with --include DIR"
+        raise ToolchainError(cause + remedy * (language.family in ("c", "python")))
 
 
 def _compile(compiler: Compiler, sources: Sequence[Path]) -> Compiled:
@@ -189,7 +261,7 @@ def _check_python(
 ) -> Toolchain:
     from upsolve.running.languages.python import choose_python, syntax_error
 
-    unchecked = list(files[: None if setup.include else 1])
+    unchecked = list(files[: None if setup.include or is_grader(files[0].name) else 1])
     if (setup.language or tools.language.key).lower() in ("py", ".py", "python", "pypy"):
         tools, why = choose_python(tools, unchecked.pop(0), shop)  # No version was asked for.
         notes += why

@@ -11,11 +11,12 @@ from upsolve.running.runs import Sandbox
 class Setup:
     language: str | None = None
     flags: Sequence[str] = ()  # These go to the compiler, or else to the interpreter.
+    standard: str | None = None  # Only this is tried, as for many changed copies of one program.
     sanitize: bool = False
     memory_mb: int = 1024  # A virtual machine's heap is sized to fit in this.
     input_file: str | None = None
     output_file: str | None = None
-    companions: Sequence[Path] = ()  # These are the program's other sources.
+    companions: Sequence[Path] = ()  # These are the program's other sources, such as a grader.
     libraries: Sequence[Path] = ()  # Headers, modules and classes are looked for in these folders.
     include: Path | None = None  # It has a folder for each language, of files to add to the source.
     is_solution: bool = True  # Only a solution may use files for its input and output.

@@ -1,12 +1,14 @@
 """Standards, flags, sanitizers, the precompiled header, and whose fault a failed build is."""
 
 import shlex
+import time
 
 import pytest
 
 from tests.support import tool
 from upsolve.running.building import CompileError, ToolchainError
 from upsolve.running.languages import cache, cpp
+from upsolve.running.system import background
 from upsolve.running.system.runner import Runner
 
 PRINT = '#include <cstdio>\nint main() { printf("%d", int(N)); }\n'
@@ -123,6 +125,48 @@ def test_only_harmless_lines_may_come_before_a_precompiled_header(before, safe):
     assert cpp.starts_with_header(before + "#include <bits/stdc++.h>\n") == safe
 
 
+@pytest.fixture
+def no_background(monkeypatch):
+    """What would be done in the background is done at once."""
+    monkeypatch.setattr(background, "start", lambda function, *words: function(*words))
+
+
+def test_the_first_build_leaves_the_header_to_the_background(desk, monkeypatch):
+    desk.write("include/bits/stdc++.h", "int N = 1;\n")
+    monkeypatch.setenv("CPATH", str(desk.folder / "include"))
+    builds, code = desk.spy("g++"), "#include <bits/stdc++.h>\nint main() {}"
+    desk.build(desk.write("a.cpp", code))
+    for _ in range(3000):
+        if [*cache.folder().glob("*.gch")] and not [*cache.folder().glob("*.lock")]:
+            break
+        time.sleep(0.1)
+    desk.build(desk.write("b.cpp", code))
+    steps = [("c++-header" in line, "-fpch-deps" in line) for line in builds()]
+    assert steps == [(False, False), (True, False), (False, True)]
+
+
+def test_a_slow_header_is_left_out_only_if_nothing_needs_it(desk, monkeypatch):
+    header = "#ifndef _GLIBCXX_FUTURE\nint promise;\n#endif\n"
+    desk.write("include/bits/stdc++.h", header)
+    desk.write("include/installed.h", "int *p = &promise;")
+    monkeypatch.setenv("CPATH", str(desk.folder / "include"))
+    builds, start = desk.spy("g++"), "int main() {}\n#include <bits/stdc++.h>\n"
+    for rest, trimmed in ("", [True]), ("#include <installed.h>", [True, False]):
+        desk.build(desk.write("a.cpp", start + rest))
+        assert ["_GLIBCXX_FUTURE" in line for line in builds()] == trimmed
+    with pytest.raises(CompileError, match="promise"):
+        desk.build(desk.write("b.cpp", start + "char promise;"))
+
+
+def test_cpp23_costs_one_compile_where_the_source_shows_it(desk):
+    builds = desk.spy("g++")
+    code = "#include <bit>\nint x = std::byteswap(1);\nint main() {}"
+    assert (desk.build(desk.write("a.cpp", code)).standard, len(builds())) == ("-std=gnu++23", 1)
+    assert cpp.feature_of_cpp23("string s; s.contains('a');") == "string::contains"
+    assert cpp.feature_of_cpp23("set<int> s; s.contains(1);") is None
+
+
+@pytest.mark.usefixtures("no_background")
 def test_the_precompiled_header_is_used_and_changes_nothing(desk, monkeypatch):
     # A small header of the same name keeps this test quick.
     header = "#include <cstdio>\n#ifdef BIG\nint N = 9;\n#else\nint N = {};\n#endif\n"
@@ -131,7 +175,7 @@ def test_the_precompiled_header_is_used_and_changes_nothing(desk, monkeypatch):
     log = desk.folder / "headers.log"
     desk.command("g++", f'exec {tool("g++")} -H "$@" 2>>{shlex.quote(str(log))}')
     code = '#include <bits/stdc++.h>\nint main() { printf("%d", N); }'
-    assert desk.output(desk.write("a.cpp", code)) == "1"
+    assert [desk.output(desk.write("a.cpp", code + end)) for end in " \n"] == ["1", "1"]
     assert any(line.startswith("! ") for line in log.read_text().splitlines())
     assert desk.output(desk.write("b.cpp", "#define BIG\n" + code)) == "9"
     with pytest.raises(CompileError):
@@ -156,6 +200,7 @@ def test_standard_headers_that_another_compiler_includes_are_added(desk):
         desk.build(desk.write("b.cpp", "int main() { return count; }"))
 
 
+@pytest.mark.usefixtures("no_background")
 def test_a_build_is_cached_when_an_earlier_judge_precompiled_its_header(desk, monkeypatch):
     desk.write("include/bits/stdc++.h", "int N = 1;\n")
     monkeypatch.setenv("CPATH", str(desk.folder / "include"))
@@ -168,6 +213,7 @@ def test_a_build_is_cached_when_an_earlier_judge_precompiled_its_header(desk, mo
     assert counts == [2, 1, 0]
 
 
+@pytest.mark.usefixtures("no_background")
 def test_a_linker_that_fails_is_not_the_programs_fault(desk, monkeypatch):
     desk.write("include/bits/stdc++.h", "#include <cstdio>\n")
     monkeypatch.setenv("CPATH", str(desk.folder / "include"))
@@ -176,6 +222,6 @@ def test_a_linker_that_fails_is_not_the_programs_fault(desk, monkeypatch):
     builds = desk.spy("g++")
     code = '#include <bits/stdc++.h>\nint f();\nint main() { printf("%d", CALL); }'
     assert desk.output(desk.write("a.cpp", code.replace("CALL", "7"))) == "7"
-    assert ["gold" in line for line in builds()[-2:]] == [True, False]
+    assert ["gold" in line for line in builds()[:2]] == [True, False]
     with pytest.raises(CompileError, match="undefined reference"):
         desk.build(desk.write("b.cpp", code.replace("CALL", "f()")))

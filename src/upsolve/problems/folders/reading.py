@@ -33,7 +33,7 @@ def read_contents(
     for last in contents.sets[-1:]:
         given = with_rules(given, last.tests[0].rules)
         given = replace(given, sets=[each._replace(seconds=last.seconds) for each in given.sets])
-    return replace(contents, sets=given.sets, notes=[*contents.notes, *given.notes])
+    return replace(contents, sets=given.sets, scoring=None, notes=[*contents.notes, *given.notes])
 
 
 def _read(path: Path, runner: Runner, program: Path | None) -> Contents:

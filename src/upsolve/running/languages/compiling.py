@@ -13,17 +13,22 @@ from typing import NamedTuple
 
 from upsolve.core.text import read_text
 from upsolve.core.wording import printable, series
-from upsolve.running.languages import cache, cpp
+from upsolve.running.languages import cache, cpp, precompiled
 from upsolve.running.languages.copies import copy_sources, with_own_names
-from upsolve.running.languages.table import Values, fill
+from upsolve.running.languages.diagnostics import own_errors_first
+from upsolve.running.languages.project import Project, code_in
+from upsolve.running.languages.table import Values, file_values, fill
 from upsolve.running.languages.toolchain import (
     CompileError,
     Toolchain,
     ToolchainError,
     Workshop,
+    listed_dependencies,
     messages,
 )
 from upsolve.running.runs import Stop
+from upsolve.running.setup import Setup
+from upsolve.running.system import background
 
 # Compilers read these, so they are part of a build's key.
 _VARIABLES = re.compile(
@@ -32,8 +37,6 @@ _VARIABLES = re.compile(
 )
 _LIBRARY_FLAGS = ("-L", "-Wl,-L", "--extern", "-cp", "-classpath", "--class-path", "-r:", "@")
 _MODULE_FLAGS = ("-I", "-i", "-J", "-Fu", "-Fi", "-sourcepath", "--source-path")
-# The precompiled header is made from this file, and GCC lists it long after it is gone.
-_WRAPPER = "upsolve-precompiled.h"
 _MACHINE_TROUBLE = re.compile(
     r"signal terminated program|terminated with signal|unable to execute command: Killed"
     r"|signal: killed|No space left on device|Disk quota exceeded|Cannot allocate memory"
@@ -45,6 +48,7 @@ class Compiled(NamedTuple):
     output: Path  # This folder holds what the compiler made.
     notes: Sequence[str] = ()
     warnings: str = ""
+    standard: str = ""
 
 
 class _Attempt(NamedTuple):
@@ -65,10 +69,14 @@ class Compiler:
         shop: Workshop,
         values: Values,
         environment: Mapping[str, str],
-        mends: bool,
+        setup: Setup,
+        project: Project,
     ) -> None:
-        """``mends`` allows headers and names that the source lacks to be supplied."""
-        self.mends = mends and tools.language.family == "c"
+        # Outside a contest, headers and names that the source lacks may be supplied.
+        self.mends = not setup.strict and tools.language.family == "c"
+        self.setup, self.project = setup, project
+        self._lacking: dict[str, str] = {}  # These standards' precompiled headers are not made.
+        self._trimming: Sequence[str] = ()  # These flags leave slow headers out of bits/stdc++.h.
         self.tools = tools
         self.language = tools.language
         self.shop = shop
@@ -92,12 +100,12 @@ class Compiler:
         warned = "warning" in attempt.messages.lower() and any(
             file.name in attempt.messages for file in files
         )
-        warnings = with_own_names(attempt.messages, files, sources) if warned else ""
+        warnings = with_own_names(attempt.messages[: 1 << 14], files, sources) if warned else ""
         if key and key == self._key(sources):
             read = {*self._files_read(attempt, files), *filter(os.path.isfile, self.flags)}
-            facts = {"notes": notes, "warnings": warnings}
+            facts = {"notes": notes, "warnings": warnings, "standard": attempt.standard}
             cache.store(key, attempt.output, facts, read - {*map(str, sources)}, started)
-        return Compiled(attempt.output, notes, warnings)
+        return Compiled(attempt.output, notes, warnings, attempt.standard)
 
     def _key(self, sources: Sequence[Path]) -> str | None:
         """The build's name in the cache, or None if we cannot know every file that it reads."""
@@ -117,8 +125,15 @@ class Compiler:
         # A header that was not there last time is in no list of the files that were read.
         headers = cpp.local_headers(sources) if self.language.family == "c" else ()
         folders = filter(os.path.isdir, (flag.removeprefix("-I") for flag in self.flags))
+        libraries = [
+            os.path.relpath(path, sources[0].parent) if path.is_relative_to(scratch) else str(path)
+            for path in (*self.setup.libraries, *self.project.libraries)
+        ]
         return cache.key_of(
             self._identity(),
+            self.setup.standard,
+            libraries,
+            len(self.project.files),
             self.mends,
             bool(self.shop.sandbox),
             contents,
@@ -131,13 +146,22 @@ class Compiler:
         if self.language.family == "c":  # Each source's list overwrites the one before it.
             for file in files[:-1]:
                 read += self._attempt([file], attempt.standard, ["-E", *attempt.extra]).dependencies
+        if self.language.family == "java":  # javac makes a class of each source that it finds.
+            classes = [path.relative_to(attempt.output) for path in attempt.output.rglob("*.class")]
+            roots = *self.setup.libraries, *self.project.libraries
+            paths = (str(root / name.with_suffix(".java")) for root in roots for name in classes)
+            read += filter(os.path.isfile, paths)
         own = str(self.shop.runner.folder)
         read = [os.path.realpath(path) if path.startswith(own) else path for path in read]
-        return [p for p in read if not p.startswith(own) and os.path.basename(p) != _WRAPPER]
+        return [p for p in read if not p.startswith(own) and not p.endswith(precompiled.WRAPPER)]
 
     @property
     def _is_gcc(self) -> bool:
         return "Free Software Foundation" in self.tools.version
+
+    @property
+    def _uses_libstdcpp(self) -> bool:
+        return self._is_gcc and {"c++", "{sources}"} <= {*self.tools.build}
 
     def _identity(self) -> object:
         """Everything but the sources that decides what the compiler makes."""
@@ -166,6 +190,8 @@ class Compiler:
             flags.append(cpp.MACOS_STACK)
         if "c++" in self.tools.build and cpp.HEADER in code and not self._is_gcc:
             flags += cpp.header_stand_in(self.shop.new_folder())
+        if self._uses_libstdcpp and cpp.HEADER in code:
+            self._trimming = cpp.trimming("\n".join([code, *map(code_in, self.project.files)]))
         attempts = self._try_standards(files, code, flags)
         names = cpp.windows_names(code) if self.mends else []
         if not attempts[-1].succeeded and any(name in attempts[0].messages for name in names):
@@ -186,8 +212,14 @@ class Compiler:
                 "it needs here and does not include. Another judge may give it a compile error."
             )
         default, last = attempts[0], attempts[-1]
+        self._prepare_next_build(default.standard, (last if last.succeeded else default).standard)
         if last.succeeded:
-            if last is not default:
+            if last is default and last.standard != self._standards("")[0]:
+                feature = cpp.feature_of_cpp23(code)
+                notes.append(
+                    f"The program was built with {last.standard}, since it uses {feature}."
+                )
+            elif last is not default:
                 notes.append(
                     f"The program was built with {last.standard}, "
                     f"since it does not compile with {default.standard}."
@@ -197,23 +229,38 @@ class Compiler:
         if not _error_lines(best.messages, files):
             self._check_compiler(files[0], best.standard)
         heading = f"With {best.standard}, which gets furthest:\n" if best is not default else ""
-        raise CompileError(heading + with_own_names(best.messages, files, sources))
+        errors = with_own_names(best.messages, files, sources)
+        raise CompileError(heading + own_errors_first(errors, sources[0].parent), long_text=errors)
 
     def _try_standards(
         self, files: Sequence[Path], code: str, flags: Sequence[str] = ()
     ) -> list[_Attempt]:
         """Try the standards in turn, until one succeeds."""
         attempts: list[_Attempt] = []
-        for standard in self._standards():
+        for standard in self._standards(code):
             if self._is_worth_trying(standard, attempts, files, code):
-                header = self._header(files, standard, create=not attempts)
-                attempt = self._quick_attempt if header else self._attempt
-                attempts.append(attempt(files, standard, [*flags, *header]))
+                attempts.append(self._try_standard(files, standard, flags))
                 if attempts[-1].succeeded:
-                    if not header and len(attempts) > 1:  # The next edit will need it.
-                        self._header(files, standard, create=True)
                     break
         return attempts
+
+    def _try_standard(self, files: Sequence[Path], standard: str, flags: Sequence[str]) -> _Attempt:
+        extra = [*self._search_flags(), *flags, *self._trimming, *self._header(files, standard)]
+        run = self._quick_attempt if self._header_key(files, standard) else self._attempt
+        attempt = run(files, standard, extra)
+        if self._trimming and not attempt.succeeded and not cpp.trimming(attempt.messages):
+            self._trimming = ()  # An installed library needs what was left out.
+            return self._try_standard(files, standard, flags)
+        return attempt
+
+    def _search_flags(self) -> list[str]:
+        """A library that was found, and not given, cannot hide a header of the system's."""
+        given, found = self.setup.libraries, self.project.libraries
+        if self.language.family == "java" and (given or found):
+            return ["-sourcepath", os.pathsep.join(map(str, [*given, *found]))]
+        if self.language.family != "c":
+            return []
+        return [*(f"-I{path}" for path in given), *(f"-idirafter{path}" for path in found)]
 
     def _is_worth_trying(
         self, standard: str, failures: Sequence[_Attempt], files: Sequence[Path], code: str
@@ -236,12 +283,16 @@ class Compiler:
                 best = other
         return best
 
-    def _standards(self) -> Sequence[str]:
+    def _standards(self, code: str) -> Sequence[str]:
         standards = self.language.standards
+        if self.setup.standard:
+            return [self.setup.standard]
         if not standards or "{standard}" not in self.tools.build:
             return [""]
         option = re.split(r"=|(?<=^-[A-Z])", standards[0])[0].lstrip("-")
         chosen = any(re.match(f"--?{re.escape(option)}(?!lib)", flag) for flag in self.flags)
+        if not chosen and self.language.key == "cpp" and cpp.feature_of_cpp23(code):
+            return sorted(standards, key=lambda standard: not standard.endswith("++23"))
         return [""] if chosen else standards
 
     def _attempt(self, files: Sequence[Path], standard: str, extra: Sequence[str] = ()) -> _Attempt:
@@ -267,7 +318,7 @@ class Compiler:
             for made in output.iterdir():  # A confined compiler cannot change a file's mode.
                 if not made.is_symlink():
                     made.chmod(0o700)
-            return _Attempt(True, text, output, standard, extra, _dependencies(listing))
+            return _Attempt(True, text, output, standard, extra, listed_dependencies(listing))
         if run.stop in (Stop.CPU, Stop.MEMORY):
             raise CompileError(f"{name} was stopped on this source: {run.ending}")
         if run.stop == Stop.OUTPUT:
@@ -303,61 +354,44 @@ class Compiler:
         source = self.shop.new_folder() / f"minimal{like.suffix}"
         source.write_text(self.language.minimal + "\n", encoding="utf-8")
         values = {**self.values, "main": "Main"}
-        plain = Compiler(self.tools, self.shop, values, self.environment, mends=False)
+        plain = Compiler(self.tools, self.shop, values, self.environment, self.setup, self.project)
         if not (attempt := plain._attempt([source], standard)).succeeded:
             flags = f" with {shlex.join(self.flags)}" if self.flags else ""
             cause = " ".join(attempt.messages.splitlines()[:2])
             name = os.path.basename(self.path)
             raise ToolchainError(printable(f"{name} cannot build any program{flags}: {cause}"))
 
-    def _header(self, files: Sequence[Path], standard: str, create: bool) -> list[str]:
-        """The flags that offer GCC a precompiled bits/stdc++.h, where that is safe and of use.
+    def _header_key(self, files: Sequence[Path], standard: str) -> str | None:
+        """The name of the precompiled header that these files can use, if there can be one."""
+        if self._uses_libstdcpp and all(cpp.starts_with_header(read_text(file)) for file in files):
+            return cache.key_of(self._identity(), standard, self._trimming)
+        return None
 
-        The folder that they name holds only a link into the cache. If the link has died, or GCC
-        finds the header unfit for this source, it reads the real header as usual.
-        """
-        if not (
-            self.language.family == "c"
-            and "c++" in self.tools.build
-            and "{sources}" in self.tools.build
-            and self._is_gcc
-            and all(cpp.starts_with_header(read_text(file)) for file in files)
-        ):
+    def _header_command(self, standard: str) -> list[str]:
+        places = ("source", "program", "output", "scratch", "dependencies")
+        values = {**self.values, "standard": shlex.split(standard)}
+        values |= {name: f"{{{name}}}" for name in places}
+        return fill(self.tools.build, values | {"sources": [*self._trimming, "{sources}"]})
+
+    def _header(self, files: Sequence[Path], standard: str) -> list[str]:
+        """The flags that offer a precompiled header. Only a run of many builds waits for one."""
+        if not (key := self._header_key(files, standard)):
             return []
-        key = cache.key_of(self._identity(), standard, cpp.HEADER)
-        stored, folder = cache.folder() / f"{key}.gch", self.shop.new_folder()
-        facts, stamp = cache.load(key, folder), cache.stamp(str(stored))
-        if not (facts and stamp and facts["bytes"] == stamp[0]):
-            if not (create and cache.is_writable()):
-                return []
-            started, wrapper = time.time_ns(), self.shop.new_folder() / _WRAPPER
-            wrapper.write_text(f"#include <{cpp.HEADER}>\n")
-            try:
-                attempt = self._attempt([wrapper], standard, ["-c", "-x", "c++-header"])
-            except ToolchainError:  # The header needs far more room than the program does.
-                return []
-            if not (attempt.succeeded and (made := attempt.output / "program").is_file()):
-                return []
-            wrapper.unlink()
-            cache.store_large(stored.name, made)
-            read = {*attempt.dependencies} - {str(wrapper)}
-            cache.store(key, folder, {"bytes": made.stat().st_size}, read, started)
-            made.unlink()
-        cache.mark_used(stored.name)
-        link = folder / f"{cpp.HEADER}.gch"
-        link.parent.mkdir()
-        link.symlink_to(stored)
-        self._reads.append(stored)
-        return [f"-I{folder}", "-fpch-deps"]
+        is_made = precompiled.is_made(key, self.shop)
+        if not is_made and (self.setup.strict or self.setup.standard) and cache.is_writable():
+            precompiled.make(key, self._header_command(standard), self.shop)
+            is_made = precompiled.is_made(key, self.shop)
+        if not is_made:
+            self._lacking[standard] = key
+            return []
+        self._reads.append(precompiled.stored(key))
+        return precompiled.offer(key, self.shop)
 
-
-def file_values(sources: Sequence[Path], output: Path) -> Values:
-    return {
-        "source": str(sources[0]),
-        "sources": list(map(str, sources)),
-        "output": str(output),
-        "program": str(output / "program"),
-    }
+    def _prepare_next_build(self, *standards: str) -> None:
+        """Have the headers that were missed made in the background, while the user edits."""
+        for standard in self._lacking.keys() & standards if cache.is_writable() else ():
+            command = self._header_command(standard)
+            background.start(precompiled.make_once, self._lacking.pop(standard), *command)
 
 
 def _error_lines(errors: str, files: Sequence[Path]) -> list[int]:
@@ -372,12 +406,3 @@ def _error_lines(errors: str, files: Sequence[Path]) -> list[int]:
 def _lacks_standard(failure: _Attempt, files: Sequence[Path]) -> bool:
     named = failure.standard and failure.standard.rpartition("=")[2] in failure.messages
     return bool(named) and not _error_lines(failure.messages, files)
-
-
-def _dependencies(listing: Path) -> list[str]:
-    """The files that the first rule of a Makefile depends on."""
-    if not listing.exists():
-        return []
-    rule = os.fsdecode(listing.read_bytes()).replace("\\\n", " ").partition("\n")[0]
-    words = re.findall(r"(?:\\ |\S)+", rule.partition(": ")[2])
-    return [os.path.abspath(re.sub(r"\\([ #])|\$(\$)", r"\1\2", word)) for word in words]

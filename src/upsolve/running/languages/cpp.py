@@ -48,13 +48,30 @@ _TYPO = r"""(?x)
 _UNKNOWN_NAME = r"""(?x)error:\ (?:
                    .(\w+).\ (?:was\ not\ declared|undeclared|does\ not\ name\ a\ type)
                   |.*\ member\ named\ .(\w+) | use\ of\ undeclared\ identifier\ .(\w+))"""
-# These are the names that came after C++20 or C17, or that a standard has removed.
-_CHANGED_NAMES = r"""(?x)
+# These are the names that a standard has removed, and those that came after C++20 or C17.
+_REMOVED_NAMES = r"""(?x)
        gets|random_shuffle|auto_ptr|bind1st|bind2nd|ptr_fun|mem_fun\w*|\w+ary_function|not[12]
-      |print(ln)?|\w*expect\w*|byteswap|to_underlying|unreachable|flat_\w+|mdspan|generator
-      |\w*spanstream|stacktrace|move_only_function|invoke_r|forward_like|bind_back|is_scoped_enum\w*
-      |b?float\d+_t|contains|\w+_range|resize_and_overwrite|and_then|or_else|transform
-      |construct|destroy|rebind|true|false|bool|nullptr|constexpr"""
+      |construct|destroy|rebind"""
+_NEW_NAMES = r"""(?x)
+       print(ln)?|\w*expect\w*|byteswap|to_underlying|unreachable|flat_\w+|mdspan|generator
+      |\w*spanstream|move_only_function|invoke_r|forward_like|bind_back
+      |is_scoped_enum\w*|b?float\d+_t|contains|\w+_range|resize_and_overwrite|and_then|or_else
+      |stacktrace|transform|true|false|bool|nullptr|constexpr"""
+# No earlier standard compiles these.
+_ONLY_CPP23 = r"""(?x)
+      \bviews::(?:zip|enumerate|adjacent|pairwise|chunk|slide|stride|cartesian|join_with|repeat)\w*
+    | \branges::(?:to\b|fold_\w+|contains\w*|iota\b|starts_with|ends_with|find_last\w*)
+    | \bstd::(?:print|println|byteswap|to_underlying|unreachable|(?:un)?expected(?=<)|flat_\w+|mdspan
+             |generator|move_only_function)\b
+    | <(?:print|expected|flat_map|flat_set|mdspan|generator|stdfloat|spanstream)>
+    | (?<![\w.])(?:byteswap|to_underlying)(?=\() | \.(?:resize_and_overwrite|and_then|or_else)(?=\()
+    | \(this\ auto | \bif\ !?consteval"""
+# These three headers cost a fifth of each build, and hardly any contest program uses them.
+_SLOW_HEADERS = ("FILESYSTEM", "FUTURE", "REGEX")
+_SLOW_NAMES = (
+    r"filesystem|regex|future|promise|async|launch|packaged_task|\bw?[sc](sub_)?match\b"
+    r"|sub_match|match_results"
+)
 _CLASH = r"reference to \S+ is ambiguous|redeclared as|redefinition of|conflict"
 _AFTER_CPP98 = r"\bauto[ &]+\w+ *[=:]|\busing +\w+ *=|\.emplace"
 
@@ -106,6 +123,31 @@ def starts_with_header(code: str) -> bool:
     return bool(re.match(_STARTS_WITH_HEADER, code))
 
 
+def trimming(code: str) -> list[str]:
+    """Flags that leave the slow headers out of GCC's bits/stdc++.h, unless the code names them."""
+    return [] if re.search(_SLOW_NAMES, code) else [f"-D_GLIBCXX_{h}" for h in _SLOW_HEADERS]
+
+
+def without_comments(code: str) -> str:
+    """C, C++ or Java, with no comments and with its strings emptied."""
+    return re.sub(r"""(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'\\?.'""", " ", code)
+
+
+def feature_of_cpp23(code: str) -> str | None:
+    """Something in the source that needs C++23, so that no time is lost on earlier standards.
+
+    >>> feature_of_cpp23("auto v = views::zip(a, b);"), feature_of_cpp23("// views::zip")
+    ('views::zip', None)
+    """
+    code = without_comments(code)
+    if "__cp" in code:  # It asks which standard it has.
+        return None
+    if found := re.search(_ONLY_CPP23, code):
+        return found[0].lstrip(".(")
+    has_others = re.search(r"set\b|map\b|(?<!\.)\bcontains\b|include +(?!<[\w/+]+(\.h)?>)", code)
+    return "string::contains" if ".contains(" in code and not has_others else None
+
+
 def header_stand_in(folder: Path) -> list[str]:
     """Flags that find a bits/stdc++.h of our own in ``folder``, if the library has none."""
     (folder / "bits").mkdir()
@@ -133,7 +175,11 @@ def could_mend(standard: str, errors: str, code: str) -> bool:
     if unknown := re.search(_UNKNOWN_NAME, first):
         name = next(filter(None, unknown.groups()))
         hinted = re.search(rf"{name}. is only available", errors)
-        if not (re.fullmatch(_CHANGED_NAMES, name) or hinted or re.search(_CHANGED_WORDS, code)):
+        if standard.endswith(("++23", "2x")):
+            is_changed = hinted or re.fullmatch(_NEW_NAMES, name)
+        else:
+            is_changed = re.fullmatch(_REMOVED_NAMES, name)
+        if not (is_changed or re.search(_CHANGED_WORDS, code)):
             return False
     elif re.search(_TYPO, first) and not re.search(_CHANGED_WORDS, code):
         return False

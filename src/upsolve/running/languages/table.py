@@ -77,6 +77,15 @@ def fill(template: Sequence[str], values: Values) -> list[str]:
     return words
 
 
+def file_values(sources: Sequence[Path], output: Path) -> Values:
+    return {
+        "source": str(sources[0]),
+        "sources": list(map(str, sources)),
+        "output": str(output),
+        "program": str(output / "program"),
+    }
+
+
 def user_file() -> Path:
     return platformdirs.user_config_path("upsolve") / "languages.toml"
 

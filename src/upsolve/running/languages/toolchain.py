@@ -24,9 +24,10 @@ _VERSION_LIMITS = Limits(seconds=20, memory=4096 * MB)
 class CompileError(Exception):
     """Holds the compiler's messages, and the notes on how the program was being built."""
 
-    def __init__(self, messages: str, notes: Sequence[Note] = ()) -> None:
+    def __init__(self, messages: str, notes: Sequence[Note] = (), long_text: str = "") -> None:
         super().__init__(messages)
         self.notes = notes
+        self.long_text = long_text or messages  # These are uncut, and in the compiler's order.
 
 
 class ToolchainError(InputError):
@@ -161,5 +162,14 @@ def installation(command: str) -> Iterator[Path]:
             yield Path(os.environ.get("RUSTUP_HOME") or home / ".rustup")
 
 
+def listed_dependencies(listing: Path) -> list[str]:
+    """The files that the first rule of a Makefile depends on."""
+    if not listing.exists():
+        return []
+    rule = os.fsdecode(listing.read_bytes()).replace("\\\n", " ").partition("\n")[0]
+    words = re.findall(r"(?:\\ |\S)+", rule.partition(": ")[2])
+    return [os.path.abspath(re.sub(r"\\([ #])|\$(\$)", r"\1\2", word)) for word in words]
+
+
 def messages(run: Run) -> str:
-    return (run.stderr + run.output.decode(errors="backslashreplace")).strip()
+    return ((run.long_stderr or run.stderr) + run.output.decode(errors="backslashreplace")).strip()
