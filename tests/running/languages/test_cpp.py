@@ -146,9 +146,9 @@ def test_the_first_build_leaves_the_header_to_the_background(desk, monkeypatch):
 
 
 def test_a_slow_header_is_left_out_only_if_nothing_needs_it(desk, monkeypatch):
-    header = "#ifndef _GLIBCXX_FUTURE\nint promise;\n#endif\n"
+    header = "#define NAME pro##mise\n#ifndef _GLIBCXX_FUTURE\nint NAME;\n#endif\n"
     desk.write("include/bits/stdc++.h", header)
-    desk.write("include/installed.h", "int *p = &promise;")
+    desk.write("include/installed.h", "int *p = &NAME;")
     monkeypatch.setenv("CPATH", str(desk.folder / "include"))
     builds, start = desk.spy("g++"), "int main() {}\n#include <bits/stdc++.h>\n"
     for rest, trimmed in ("", [True]), ("#include <installed.h>", [True, False]):

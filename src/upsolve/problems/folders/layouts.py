@@ -131,7 +131,7 @@ def _is_scratch(input: str, answer: str, paths: Sequence[str]) -> bool:
 def _unanswered(paths: Sequence[str], answers: Iterable[str]) -> list[str]:
     """The files with no answer that are inputs all the same."""
     shapes = set(map(shape, answers))
-    inputs, unnamed = [], []
+    inputs, unnamed = list[str](), list[str]()
     for path in paths:
         folder, name = os.path.split(path)
         words, is_in_place = own_words(name), searching.is_test_folder(os.path.basename(folder))

@@ -11,7 +11,7 @@ from typing import Annotated
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import without_mark
 from upsolve.core.wording import printable
-from upsolve.problems.folders.contents import Contents, Rules, TestFiles, TestSet
+from upsolve.problems.folders.contents import Contents, Root, Rules, TestFiles, TestSet
 from upsolve.problems.packages.settings import Settings
 from upsolve.running.system.runner import Runner
 
@@ -41,7 +41,7 @@ def with_judge_settings(contents: Contents, paths: Sequence[str]) -> Contents:
         if not any(test.is_relative_to(path.parent) for test in tests):
             continue
         used = "It is not used"
-        if path.name == "init.yml" and (rules := _dmoj_rules(Settings.read(root, path))):
+        if path.name == "init.yml" and (rules := _dmoj_rules(root, path)):
             used, contents = "Only its tolerance is used", with_rules(contents, rules)
         text = (
             f"{root.show(path)} looks like the settings of {_JUDGE_OF_SETTINGS[path.name]}. "
@@ -56,13 +56,13 @@ def with_rules(contents: Contents, rules: Rules) -> Contents:
     return replace(contents, sets=sets)
 
 
-def _dmoj_rules(settings: Settings) -> Rules | None:
+def _dmoj_rules(root: Root, path: Path) -> Rules | None:
     """The rules of DMOJ's checkers floats, floatsabs and floatsrel."""
-    checker, arguments = settings.get("checker"), None
+    settings = Settings.read(root, path)
+    checker, arguments = settings.get("checker"), Settings(root, path, {})
     if isinstance(checker, dict):
-        checker, arguments = checker.get("name"), checker.get("args")
-    arguments = arguments if isinstance(arguments, dict) else {}
-    digits = arguments.get("precision", 6)
+        checker, arguments = checker.get("name"), settings.section("checker").section("args")
+    digits = arguments.get("precision") or 6
     if checker not in ("floats", "floatsabs", "floatsrel") or digits not in range(1, 100):
         return None
     mode = checker.removeprefix("floats") or str(arguments.get("error_mode"))[:3]

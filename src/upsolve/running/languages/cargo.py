@@ -57,8 +57,8 @@ def build(source: Path, manifest: Path, flags: Sequence[str], shop: Workshop) ->
     if run.ok:
         packages = json.loads(run.output)["packages"]
         targets = (target for package in packages for target in package["targets"])
-        target = next((t for t in targets if Path(t["src_path"]).resolve() == source.resolve()), {})
-        if target.get("kind") not in (["bin"], ["example"]):
+        target = {Path(each["src_path"]).resolve(): each for each in targets}.get(source.resolve())
+        if not target or target["kind"] not in (["bin"], ["example"]):
             cause = f"{manifest} has no [[bin]] for {source.name}; add one, or move it to src/bin"
             raise ToolchainError(printable(cause))
         chosen = f"--{target['kind'][0]}={target['name']}"

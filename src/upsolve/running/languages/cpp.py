@@ -61,8 +61,8 @@ _NEW_NAMES = r"""(?x)
 _ONLY_CPP23 = r"""(?x)
       \bviews::(?:zip|enumerate|adjacent|pairwise|chunk|slide|stride|cartesian|join_with|repeat)\w*
     | \branges::(?:to\b|fold_\w+|contains\w*|iota\b|starts_with|ends_with|find_last\w*)
-    | \bstd::(?:print|println|byteswap|to_underlying|unreachable|(?:un)?expected(?=<)|flat_\w+|mdspan
-             |generator|move_only_function)\b
+    | \bstd::(?:print|println|byteswap|to_underlying|unreachable|(?:un)?expected(?=<)|flat_\w+
+             |mdspan|generator|move_only_function)\b
     | <(?:print|expected|flat_map|flat_set|mdspan|generator|stdfloat|spanstream)>
     | (?<![\w.])(?:byteswap|to_underlying)(?=\() | \.(?:resize_and_overwrite|and_then|or_else)(?=\()
     | \(this\ auto | \bif\ !?consteval"""
