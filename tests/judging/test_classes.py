@@ -99,10 +99,8 @@ def test_each_student_is_named_once(folder, files, students):
 )  # fmt: skip
 def test_programs_are_found_and_never_chosen_between(problems, files, found):
     write("ann", dict.fromkeys(files.split(", "), "Helper"))
-    paths, names = [*map(Path, files.split(", "))], problems.split()
-    assert (
-        ", ".join(map(str, matching.match(Path("ann"), paths, names[0], names).programs)) == found
-    )
+    paths, names = {Path(name): Path("ann", name) for name in files.split(", ")}, problems.split()
+    assert ", ".join(map(str, matching.match(paths, names[0], names).programs)) == found
 
 
 @needs_confinement

@@ -177,11 +177,11 @@ def _problem_notes(session: Session) -> Iterator[Note]:
 def _cell(work: HandIn, name: str, sessions: dict[str, Session], sandbox: Sandbox | None) -> Cell:
     session = sessions[name]
     try:
-        found = matching.match(work.folder, work.files, name, sessions)
+        found = matching.match(work.files, name, sessions)
         if len(found.programs) != 1:
             return _not_judged(work, found)
         judgement = session.judge(
-            work.folder / found.programs[0],
+            work.files[found.programs[0]],
             diagnose=session.options.shrink,
             strict=True,
             sandbox=sandbox and sandbox.reading(work.folder),
@@ -190,11 +190,13 @@ def _cell(work: HandIn, name: str, sessions: dict[str, Session], sandbox: Sandbo
     except (UpsolveError, OSError) as error:  # A missing compiler, say, costs this cell alone.
         return Cell(verdict=ERROR, note=printable(work.as_handed_in(str(error))))
     notes = [Note(n.topic, printable(work.as_handed_in(n)), n.severity) for n in notes]
+    example = judgement.counterexample
     judgement = replace(
         judgement,
         seed=None,  # It stays out of what the students may get to see.
         program=work.as_handed_in(judgement.program),
         compiler_errors=work.as_handed_in(judgement.compiler_errors),
+        counterexample=example and replace(example, stderr=work.as_handed_in(example.stderr)),
         notes=tuple(notes),
     )
     shared = {printable(note) for note in _shared_notes(session)}
@@ -222,7 +224,7 @@ def _choice_notes(work: HandIn, found: matching.Match, passed: bool) -> Iterator
     program = _listed(found.programs)
     if not found.is_named:
         yield Note(Topic.FILES, f"{program} was graded, since there is no other program.")
-    elif not passed and (rest := matching.unused(work.folder, found.programs[0], found.others)):
+    elif not passed and (rest := matching.unused(work.files, found.programs[0], found.others)):
         text = f"{program} was graded, and not {_listed(rest)}."
         yield Note(Topic.FILES, text, Severity.WARNING)
 

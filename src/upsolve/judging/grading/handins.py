@@ -11,6 +11,7 @@ from pathlib import Path
 from upsolve.core.errors import InputError
 from upsolve.judging.grading.matching import original_stem
 from upsolve.judging.grading.roster import Student, entries
+from upsolve.running.building import is_source
 
 _MOST_MB = 100
 _BLOCK = 4096  # Even an empty file or folder takes this much of the allowance.
@@ -28,7 +29,7 @@ class HandIn:
 
     def __init__(self, student: Student, folder: Path, root: Path, shown: Path) -> None:
         self.folder = folder
-        self.files: list[Path] = []  # These are relative to the folder.
+        self.files: dict[Path, Path] = {}  # Each file's name in the hand-in leads to its copy.
         self.refused: list[str] = []  # These clauses say what was left out of the copy, and why.
         self._room = _MOST_MB << 20
         self._origins: dict[str, str] = {}
@@ -70,7 +71,7 @@ class HandIn:
                 self._unpack(entry, place, zips)
             elif entry.is_file() and self._fits(entry.stat().st_size, name):
                 shutil.copyfile(entry, place)
-                self.files.append(name)
+                self.files[name] = place
         except OSError as error:
             self.refused.append(f"{name} cannot be read ({error.strerror})")
 
@@ -109,12 +110,19 @@ class HandIn:
     def _restore_names(self) -> None:
         """Let a program import ``helper`` where a second upload has made that ``helper-1.py``."""
         originals = {
-            file: file.with_name(original_stem(file.stem) + file.suffix) for file in self.files
+            name: copy.with_name(original_stem(copy.stem) + copy.suffix)
+            for name, copy in self.files.items()
         }
         claims = Counter(originals.values())
-        for file, original in originals.items():
-            if claims[original] == 1 < len(claims) and not (self.folder / original).exists():
-                shutil.copyfile(self.folder / file, self.folder / original)
+        for name, original in originals.items():
+            if claims[original] > 1 or original.exists():
+                continue
+            copy = self.files[name]
+            self._origins[str(original)] = self.as_handed_in(str(copy))
+            if is_source(copy):  # Under both names, it might be compiled twice.
+                self.files[name] = copy.rename(original)
+            else:
+                os.link(copy, original)
 
 
 def _unused(folder: Path, name: str) -> Path:

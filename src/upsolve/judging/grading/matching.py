@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,8 +44,8 @@ def original_stem(stem: str) -> str:
     return _stems(stem)[-1]
 
 
-def match(folder: Path, files: Sequence[Path], problem: str, problems: Collection[str]) -> Match:
-    """Look for the problem's program among the files, whose paths are relative to ``folder``.
+def match(files: Mapping[Path, Path], problem: str, problems: Collection[str]) -> Match:
+    """Look for the problem's program among the files, whose names each lead to a copy.
 
     A source belongs to the problem that it is named for, or else to the nearest folder round it
     that is named for one. In a round of one problem, so does a source that belongs to no other.
@@ -62,7 +62,7 @@ def match(folder: Path, files: Sequence[Path], problem: str, problems: Collectio
         if (owner or place) not in (wanted, None):
             continue
         is_meant = owner or (place and _is_main(file))
-        if not is_source(folder / file) or (not is_meant and _NO_PROGRAM.search(str(file))):
+        if not is_source(files[file]) or (not is_meant and _NO_PROGRAM.search(str(file))):
             others.append(file)
         elif owner:
             named.append(file)
@@ -75,18 +75,18 @@ def match(folder: Path, files: Sequence[Path], problem: str, problems: Collectio
         rest = [file for file in (*in_its_folder, *unclaimed) if file not in programs]
         return Match(programs, True, [*rest, *others])
     mains = [file for file in unclaimed if _is_main(file)]
-    if len(mains) == 1 and not unused(folder, mains[0], unclaimed):
+    if len(mains) == 1 and not unused(files, mains[0], unclaimed):
         return Match(mains, False, others)
-    return Match(unclaimed, False, others if unclaimed else others or files)
+    return Match(unclaimed, False, others if unclaimed else others or [*files])
 
 
-def unused(folder: Path, program: Path, files: Iterable[Path]) -> list[Path]:
-    """The sources among the files that the program does not mention, even through another."""
-    sources = (file for file in files if file != program and not _NO_PROGRAM.search(str(file)))
-    left = [file for file in sources if is_source(folder / file)]
+def unused(files: Mapping[Path, Path], program: Path, others: Iterable[Path]) -> list[Path]:
+    """The sources among the others that the program does not mention, even through another."""
+    sources = (file for file in others if file != program and not _NO_PROGRAM.search(str(file)))
+    left = [file for file in sources if is_source(files[file])]
     reached = [program]
     for source in reached:
-        words = set(re.findall(r"\w+", read_text(folder / source))) if left else set()
+        words = set(re.findall(r"\w+", read_text(files[source]))) if left else set()
         reached += (used := [file for file in left if original_stem(file.stem) in words])
         left = [file for file in left if file not in used]
     return left
