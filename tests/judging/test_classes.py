@@ -149,7 +149,7 @@ def test_canvas_files_are_put_together_under_their_own_names():
 
 @needs_confinement
 def test_what_a_build_has_left_is_no_candidate():
-    write("class/ann", {"a.py": SUM, "env/pyvenv.cfg": "", "env/lib/sum.py": WRONG})
+    write("class/ann", {"a.py": SUM, "env/pyvenv.cfg": "", "env/lib/sum.py": WRONG, " ": ""})
     assert verdicts(judging.grade("sum", "class")) == {"ann": "AC"}
 
 

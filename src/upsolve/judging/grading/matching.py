@@ -93,7 +93,7 @@ def unused(files: Mapping[Path, Path], program: Path, others: Iterable[Path]) ->
 
 
 def _stems(stem: str) -> list[str]:
-    stems = [stem.strip()]
+    stems = [stem]
     while (shorter := _COPY_MARK.sub("", stems[-1])) != stems[-1]:
         stems.append(shorter)
     return stems
