@@ -30,6 +30,7 @@ def pandas():
         lambda: rows("\ufeffname,chance of a yes\n" + CSV),
         lambda: csv.DictReader(io.StringIO("name,chance\n" + CSV)),
         lambda: rows(pandas().Series(CHANCES).to_csv()),
+        lambda: rows(pandas().Series(CHANCES).rename_axis("name").to_csv()),
         lambda: pandas().Series(CHANCES),
         lambda: pandas().Series(CHANCES).to_frame(),
         lambda: pandas().DataFrame([CHANCES]),
@@ -57,7 +58,16 @@ def test_chances_alone_have_no_names(text):
         (lambda: [0.5, 2], "chance of member 2: .*from 0 to 1"),
         (lambda: rows("Ada,n/a\nBo,0.5\nCy,0.5\n"), "chance of 'Ada': .*'n/a'"),
         (lambda: rows("Ada,50%\nBo,0.5\nCy,0.5\n"), "chance of 'Ada': .*percentage"),
-        (lambda: rows("Ada,0.5\nBo,0.1\nAda,0.2\n"), "the name 'Ada' appears 2 times"),
+        (lambda: rows("Ada,0.5\nBo,0.1\nAda,0.2\n"), "two members have the name 'Ada'"),
+        (lambda: rows("Ada,0.5\nBo,0.1\nADA,0.2\n"), "'Ada' and 'ADA' differ only in case"),
+        (lambda: {"Ada": 0.5, "ada ": 0.1}, "differ only in case or spaces"),
+        (lambda: rows("Ada,unknown\nBo,0.5\nCy,0.5\n"), "chance of 'Ada': .*'unknown'"),
+        (lambda: rows("name,chance of a no\n" + CSV), "may not hold chances of a yes"),
+        (lambda: rows("name,yes %\nAda,1\nBo,0.5"), "may not hold chances of a yes"),
+        (lambda: rows("0.5,1\n0.25,0\n"), "a name for member 1"),
+        (lambda: csv.DictReader(io.StringIO(CSV)), "'0.9', which may be the first member's"),
+        (lambda: pandas().read_csv(io.StringIO(CSV)), "may be the first member's"),
+        (lambda: pandas().read_csv(io.StringIO("0.9\n0.5\n0.2")), "may be the first member's"),
         (lambda: rows("Ada,0.5\n,0.1\n"), "a name for member 2"),
         (lambda: rows("Ada,0.5\nBo,0,1\n"), "a name and a chance for member 2"),
         (lambda: rows("0.1,0.5\n0.2,0.3\n"), "a name for member 1"),
@@ -71,7 +81,7 @@ def test_the_member_at_fault_is_named(table, message):
 def test_a_repeated_label_stops_only_the_names():
     result = committee.solve(committee.Department(pandas().Series([0, 1], index=["Ada"] * 2), 2))
     assert result.answer == 1
-    with pytest.raises(InputError, match="'Ada' appears 2 times"):
+    with pytest.raises(InputError, match="two members have the name 'Ada'"):
         _ = result.names
 
 

@@ -4,7 +4,9 @@ import csv
 import io
 import pickle
 import re
+from contextlib import suppress
 from math import nan
+from random import Random
 
 import numpy as np
 import pytest
@@ -34,24 +36,28 @@ def check(case, workers=WORKERS, machines=MACHINES):
 
 
 def test_mappings_and_pairs_keep_their_names():
+    turned = "\n".join(f"{m},{w}" for w, m in [("Employee Name", "Equipment"), *PAIRS])
     for table in (
         PAIRS,
         iter(PAIRS),
         np.array(PAIRS),
-        FLAGS,
+        [*map(list, PAIRS)],
+        [("worker", "machine"), *PAIRS],
         {"Ann": ["lathe", "drill"], "Bo": {"drill"}, "Cy": "saw"},
         [{"name": worker, **flags} for worker, flags in FLAGS.items()],
         rows(PAIRS_CSV),
+        rows(PAIRS_CSV.replace("Worker, Machine", "Employee Name,Equipment")),
+        rows(turned),
+        csv.DictReader(io.StringIO(turned)),
         csv.DictReader(io.StringIO(PAIRS_CSV)),
         csv.DictReader(io.StringIO(FULL_CSV)),
     ):
         check(Factory(table))
     check(Factory.from_pairs(PAIRS))
-    check(Factory.from_pairs(pairs=rows(PAIRS_CSV)))
+    check(Factory.from_pairs(pairs=rows(turned)))
     check(Factory.from_pairs(3, PAIRS))
     check(Factory.from_pairs(3, CASE.pairs(), workers=WORKERS, machines=MACHINES))
-    check(Factory(CELLS, workers=WORKERS, machines=MACHINES))
-    check(Factory(dict(zip(WORKERS, CELLS, strict=True)), machines=MACHINES))
+    check(Factory(CELLS, workers=iter(WORKERS), machines=np.array(MACHINES)))
     check(Factory(dict(zip(WORKERS, CASE.rows, strict=True))), machines=(0, 1, 2))
     check(Factory({"Ann": [7, 8], "Bo": [8], "Cy": [1]}), machines=(7, 8, 1))
     check(Factory([("Ann", 7), ("Ann", 8), ("Bo", 8), ("Cy", 1)]), machines=(7, 8, 1))
@@ -59,12 +65,23 @@ def test_mappings_and_pairs_keep_their_names():
     check(Factory.from_pairs(3, rows("worker,machine\n0,0\n0, 1\n1,1\n2,2")), (0, 1, 2), (0, 1, 2))
 
 
+def test_the_caller_can_say_what_a_table_is():
+    wide = "\n".join(f"{m},2026,{w}" for w, m in PAIRS)
+    check(Factory(rows(f"Gerät,Jahr,Wer\n{wide}"), columns=("Wer", "Gerät")))
+    check(Factory(csv.DictReader(io.StringIO(f"a,b,c\n{wide}")), columns=("c", "a")))
+    check(Factory.from_pairs(rows(wide), columns=(2, 0)))
+    check(Factory(rows('name,skills\nAnn,"lathe, drill"\nBo,drill\nCy,saw'), separator=","))
+    check(Factory({"Ann": "lathe;drill", "Bo": "drill", "Cy": "saw;"}, separator=";"))
+    machines = ("drill, big", "Drill", "drill")
+    table = {"Ann": machines[:2], "Bo": "Drill", "Cy": "drill"}
+    check(Factory(table, machines=machines), machines=machines)
+
+
 @pytest.mark.parametrize(
     ("text", "workers", "machines"),
     [
         (FULL_CSV, WORKERS, MACHINES),
         (FULL_CSV.replace("name", ""), WORKERS, MACHINES),
-        (FULL_CSV.replace("name,", ""), WORKERS, MACHINES),
         (FULL_CSV.replace("\n", ",\r\n"), WORKERS, MACHINES),
         (FULL_CSV.replace("1", "TRUE").replace("0", "FALSE"), WORKERS, MACHINES),
         ("\ufeff1, 1 ,0\r\n\r\n0,1,0\r\n,,\r\n0,0,1", (0, 1, 2), (0, 1, 2)),
@@ -81,7 +98,7 @@ def test_csv_rows_work_as_they_are(text, workers, machines):
 
 
 def test_the_smallest_tables_are_not_taken_for_pairs():
-    for text in ("name,lathe\nAnn,1", "Ann,1", "lathe\n1", "Ann,lathe"):
+    for text in ("name,lathe\nAnn,1", "Ann,1", "lathe\n1", "name,tool\nAnn,lathe"):
         assert Factory(rows(text)) == Factory(["1"]), text
     for text in ("lathe,drill\n1,0\n1,1", "Ann,1,0\nBo,1,1", "Ann,lathe\nBo,lathe\nBo,drill"):
         assert Factory(rows(text)) == Factory(["10", "11"]), text
@@ -94,9 +111,9 @@ def test_pandas_tables_keep_their_names():
         *(frame.astype(dtype) for dtype in (int, bool, float, str, "Int64", "boolean")),
         frame.astype({"lathe": bool}),
         frame.reset_index(),
-        frame.to_dict("index"),
-        dict(frame.iterrows()),
-        pairs,
+        pd.read_csv(io.StringIO(frame.to_csv())),
+        pd.DataFrame(PAIRS),
+        pairs.set_axis(["worker", "machine"], axis=1)[["machine", "worker"]],
         pairs.set_index("w")["m"],
         pairs.groupby("w")["m"].apply(list),
         pairs.groupby("w")["m"].unique(),
@@ -105,12 +122,16 @@ def test_pandas_tables_keep_their_names():
     check(Factory.from_pairs(pairs))
     check(Factory(frame.set_axis([7, 5, 3]).reset_index()), (7, 5, 3))
     check(Factory(pd.Series(CASE.rows, WORKERS)), machines=(0, 1, 2))
+    check(Factory(pairs, columns=("w", "m")))
     for table, message in [
-        (frame.mask(frame > 0), r"worker 'Ann', .* machine 'lathe' is missing \(NaN\)"),
-        (frame.astype("Int64").mask(frame < 1), r"worker 'Ann', .* machine 'saw' is missing"),
-        (frame.rename({"Cy": "Bo"}), "2 workers have the name 'Bo'"),
-        (frame.rename(columns={"saw": "drill"}), "2 machines have the name 'drill'"),
-        (frame.rename({"Cy": nan}), "the name of worker 3 is missing"),
+        (pairs, "give columns="),
+        (frame.T.rename_axis("machine"), "transpose the table"),
+        (frame.to_dict("list"), "may be flags or machines"),
+        (frame.mask(frame > 0), r"worker 'Ann', .* machine 'lathe' holds nan"),
+        (frame.astype("Int64").mask(frame < 1), r"worker 'Ann', .* machine 'saw' holds <NA>"),
+        (frame.rename({"Cy": "Bo"}), "two workers have the name 'Bo'"),
+        (frame.rename(columns={"saw": "drill"}), "two machines have the name 'drill'"),
+        (frame.rename({"Cy": nan}), "the name of worker 3, not nan"),
         (frame[:2], "not square: it has 2 rows of workers and 3 columns of machines"),
         (frame[["lathe", "saw"]], "not square: it has 3 rows of workers and 2 columns"),
         (frame[:0], "N must be at least 1"),
@@ -131,6 +152,7 @@ def test_names_work_in_questions_and_lessons():
     assert (case.knows("Bo", "drill"), case.knows("Bo", 0)) == (True, False)
     trained = case.taught(factory.solve(case).named_lessons())
     assert (factory.is_safe(trained), trained.workers) == (True, WORKERS)
+    assert case.taught([["Bo", "lathe"], ["Cy", "drill"]]).skill_count == 6
     with pytest.raises(InputError, match="there is no machine named 'press'"):
         case.knows("Bo", "press")
 
@@ -139,22 +161,34 @@ def test_names_work_in_questions_and_lessons():
     ("table", "options", "message"),
     [
         (rows(FULL_CSV.replace("Bo,0", "Bo,O")), {}, "worker 'Bo', .* machine 'lathe' holds 'O'"),
-        (rows(FULL_CSV.replace("Bo,0", "Bo,")), {}, "worker 'Bo', .* machine 'lathe' is blank"),
-        (rows(FULL_CSV.replace("Bo,0,", "Bo,")), {}, "worker 'Bo', row 2 has 2 digits, but N is 3"),
-        (rows(FULL_CSV.replace("Cy", "Bo")), {}, "2 workers have the name 'Bo'"),
-        (rows(FULL_CSV.replace("Cy", "")), {}, "the name of worker 3 is blank"),
+        (rows(FULL_CSV.replace("Bo,0", "Bo,")), {}, "worker 'Bo', .* machine 'lathe' holds ''"),
+        (rows(FULL_CSV.replace("Bo,0,", "Bo,")), {}, r"and \['Bo', '1', '0'\] differ in length"),
+        (rows(FULL_CSV.replace("Cy", "Bo")), {}, "two workers have the name 'Bo'"),
+        (rows(FULL_CSV.replace("Cy", "")), {}, "the name of worker 3, not ''"),
         (rows("lathe,drill,saw\n1,1,0\n0,1,0"), {}, "not square: it has 2 rows .* 3 columns"),
         (rows("0,2\n2,0"), {}, "row 1 .* column 2 holds '2'"),
         (rows("1,x,0\n0,1,0\n0,0,1"), {}, "row 1 .* column 2 holds 'x'"),
-        ([[1, 0], [nan, 1]], {}, r"row 2 .* column 1 is missing \(NaN\)"),
-        (["101", "010"], {}, "the matrix is not square"),
-        ([(0, 0), (1, 2), (2, 1)], {}, "not square.* go to Factory.from_pairs"),
+        ([[1, 0], [nan, 1]], {}, r"row 2 .* column 1 holds nan"),
+        (rows("Ann,1,0\nBo,0,1\nCy,1,1"), {}, "not square: it has 3 rows .* 2 columns"),
+        (rows(",1,0\n1,1,0\n0,0,1"), {}, "row 1 .* column 1 holds ''"),
+        (rows('name,skills\nAnn,"lathe, drill"\nBo,drill'), {}, "'lathe, drill' .* separator="),
+        ({"Ann": "lathe, drill", "Bo": "drill"}, {}, "'lathe, drill' may not be one machine"),
+        ({"Ann": "lathe drill", "Bo": "drill"}, {}, "'lathe drill' may not be one machine"),
+        ({"Ann": "lathe", "Bo": "none"}, {}, "'none' may not be one machine"),
+        (rows("Wer,Gerät\nAnn,lathe\nBo,lathe\nBo,saw"), {}, "cannot tell the columns"),
+        ([("Name", "Gerät"), *PAIRS], {}, "cannot tell the columns"),
+        (rows(PAIRS_CSV), {"columns": ("Worker", "Tool")}, "are not two of the columns"),
+        (rows(FULL_CSV.replace("name", "machine")), {}, "transpose the table"),
+        ({"worker": ["Ann"], "machine": ["saw"]}, {}, "'worker' may be a column's title"),
+        ({"Ann": ["saw"], "Bo": ["Saw "]}, {}, "'saw' and 'Saw ' differ only in case or spaces"),
+        ([("Ann Lee", "a"), ("ann  lee", "b")], {}, "differ only in case or spaces"),
+        ([(0, 0), (1, 2), (2, 1)], {}, "not square.* give columns="),
         (PAIRS[:2], {}, "not square: the names are of 1 worker and 2 machines; .* workers="),
-        (PAIRS, {"machines": MACHINES[:2]}, "worker 'Cy', machine 'saw' is not among"),
-        ([*PAIRS, ("Di", None)], {}, "worker 'Di', the name of a machine is missing"),
-        ([*PAIRS, ("Di",)], {}, r"expected a \(worker, machine\) pair"),
-        ({"Ann": {"saw": 2}}, {}, "worker 'Ann' and machine 'saw', but the cell holds '2'"),
-        ({"Ann": [0, 1], "Bo": [0, 1]}, {}, "could be a row of flags or a list of machines"),
+        (PAIRS, {"machines": MACHINES[:2]}, "machine 'saw' is not among"),
+        ([*PAIRS, ("Di", None)], {}, "a machine of 'Di', not None"),
+        ([*PAIRS, ("Di",)], {}, "differ in length"),
+        (FLAGS, {}, "may be flags or machines"),
+        ({"Ann": [0, 1], "Bo": [0, 1]}, {}, "may be flags or machines"),
         (CELLS, {"workers": ["Ann"]}, "there are names for 1 worker, but N is 3"),
     ],
 )
@@ -169,3 +203,30 @@ def test_rows_split_at_the_wrong_delimiter_say_which_to_pass(delimiter):
     with pytest.raises(InputError, match=re.escape(f"pass delimiter={delimiter!r}")):
         Factory(csv.reader(lines))
     assert Factory(csv.reader(lines, delimiter=delimiter)).machines == ("lathe", "saw")
+
+
+def test_any_table_is_read_rightly_or_refused():
+    rng, read = Random(1), 0
+    for _ in range(3000):
+        workers = rng.choice([WORKERS, ("7", "8", "9"), ("Ann Lee", "Lee, Bo", "Cy")])
+        workers, machines = workers[: rng.randint(1, 3)], MACHINES[: rng.randint(1, 3)]
+        known = {w: [m for m in machines if rng.random() < 0.6] for w in workers}
+        title = rng.choice([["name", "skills"], ["Wer", "Gerät"], ["Staff ID", "Kit"]])
+        glue, step = rng.choice([", ", ";", " / ", "\n", " and "]), rng.choice([1, -1])
+        pairs = [[w, m] for w in workers for m in known[w]]
+        grid = [[w, *(str(int(m in known[w])) for m in machines)] for w in workers]
+        table = rng.choice(
+            [
+                [row[::step] for row in [title, *pairs]],
+                [row[::step] for row in [title, *([w, glue.join(known[w])] for w in workers)]],
+                [[title[0], *machines], *grid],
+                [[w, *known[w]] for w in workers],
+            ]
+        )
+        with suppress(InputError):
+            case = Factory(table)
+            assert sorted([case.workers[w], case.machines[m]] for w, m in case.pairs()) == sorted(
+                pairs
+            ), table
+            read += 1
+    assert read > 300

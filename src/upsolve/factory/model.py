@@ -19,7 +19,15 @@ from typing import Any, NamedTuple, Self
 from upsolve.core.numerals import as_integer
 from upsolve.core.puzzle import Drawable
 from upsolve.core.wording import brief_repr, plural
-from upsolve.factory.skills import MAX_MATRIX, MAX_SPARSE, BitRows, Skills, check_size
+from upsolve.factory.skills import (
+    MAX_MATRIX,
+    MAX_SPARSE,
+    BitRows,
+    Skills,
+    check_size,
+    numbered_pair,
+    numbered_skills,
+)
 
 Pair = tuple[int, int]  # a worker and a machine
 Row = str | Iterable[Any]
@@ -40,6 +48,10 @@ class Factory:
     will do too. Names are kept in ``workers`` and ``machines``, and do not affect equality. Pass
     those two to name a plain matrix, or to add workers and machines that have no skill.
 
+    A table that could be misread is refused. Then ``columns`` gives the titles of its worker and
+    machine columns, or their positions if it has no header, and ``separator`` splits a cell that
+    lists several machines.
+
     >>> Factory(["11", "01"]) == Factory([[1, 1], [0, 1]])
     True
     >>> Factory({"Ann": ["lathe", "drill"], "Bo": ["drill"]}).machines
@@ -58,10 +70,13 @@ class Factory:
         *,
         workers: Roster = None,
         machines: Roster = None,
+        columns: Sequence[Hashable] | None = None,
+        separator: str | None = None,
     ) -> None:
         from upsolve.factory import tables  # The command starts faster without it.
 
-        self.__dict__.update(self._from_table(*tables.read_table(rows, workers, machines)).__dict__)
+        how = tables.Reading(workers, machines, columns, separator)
+        self.__dict__.update(self._from_table(*tables.read_table(rows, how)).__dict__)
 
     @classmethod
     def from_pairs(
@@ -71,6 +86,8 @@ class Factory:
         *,
         workers: Roster = None,
         machines: Roster = None,
+        columns: Sequence[Hashable] | None = None,
+        separator: str | None = None,
     ) -> Self:
         """A factory of N <= 10^6 from its (worker, machine) skills. Repeats are harmless.
 
@@ -87,7 +104,8 @@ class Factory:
             size, pairs = None, size
         if size is not None:
             size = check_size(as_integer(size, "N"), MAX_SPARSE)  # type: ignore[arg-type]
-        return cls._from_table(*tables.read_pairs(pairs, size, workers, machines))
+        how = tables.Reading(workers, machines, columns, separator)
+        return cls._from_table(*tables.read_pairs(pairs, size, how))
 
     @classmethod
     def _from_skills(cls, skills: Skills) -> Self:
@@ -133,10 +151,7 @@ class Factory:
 
     def knows(self, worker: int | str, machine: int | str) -> bool:
         """Whether the worker knows the machine. Each is a number from 0, or a name that is text."""
-        from upsolve.factory import tables
-
-        pair = tables.numbered_pair((worker, machine), self.size, *self._numbers)
-        return self.skills.knows(*pair)
+        return self.skills.knows(*numbered_pair((worker, machine), self.size, *self._numbers))
 
     def taught(self, lessons: Iterable[Iterable[Any]]) -> Self:
         """The factory after some lessons, given as for ``knows``. Linear in skills and lessons.
@@ -146,8 +161,8 @@ class Factory:
         """
         from upsolve.factory import tables
 
-        pairs = chain(self.pairs(), tables.pair_rows(lessons))
-        skills = tables.numbered_skills(pairs, self.size, *self._numbers)
+        pairs = chain(self.pairs(), tables.pair_rows(lessons, tables.Reading(self.workers)))
+        skills = numbered_skills(pairs, self.size, *self._numbers)
         return self._from_table(skills, self.workers, self.machines)
 
     @cached_property

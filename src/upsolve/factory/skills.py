@@ -5,13 +5,14 @@ Python step per skill. Past that limit N^2 bits are too many, so a row is a sort
 depends only on N, so equal factories are stored alike.
 """
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from upsolve.core.errors import InputError, LimitError
-from upsolve.core.numerals import unexpected
-from upsolve.core.wording import abridge, plural
+from upsolve.core.numerals import as_integer, unexpected
+from upsolve.core.wording import abridge, brief, plural
 
 MAX_MATRIX = 10**4
 MAX_SPARSE = 10**6
@@ -19,6 +20,7 @@ MAX_SPARSE = 10**6
 # The union-find root of each worker and of each machine. A root is one machine of the component,
 # so a worker with no skill has None.
 Roots = tuple[list[int | None], list[int]]
+Numbers = Mapping[str, int]  # the number of each worker, or machine, whose name is text
 
 
 class BitRows(NamedTuple):
@@ -171,6 +173,48 @@ def store(known: Sequence[Iterable[int]]) -> Skills:
     if len(known) <= MAX_MATRIX:
         return BitRows(tuple(map(_mask, known)))
     return SparseRows(tuple(tuple(sorted(set(machines))) for machines in known))
+
+
+def numbered_skills(pairs: Iterable[Any], size: int, workers: Numbers, machines: Numbers) -> Skills:
+    known: list[list[int]] = [[] for _ in range(size)]
+    for pair in pairs:
+        worker, machine = numbered_pair(pair, size, workers, machines)
+        known[worker].append(machine)
+    return store(known)
+
+
+def numbered_pair(pair: Any, size: int, workers: Numbers, machines: Numbers) -> tuple[int, int]:
+    """A pair of numbers from 0, of their digits, or of names that are text."""
+    worker, machine = pair if type(pair) is tuple and len(pair) == 2 else as_pair(pair)
+    if type(worker) is not int or type(machine) is not int:
+        worker, machine = _number(worker, workers, "worker"), _number(machine, machines, "machine")
+    if not (0 <= worker < size and 0 <= machine < size):
+        shown = f"({abridge(worker)}, {abridge(machine)})"
+        raise InputError(f"workers and machines go from 0 to {size - 1}, not {shown}")
+    return worker, machine
+
+
+def as_pair(pair: Any) -> tuple[Any, Any]:
+    try:
+        worker, machine = () if isinstance(pair, str | Mapping) else pair
+    except (TypeError, ValueError):
+        raise InputError(f"expected a (worker, machine) pair, not {brief(pair)}") from None
+    return worker, machine
+
+
+def is_numeral(cell: Any) -> bool:
+    """Whether it stands for a number, rightly or not."""
+    return not isinstance(cell, str) or bool(re.fullmatch("-?[0-9]{1,18}", cell))
+
+
+def _number(member: Any, numbers: Numbers, kind: str) -> int:
+    if not isinstance(member, str):
+        return as_integer(member, f"a {kind}")
+    if member in numbers:
+        return numbers[member]
+    if numbers or not is_numeral(member):
+        raise InputError(f"there is no {kind} named {brief(member)}")
+    return int(member)
 
 
 def _find(parent: list[int], machine: int) -> int:
