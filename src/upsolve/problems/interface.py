@@ -11,7 +11,7 @@ A ``Problem`` has ``Group``s of ``Test``s. That is enough for a verdict. The res
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 from random import Random
@@ -52,6 +52,8 @@ class Checked:
     faults: tuple[Fault, ...]
     score: float | None = None  # A package's validator or testlib's checker gave it this.
     multiplier: float | None = None  # It earns this share of the test's points.
+    # A comparison rejected the words at these offsets of the output and of the answer, in bytes.
+    mismatch: tuple[int, int] | None = field(default=None, compare=False, repr=False)
 
     def __bool__(self) -> bool:
         return not self.faults

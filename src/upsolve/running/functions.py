@@ -62,7 +62,7 @@ def with_returned_output(run: Run) -> Run:
 
 
 def _read_line(prompt: object = "", /) -> str:
-    sys.stdout.write(str(prompt))
+    print(prompt, end="", flush=True)
     if line := sys.stdin.readline():
         return line.removesuffix("\n")
     raise EOFError("EOF when reading a line")

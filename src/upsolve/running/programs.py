@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePath
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NamedTuple
 
 from upsolve.core.errors import InputError
 from upsolve.core.notes import Note
@@ -73,23 +73,34 @@ class Program:
         """What was found out about how it wants to be built and run."""
         return (*self.build.notes, *self.named_files.notes)
 
-    def request(self, input: bytes, limits: Limits, arguments: Sequence[str | PurePath]) -> Request:
+    def request(
+        self,
+        input: bytes,
+        limits: Limits,
+        arguments: Sequence[str | PurePath] = (),
+        *,
+        files: Mapping[str, bytes | None] = MappingProxyType({}),
+        environment: Mapping[str, str] = MappingProxyType({}),
+        warm: bool = False,
+    ) -> Request:
         """A run on standard input and output, which the caller may add to or join to another."""
         command: list[str | PurePath] = [*self.build.command, *arguments]
-        files: dict[str, bytes | Path | None] = {}
+        own: dict[str, bytes | Path | None] = {}
         if script := self._script_to_copy:
             command[command.index(str(script))] = PurePath(script.name)
-            files = {p.name: p for p in with_helpers([script]) if p.parent == script.parent}
+            own = {p.name: p for p in with_helpers([script]) if p.parent == script.parent}
         folder = self.setup.folder or (Path.cwd() if self._is_command else None)
+        is_plain_python = self.build.language == "python" and [*self.build.command[1:-1]] == ["-B"]
         return Request(
             command,
             limits,
             input,
-            self._environment,
-            files,
+            {**self._environment, **environment},
+            {**own, **files},
             folder=folder,
             sandbox=self.build.sandbox,
             call=self._function,
+            warm=warm and is_plain_python and not (own or self.build.sandbox),
         )
 
     def run(
@@ -103,21 +114,19 @@ class Program:
         warm: bool = False,
     ) -> Run:
         """One run, with ``files`` in its private folder. ``warm`` allows a kept interpreter."""
-        plain = self.request(input, limits, arguments)
-        is_plain_python = self.build.language == "python" and len(self.build.command) == 3
-        warm = warm and is_plain_python and self.build.command[1] == "-B" and not plain.files
+        plain = self.request(
+            input, limits, arguments, files=files, environment=environment, warm=warm
+        )
 
         def attempt(plan: Plan, limits: Limits) -> Run:
             request = plain._replace(
                 command=[*plain.command, *plan.arguments],
                 limits=limits,
-                environment={**plain.environment, **environment},
-                files={**plan.files(input), **plain.files, **files},
+                files={**plan.files(input), **plain.files},
                 output_file=plan.output,
-                warm=warm,
             )
             run = self.runner.run(request)
-            if warm and run.stop == Stop.SIGNALLED:  # A kept interpreter has a smaller stack.
+            if plain.warm and run.stop == Stop.SIGNALLED:  # A kept interpreter has less stack.
                 run = self.runner.run(request._replace(warm=False))
             return with_returned_output(run) if self._function else run
 
@@ -183,6 +192,22 @@ class Program:
             if entries := [*map(str, added), *map(os.path.abspath, own)]:
                 environment[name] = os.pathsep.join(entries)
         return environment
+
+
+class Launch(NamedTuple):
+    """A program, and how it is to be run on whatever input."""
+
+    program: Program
+    limits: Limits
+    environment: Mapping[str, str] = MappingProxyType({})
+    warm: bool = False
+
+    def run(self, input: bytes) -> Run:
+        return self.program.run(input, self.limits, environment=self.environment, warm=self.warm)
+
+    def request(self) -> Request:
+        """A run that is to be joined to an interactor."""
+        return self.program.request(b"", self.limits, environment=self.environment, warm=self.warm)
 
 
 def name_of(given: Given) -> str:

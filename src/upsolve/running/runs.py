@@ -1,12 +1,14 @@
 """The records that cross the boundary to the system: a request for a run, and what came of it."""
 
 import signal
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from pathlib import Path, PurePath, PurePosixPath
 from types import MappingProxyType
 from typing import NamedTuple
+
+from upsolve.core.wording import quote
 
 MB = 1 << 20
 OUTPUT_LIMIT = 8 * MB
@@ -26,12 +28,11 @@ class Limits(NamedTuple):
     seconds: float  # of CPU
     memory: int  # resident bytes
     output: int = OUTPUT_LIMIT
-    waiting: float = 0  # It may spend this much longer asleep, as it must to wait for a partner.
 
     @property
     def wall_seconds(self) -> float:
         """This stops a program that sleeps, or waits for something that never comes."""
-        return 1.5 * self.seconds + 0.5 + self.waiting
+        return 1.5 * self.seconds + 0.5
 
 
 class Sandbox(NamedTuple):
@@ -74,6 +75,7 @@ class Stop(StrEnum):
     MEMORY = auto()
     OUTPUT = auto()
     DEADLOCK = auto()  # It and its partner were each waiting for the other.
+    PARTNER = auto()  # Its partner had ended the conversation.
 
 
 class Sender(StrEnum):
@@ -104,7 +106,7 @@ class Run(NamedTuple):
     read_input: bool | None = None  # None if the file system does not record reading
     read_files: Sequence[str] = ()  # These are among the request's files.
     files: Mapping[str, bytes] = {}
-    ended: float = 0  # This is by the monotonic clock, and tells which of two ended first.
+    transcript: Sequence[Said] = ()  # of its conversation with an interactor
 
     @property
     def ok(self) -> bool:
@@ -133,4 +135,23 @@ class Run(NamedTuple):
             case Stop.OUTPUT:
                 return f"it wrote more than {self.limits.output / MB:.0f} MB"
             case Stop.DEADLOCK:
-                return "it and its partner were each waiting for the other"
+                return f"both sides are waiting for each other; {_last_words(self.transcript)}"
+            case Stop.PARTNER:
+                return "it was stopped, since the conversation was over"
+
+
+class Conversation(NamedTuple):
+    """What came of joining a program to an interactor."""
+
+    program: Run
+    interactor: Run
+    was_heard: bool  # The interactor read something, or came to the end of its input.
+    told_the_end: bool  # The program had gone, and the interactor was waiting for more.
+    spoke_late: Collection[Sender]  # After a deadlock, these said more once their input had ended.
+
+
+def _last_words(transcript: Sequence[Said]) -> str:
+    spoken = [line for line in transcript if line.sender in (Sender.PROGRAM, Sender.INTERACTOR)]
+    if not spoken:
+        return "neither has said anything"
+    return f"the {spoken[-1].sender} spoke last, and said {quote(spoken[-1].text)}"

@@ -60,13 +60,15 @@ class Comparison:
 
     def check(self, output: bytes, answer: bytes) -> Checked:
         """Check case by case if the answer labels its cases, and else as a whole."""
-        output = without_mark(output)
+        length, output = len(output), without_mark(output)
         count = count_cases(answer) or 0
-        reason = self._difference(output, answer, 1)
-        if reason is None:
+        if not (rejected := self._first_rejected(output, answer)):
             return Checked(count, ())
-        faults = tuple(self._wrong_cases(output, answer)) if count else ()
-        return Checked(count, faults) if faults else Checked(0, (Fault(0, reason),))
+        found, expected = (self._offset(text, rejected[0]) for text in (output, answer))
+        mismatch = found + length - len(output), expected
+        if count and (faults := tuple(self._wrong_cases(output, answer))):
+            return Checked(count, faults, mismatch=mismatch)
+        return Checked(0, (Fault(0, self._reason(output, rejected, 1)),), mismatch=mismatch)
 
     def _wrong_cases(self, output: bytes, answer: bytes) -> Iterator[Fault]:
         rights = list(cut_at_labels(answer))
@@ -76,23 +78,27 @@ class Comparison:
             claim = next(claims, b"") if index + 1 < len(rights) else b"".join(claims)
             if not claim.strip():
                 yield Fault(index, "the output ends before this case's answer")
-            elif reason := self._difference(claim, right, line):
-                yield Fault(index, reason)
+            elif rejected := self._first_rejected(claim, right):
+                yield Fault(index, self._reason(claim, rejected, line))
             line += claim.count(b"\n")
 
-    def _difference(self, output: bytes, answer: bytes, first_line: int) -> str | None:
+    def _first_rejected(self, output: bytes, answer: bytes) -> tuple[int, bytes, bytes] | None:
+        """The index of the first token that is wrong, that token, and the right one."""
         if output == answer:
             return None
         pairs = zip_longest(self._tokens(output), self._tokens(answer), fillvalue=b"")
         for index, (found, expected) in enumerate(pairs):
-            if found == expected or self._accepts(found, expected):
-                continue
-            if not found:
-                where = "ends too soon" if output.strip() else "is empty"
-                return f"the output {where}: expected {_show(expected)}"
-            line = first_line + output.count(b"\n", 0, self._offset(output, index))
-            return f"line {line}: {self._mismatch(found, expected)}"
+            if found != expected and not self._accepts(found, expected):
+                return index, found, expected
         return None
+
+    def _reason(self, output: bytes, rejected: tuple[int, bytes, bytes], first_line: int) -> str:
+        index, found, expected = rejected
+        if not found:
+            where = "ends too soon" if output.strip() else "is empty"
+            return f"the output {where}: expected {_show(expected)}"
+        line = first_line + output.count(b"\n", 0, self._offset(output, index))
+        return f"line {line}: {self._mismatch(found, expected)}"
 
     def _accepts(self, found: bytes, expected: bytes) -> bool:
         if found.lower() == expected.lower():
@@ -146,9 +152,10 @@ class Comparison:
         return chain.from_iterable(chunk.split() for chunk in _chunks(text))
 
     def _offset(self, text: bytes, index: int) -> int:
-        """Where the token with this index starts."""
+        """Where the token with this index starts, or the end of a text that has too few."""
         pattern = _TOKEN_OR_SPACE if self.space_change_sensitive else _TOKEN
-        return next(islice(pattern.finditer(text), index, None)).start()
+        token = next(islice(pattern.finditer(text), index, None), None)
+        return token.start() if token else len(text)
 
 
 def _chunks(text: bytes) -> Iterator[bytes]:

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
         folder: str
         stdin: str
         stdout: str
-        joined: bool  # The two streams are named pipes, which lead to a partner.
+        joined: bool  # The two streams are named pipes, and the judge counts its idle time.
+        stderr: str | None  # A named pipe takes its standard error.
         limits: tuple[float, float, int, int]  # These are for CPU, wall time, memory and output.
         output_file: str | None
         sandbox: tuple[tuple[str, ...], ...] | None
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
     # It is called before the fork. What it returns runs in the child, and gives the exit status.
     Prepare = Callable[[Order], Callable[[], int]]
 
-DEADLOCK = "deadlock"  # The judge sends this to end a run.
+STARTED = True  # This is sent before the reply, if the program is joined to another.
 
 _POLL_SECONDS = 0.02
 _GATHER_SECONDS = 0.001
@@ -144,6 +145,13 @@ def _start(order: Order, streams: list[int], prepare: Prepare | None) -> tuple[i
     return pid, report * _MAXRSS_BYTES
 
 
+def _open(path: str, to_write: bool) -> int:
+    """Open a file or a named pipe, without waiting for the pipe's other end."""
+    descriptor = os.open(path, (os.O_WRONLY if to_write else os.O_RDONLY) | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    return descriptor
+
+
 def _kill(pid: int) -> None:
     try:  # noqa: SIM105
         os.kill(pid, signal.SIGKILL)
@@ -160,30 +168,30 @@ class _Run:
     def __init__(self, order: Order, prepare: Prepare | None) -> None:
         self.order = order
         self.status: int | None = None
-        self.seconds = self.ended_seconds = self.asleep_seconds = self.ended = 0.0
+        self.seconds = self.ended_seconds = self.asleep_seconds = 0.0
         self.memory = self.printed = 0
         self.stderr = b""
-        self.is_deadlocked = False
-        # Opening a named pipe waits for its other end, so both partners open them in one order.
-        # They stay open until the end is timed, so that a partner cannot notice that end sooner.
-        modes = sorted([(order["stdin"], os.O_RDONLY), (order["stdout"], os.O_WRONLY)])
-        self.held = {mode: os.open(path, mode) for path, mode in modes}
+        self.stopped: str | None = None  # The judge has stopped it, for this reason.
+        stdin, self.kept_output = _open(order["stdin"], False), _open(order["stdout"], True)
         (self.output, stdout), (errors, stderr) = os.pipe(), os.pipe()
         self.pipes = [self.output, errors]
-        printed_to = self.held[os.O_WRONLY] if order["joined"] else stdout
+        if order["joined"]:  # It then has the only copy, so its partner can see it close.
+            stdout, self.kept_output = self.kept_output, stdout
+        if order["stderr"]:
+            os.close(stderr)
+            stderr = _open(order["stderr"], True)
         try:
-            streams = [self.held[os.O_RDONLY], printed_to, stderr]
-            self.pid, self.inherited = _start(order, streams, prepare)
+            self.pid, self.inherited = _start(order, [stdin, stdout, stderr], prepare)
         except OSError:
             self.close()
             raise
         finally:
-            os.close(stdout)
-            os.close(stderr)
+            for stream in stdin, stdout, stderr:
+                os.close(stream)
         self.started = self.polled = time.monotonic()
 
     def close(self) -> None:
-        for descriptor in (*self.held.values(), *self.pipes):
+        for descriptor in (self.kept_output, *self.pipes):
             os.close(descriptor)
 
     @property
@@ -197,9 +205,9 @@ class _Run:
         while self.status is None:
             ready = select.select([0, wakeup, *self.pipes], [], [], _POLL_SECONDS)[0]
             if 0 in ready:
-                if receive(0) != DEADLOCK:  # The judge has gone.
+                self.stopped = receive(0)
+                if not self.stopped:  # The judge has gone.
                     sys.exit()
-                self.is_deadlocked = True
                 break
             if 0 < self.drain(ready) < _CHUNK_BYTES // 16:
                 # Let the lines of a program that flushes each one gather, to wake up less often.
@@ -211,7 +219,7 @@ class _Run:
                 self.measure()
                 if self.limit_passed():
                     break
-                if self.polled - self.started > patience:
+                if self.polled - self.started > patience and not self.order["joined"]:
                     return False
         return True
 
@@ -227,7 +235,7 @@ class _Run:
             elif pipe == self.output:
                 chunk = chunk[: self.order["limits"][3] + 1 - self.printed]
                 while chunk:
-                    written = os.write(self.held[os.O_WRONLY], chunk)
+                    written = os.write(self.kept_output, chunk)
                     self.printed, chunk = self.printed + written, chunk[written:]
             elif self.order["stderr_from_start"]:
                 self.stderr = (self.stderr + chunk)[:_KEPT_STDERR_BYTES]
@@ -264,9 +272,9 @@ class _Run:
             return "memory"
         if self.seconds > seconds:
             return "cpu"
-        if self.wall_seconds > wall_seconds:
+        if self.wall_seconds > wall_seconds and not self.order["joined"]:
             return "wall"
-        return DEADLOCK if self.is_deadlocked else None
+        return self.stopped
 
     def reap(self, options: int, which: int = -1) -> None:
         """Add the processes that have ended to the account. Orphans end up here too."""
@@ -283,7 +291,6 @@ class _Run:
 
     def stop(self) -> None:
         """Kill the program and every process that it has started."""
-        self.ended = time.monotonic()
         _kill(-self.pid)
         if self.status is None:
             _kill(self.pid)  # It may have left its group.
@@ -306,13 +313,15 @@ def _answer(order: Order, wakeup: int, prepare: Prepare | None) -> Any:
     except OSError as error:
         return error.strerror or "it cannot be run"
     try:
+        if order["joined"]:
+            send(1, STARTED)
         if not run.watch(wakeup):
             return None
     finally:
         run.stop()
     stop = run.limit_passed() or ("signalled" if (run.status or 0) < 0 else "exited")
     used = run.seconds, run.wall_seconds, max(0, run.memory - run.inherited)
-    return stop, run.status, used, run.printed, run.stderr, run.ended
+    return stop, run.status, used, run.printed, run.stderr
 
 
 def serve(prepare: Prepare | None = None) -> None:
@@ -328,7 +337,7 @@ def serve(prepare: Prepare | None = None) -> None:
     try:
         send(1, "ready")
         while order := receive(0):
-            if order != DEADLOCK:  # That came too late for the run that it was meant for.
+            if isinstance(order, dict):  # Anything else came too late to stop the last run.
                 send(1, _answer(order, wakeup, prepare))
     except (EOFError, BrokenPipeError):
         pass  # The judge has gone.

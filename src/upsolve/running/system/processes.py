@@ -67,15 +67,26 @@ def proportional_memory(pids: dict[int, int]) -> int:
     return sum(int(words[0]) << 10 for words in shares if words)
 
 
-def blocked_on_pipes(parent: int) -> dict[str, bytes]:
-    """If all that a process has started is asleep, the threads among it that wait on a pipe.
+class Sleep:
+    """How processes sleep. Two are equal if no thread that waits has woken between them."""
 
-    Each comes with its counts of context switches, which change whenever it wakes.
-    """
+    def __init__(self, waits: dict[str, bytes], is_sure: bool) -> None:
+        self.waits = waits  # These threads wait for a stream. Each has its count of wakings.
+        self.is_sure = is_sure  # Every thread waits on a pipe, so none can wake by itself.
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sleep) and self.waits == other.waits
+
+
+def sleep_below(parent: int) -> Sleep | None:
+    """How all that a process has started sleeps, or None if any of it is at work."""
     _, pids, asleep = survey(children(parent))
-    return {
+    if not asleep or (not pids and read("self/stat")):  # It is just starting, or just ending.
+        return None
+    places = {thread: read(f"{thread}/wchan") for pid in pids for thread in _threads(pid)}
+    waits = {
         thread: read(f"{thread}/status").partition(b"voluntary_ctxt_switches")[2]
-        for pid in pids
-        for thread in _threads(pid)
-        if asleep and b"pipe" in read(f"{thread}/wchan")
+        for thread, place in places.items()
+        if b"pipe" in place or b"poll" in place or b"select" in place
     }
+    return Sleep(waits, all(b"pipe" in place or place == b"do_wait" for place in places.values()))

@@ -1,14 +1,14 @@
 """Runs requests under their limits, alone or joined in pairs. It needs POSIX."""
 
+import math
 import os
 import re
-import select
 import stat
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple, NoReturn, Self
@@ -16,11 +16,11 @@ from typing import Any, NamedTuple, NoReturn, Self
 import upsolve
 from upsolve.core.errors import InputError, InternalError, UpsolveError
 from upsolve.core.wording import printable
-from upsolve.running.runs import Call, Request, Run, Stop
+from upsolve.running.runs import Call, Conversation, Request, Run, Said, Sender, Stop
 from upsolve.running.system.private import PrivateFolder, remove
 
 if os.name == "posix":
-    from upsolve.running.system import launcher, processes
+    from upsolve.running.system import launcher
 
 _STDERR_BYTES = 1 << 14
 _OWN_VARIABLES = "UPSOLVE_OWN_VARIABLES"  # The command lists here what it has set for itself.
@@ -28,8 +28,7 @@ _OWN_VARIABLES = "UPSOLVE_OWN_VARIABLES"  # The command lists here what it has s
 _HARMLESS = re.compile(
     r"PATH|HOME|LD_LIBRARY_PATH|(JAVA|RUSTUP|CARGO)_HOME|(GO|DOTNET_|PYENV_)ROOT"
 )
-_DEADLOCK_SECONDS = 0.25
-_DEADLOCK_LOOKS = 3
+_RECORDED_CHUNKS = 2000
 _PACKAGE = os.path.dirname(upsolve.__file__)
 # This loads one module of the folder, and not the rest of upsolve.
 _START = """import sys
@@ -38,6 +37,8 @@ sys.modules["upsolve"] = package = type(sys)("upsolve")
 package.__path__ = [{package!r}]
 from upsolve.running.system.{module} import serve
 serve()"""
+
+_Pipes = tuple[str, str, str | None]  # These take the place of the three standard streams.
 
 
 def confinement_obstacle() -> str | None:
@@ -104,21 +105,59 @@ class Runner:
             reply = launcher.receive(self._send(request, 0).replies)
         return self._finish(request, 0, reply)
 
-    def run_joined(self, first: Request, second: Request) -> tuple[Run, Run]:
-        """Run two programs, with the output of each as the input of the other."""
-        with tempfile.TemporaryDirectory(dir=self.folder) as folder, self._watching():
-            os.mkfifo(there := f"{folder}/there")
-            os.mkfifo(back := f"{folder}/back")
-            pair = self._send(first, 0, (back, there)), self._send(second, 1, (there, back))
-            looks = []
-            while not select.select([each.replies for each in pair], [], [], _DEADLOCK_SECONDS)[0]:
-                looks.append([processes.blocked_on_pipes(each.pid) for each in pair])
-                if all(looks[-1]) and looks[-_DEADLOCK_LOOKS:] == looks[-1:] * _DEADLOCK_LOOKS:
-                    for each in pair:
-                        launcher.send(each.orders, launcher.DEADLOCK)
-                    break
-            replies = [launcher.receive(each.replies) for each in pair]
-        return self._finish(first, 0, replies[0]), self._finish(second, 1, replies[1])
+    def converse(
+        self, program: Request, interactor: Request, passing: Collection[int]
+    ) -> Conversation:
+        """Join each one's output to the other's input. ``passing`` are the statuses that accept.
+
+        Recording doubles the cost of an exchange. So a long conversation is begun again with
+        nothing in between, and is recorded in full only if it fails before its time is up.
+        """
+        opening, is_whole = self._converse(program, interactor, passing, _RECORDED_CHUNKS)
+        if is_whole:
+            return opening
+        talk, _ = self._converse(program, interactor, passing, 0)
+        if talk.program.ok and talk.interactor.status in passing:
+            return talk
+        if not (talk.program.timed_out or talk.interactor.timed_out):
+            again, _ = self._converse(program, interactor, passing, math.inf)
+            if again.interactor[:2] == talk.interactor[:2] and not again.program.timed_out:
+                return talk._replace(
+                    program=talk.program._replace(transcript=again.program.transcript)
+                )
+        remark = Said(Sender.JUDGE, "This is how another run began. The rest was not recorded.")
+        transcript = *opening.program.transcript, remark
+        return talk._replace(program=talk.program._replace(transcript=transcript))
+
+    def _converse(
+        self, program: Request, interactor: Request, passing: Collection[int], chunks: float
+    ) -> tuple[Conversation, bool]:
+        from upsolve.running.system.conversation import Host, Side
+
+        def start(request: Request, seat: int, pipes: _Pipes) -> Side:
+            started = self._send(request, seat, pipes)
+            side = Side(started.pid, started.orders, started.replies, request.limits)
+            if (reply := launcher.receive(started.replies)) is not launcher.STARTED:
+                side.end(reply)
+            return side
+
+        with ExitStack() as stack, self._watching():
+            folder = stack.enter_context(tempfile.TemporaryDirectory(dir=self.folder))
+            host = Host(folder, chunks, stack)
+            queries, replies, debug = host.queries, host.replies, host.debug
+            theirs = start(interactor, 1, (queries.exit, replies.entrance, None))
+            ours = start(program, 0, (replies.exit, queries.entrance, debug and debug.entrance))
+            host.conduct(ours, theirs, passing.__contains__)
+            was_heard = host.was_heard
+        try:
+            run = self._finish(program, 0, ours.reply, host.stderr)
+        finally:
+            partner = self._finish(interactor, 1, theirs.reply)
+        run = run._replace(transcript=host.transcript.lines(), read_input=None)
+        if host.is_deadlocked:
+            run, partner = run._replace(stop=Stop.DEADLOCK), partner._replace(stop=Stop.DEADLOCK)
+        talk = Conversation(run, partner, was_heard, host.told_the_end, host.spoke_late)
+        return talk, not host.is_cut_short
 
     @contextmanager
     def _watching(self) -> Iterator[None]:
@@ -136,18 +175,19 @@ class Runner:
             if started := self._launchers.pop(key):
                 started.stop()
 
-    def _send(self, request: Request, seat: int, pipes: tuple[str, str] | None = None) -> _Launcher:
+    def _send(self, request: Request, seat: int, pipes: _Pipes | None = None) -> _Launcher:
         if (place := (os.getpid(), seat)) not in self._folders:
             self._folders[place] = PrivateFolder(self.folder)
         private, limits, sandbox = self._folders[place], request.limits, request.sandbox
         private.fill(request.input, request.files)
-        stdin, stdout = pipes or (private.stdin, private.stdout)
+        stdin, stdout, stderr = pipes or (private.stdin, private.stdout, None)
         folder = str(request.folder or private.path)
         environment = {**self._environment, "PWD": folder, **request.environment}
         if sandbox:
             own = {"PWD": folder, "TMPDIR": private.root}
             environment = {**self._harmless, **own, **request.environment}
-            sandbox = sandbox.reading(stdin).writing(private.root, *([stdout] if pipes else []))
+            outlets = filter(None, pipes[1:] if pipes else ())
+            sandbox = sandbox.reading(stdin).writing(private.root, *outlets)
             # A program could otherwise have upsolve solve a puzzle for it.
             sandbox = sandbox._replace(hidden=(*sandbox.hidden, _PACKAGE, str(self.folder)))
         order: launcher.Order = {
@@ -160,6 +200,7 @@ class Runner:
             "stdin": stdin,
             "stdout": stdout,
             "joined": bool(pipes),
+            "stderr": stderr,
             "limits": (limits.seconds, limits.wall_seconds, limits.memory, limits.output),
             "output_file": request.output_file and f"{private.path}/{request.output_file}",
             "sandbox": sandbox and tuple(sandbox),
@@ -195,7 +236,7 @@ class Runner:
             raise InternalError("the process that watches the program did not start")
         return chosen
 
-    def _finish(self, request: Request, seat: int, reply: Any) -> Run:
+    def _finish(self, request: Request, seat: int, reply: Any, relayed: bytes = b"") -> Run:
         private = self._folders[os.getpid(), seat]
         read_files, files = private.collect(request.limits.output + 1, request.output_file)
         if reply is None:
@@ -203,7 +244,8 @@ class Runner:
         if isinstance(reply, str):
             name = "the function" if request.call else printable(str(request.command[0]))
             raise InputError(f"cannot run {name}: {reply}")
-        stop, status, (seconds, wall_seconds, memory), printed, errors, ended = reply
+        stop, status, (seconds, wall_seconds, memory), printed, errors = reply
+        errors += relayed
         shown = errors[:_STDERR_BYTES] if request.stderr_from_start else errors[-_STDERR_BYTES:]
         named = request.output_file
         return Run(
@@ -219,7 +261,6 @@ class Runner:
             read_input=private.read_input(),
             read_files=read_files,
             files=files,
-            ended=ended,
         )
 
 

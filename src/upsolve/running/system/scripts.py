@@ -58,7 +58,8 @@ def flush() -> None:
 
 def _open_stream(number: int, mode: str) -> Any:
     errors = "backslashreplace" if number == 2 else "surrogateescape"
-    return open(number, mode, 1 if number == 2 else -1, "utf-8", errors, "\n", closefd=False)
+    by_line = number == 2 or (number == 1 and os.environ.get("PYTHONUNBUFFERED"))
+    return open(number, mode, 1 if by_line else -1, "utf-8", errors, "\n", closefd=False)
 
 
 def use_environment(order: launcher.Order) -> None:

@@ -1,0 +1,265 @@
+"""Carries a conversation between a program and an interactor, and sees who fails first.
+
+Which of two processes ends first depends on the machine's load, so the order is kept by cause and
+not by the clock. Neither side ever finds a closed pipe when it writes. The interactor learns that
+the program has gone only once it has read all that was said and waits for more. So a rejection that
+comes before then is about what the program said.
+"""
+
+import fcntl
+import os
+import select
+import sys
+import termios
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Any
+
+from upsolve.running.runs import Limits, Said, Sender, Stop
+from upsolve.running.system import launcher, processes
+
+_CHUNK_BYTES = 1 << 16
+_LOOK_SECONDS = 0.04
+_QUICK_LOOK_SECONDS = 0.001  # This serves while only the end of the conversation is awaited.
+_DOUBT_SECONDS = 1.0  # A side that may wake by itself is stuck only after this long.
+_LAST_WORDS_SECONDS = 0.3
+_FIRST_LINES, _LAST_LINES, _LINE_BYTES = 2000, 8000, 1000
+_KEPT_STDERR_BYTES = 1 << 17
+
+
+class Transcript:
+    """The first and the last lines of a conversation, each cut to a length."""
+
+    def __init__(self) -> None:
+        self._first: list[tuple[Sender, bytearray]] = []
+        self._last: deque[tuple[Sender, bytearray]] = deque(maxlen=_LAST_LINES)
+        self._open: dict[Sender, bytearray] = {}  # These lines have not ended yet.
+        self._count = 0
+
+    def add(self, sender: Sender, chunk: bytes) -> None:
+        *whole, rest = chunk.split(b"\n")
+        for piece in whole:
+            self._extend(sender, piece)
+            del self._open[sender]
+        if rest:
+            self._extend(sender, rest)
+
+    def _extend(self, sender: Sender, piece: bytes) -> None:
+        if (line := self._open.get(sender)) is None:
+            line = self._open[sender] = bytearray()
+            (self._first if self._count < _FIRST_LINES else self._last).append((sender, line))
+            self._count += 1
+        line += piece[: _LINE_BYTES + 1 - len(line)]
+
+    def lines(self) -> list[Said]:
+        def said(sender: Sender, line: bytearray) -> Said:
+            text = line[:_LINE_BYTES].decode(errors="backslashreplace").removesuffix("\r")
+            return Said(sender, text + " ..." * (len(line) > _LINE_BYTES))
+
+        lines = [said(*each) for each in (*self._first, *self._last)]
+        if missing := self._count - len(lines):
+            lines.insert(_FIRST_LINES, Said(Sender.JUDGE, f"{missing:,} lines are left out here."))
+        return lines
+
+
+class Channel:
+    """One direction of the conversation: a named pipe, or two if what passes is recorded."""
+
+    def __init__(self, folder: str, sender: Sender, is_relayed: bool, stack: ExitStack) -> None:
+        self.sender, self.is_relayed = sender, is_relayed
+        self.entrance = f"{folder}/{sender}"
+        self.exit = f"{self.entrance}-relayed" if is_relayed else self.entrance
+        self.pending = b""
+        self.delivered = 0
+        self.is_open = True  # Someone may still write to its entrance.
+        self._writers: dict[str, int] = {}
+        self._readers: dict[str, int] = {}
+        stack.callback(self._close)
+        for path in {self.entrance, self.exit}:
+            os.mkfifo(path)
+            self._readers[path] = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+            self._writers[path] = os.open(path, os.O_WRONLY | os.O_NONBLOCK)
+        self.reader, self.writer = self._readers[self.entrance], self._writers[self.exit]
+
+    def release(self, path: str) -> None:
+        """Stop holding a pipe open, so that its reader may come to the end of it."""
+        if path in self._writers:
+            os.close(self._writers.pop(path))
+
+    def unread(self, path: str) -> int:
+        count = fcntl.ioctl(self._readers[path], termios.FIONREAD, bytes(4))
+        return int.from_bytes(count, sys.byteorder)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.pending or self.unread(self.entrance) or self.unread(self.exit))
+
+    def pass_on(self) -> None:
+        try:
+            written = os.write(self.writer, self.pending) if self.pending else 0
+        except BlockingIOError:
+            return
+        self.pending, self.delivered = self.pending[written:], self.delivered + written
+
+    def _close(self) -> None:
+        for descriptor in (*self._writers.values(), *self._readers.values()):
+            os.close(descriptor)
+
+
+class Side:
+    """One of the two, as its launcher runs it."""
+
+    def __init__(self, pid: int, orders: int, replies: int, limits: Limits) -> None:
+        self.pid, self.orders, self.replies, self.limits = pid, orders, replies, limits
+        self.has_ended = False
+        self.reply: Any = None
+        self.idle_seconds = 0.0
+
+    def end(self, reply: Any) -> None:
+        self.has_ended, self.reply = True, reply
+
+    @property
+    def status(self) -> int | None:
+        """Its exit status, if it has exited by itself and within its limits."""
+        exited = isinstance(self.reply, tuple) and self.reply[0] == Stop.EXITED
+        return self.reply[1] if exited else None
+
+    def stop(self, reason: Stop) -> None:
+        if not self.has_ended:
+            launcher.send(self.orders, str(reason))
+            self.end(launcher.receive(self.replies))
+
+    def look(self) -> processes.Sleep | None:
+        return None if self.has_ended else processes.sleep_below(self.pid)
+
+
+class Host:
+    """Sits between the two sides. It records what passes, unless ``chunks`` is 0."""
+
+    def __init__(self, folder: str, chunks: float, stack: ExitStack) -> None:
+        self.queries = Channel(folder, Sender.PROGRAM, chunks > 0, stack)
+        self.replies = Channel(folder, Sender.INTERACTOR, chunks > 0, stack)
+        self.debug = Channel(folder, Sender.DEBUG, False, stack) if chunks else None
+        self.transcript, self.stderr = Transcript(), b""
+        self.is_cut_short = False  # There was more to record than ``chunks`` allows.
+        self.told_the_end = self.is_deadlocked = False
+        self.spoke_late: set[Sender] = set()
+        self._chunks, self._chunks_left = chunks, chunks
+        self._still: tuple[object, float] = None, 0.0  # This is how both have slept, and how long.
+
+    @property
+    def was_heard(self) -> bool:
+        """Whether the interactor has read anything, or come to the end of its input."""
+        queries = self.queries
+        has_read = not queries.is_relayed or queries.delivered > queries.unread(queries.exit)
+        return has_read or self.told_the_end
+
+    def conduct(self, program: Side, interactor: Side, accepts: Callable[[int], bool]) -> None:
+        """Return when both have ended. The interactor must have started before the program."""
+        self._program, self._interactor = program, interactor
+        self.replies.release(self.replies.entrance)
+        looked = time.monotonic()
+        while not (program.has_ended and interactor.has_ended):
+            is_closing = program.has_ended and not self.told_the_end
+            pause = _QUICK_LOOK_SECONDS if is_closing else _LOOK_SECONDS
+            self._step(pause)
+            if interactor.has_ended and not (
+                interactor.status is not None and accepts(interactor.status)
+            ):
+                program.stop(Stop.PARTNER)
+            if self._chunks_left < 0 and not (program.has_ended or interactor.has_ended):
+                self.is_cut_short = True
+                program.stop(Stop.PARTNER)
+                interactor.stop(Stop.PARTNER)
+            if (passed := time.monotonic() - looked) >= pause:
+                looked += passed
+                # If this process was itself kept waiting, it does not know what happened meanwhile.
+                self._look(min(passed, 3 * _LOOK_SECONDS))
+        while self._step(0):
+            pass
+
+    def _step(self, timeout: float) -> bool:
+        """Pass on what has been said, and note who has ended. Return whether anything was said."""
+        listeners = {self.debug: None, self.queries: self._interactor, self.replies: self._program}
+        sides = [side for side in (self._interactor, self._program) if not side.has_ended]
+        heard, spoken = [], []
+        for channel, listener in listeners.items():
+            if channel is None:
+                continue
+            is_unheard = not listener or listener.has_ended or self.is_deadlocked
+            if is_unheard:
+                channel.pending = b""
+            if channel.pending:
+                spoken.append(channel)
+            elif channel.is_open and (channel.is_relayed or is_unheard):
+                heard.append(channel)
+        waited = [*(channel.reader for channel in heard), *(side.replies for side in sides)]
+        ready = select.select(waited, [channel.writer for channel in spoken], [], timeout)[0]
+        for channel in spoken:
+            channel.pass_on()
+        heard = [channel for channel in heard if channel.reader in ready]
+        for channel in heard:
+            self._hear(channel)
+        for side in sides:
+            if side.replies in ready:
+                side.end(launcher.receive(side.replies))
+        return bool(heard)
+
+    def _hear(self, channel: Channel) -> None:
+        try:
+            chunk = os.read(channel.reader, _CHUNK_BYTES)
+        except BlockingIOError:  # The other side has read it first.
+            return
+        if not chunk:
+            channel.is_open = False
+            channel.release(channel.exit)
+        elif self.is_deadlocked:
+            self.spoke_late.add(channel.sender)
+        elif self._chunks:
+            self.transcript.add(channel.sender, chunk)
+            self._chunks_left -= 1 + len(chunk) // 512
+            if channel is self.debug:
+                self.stderr = (self.stderr + chunk)[-_KEPT_STDERR_BYTES:]
+            else:
+                channel.pending = chunk
+                channel.pass_on()
+
+    def _look(self, seconds: float) -> None:
+        """Charge idle time to the side that is not waiting for the other, and find a deadlock."""
+        program, interactor = self._program, self._interactor
+        has_read_all = self.queries.is_empty
+        ours, theirs = program.look(), interactor.look()
+        if theirs and program.has_ended and not self.told_the_end and has_read_all:
+            if theirs.waits or program.status == 0 or interactor.idle_seconds > _DOUBT_SECONDS:
+                self.told_the_end = True
+                self.queries.release(self.queries.exit)
+                return
+        if ours and ours.waits and theirs and theirs.waits:
+            still = self._still[1] + seconds if self._still[0] == (ours, theirs) else 0.0
+            self._still = (ours, theirs), still
+            if still >= (2 * _LOOK_SECONDS if ours.is_sure and theirs.is_sure else _DOUBT_SECONDS):
+                self._end_deadlock()
+        elif ours and (interactor.has_ended or (theirs and theirs.waits)):
+            program.idle_seconds += seconds
+            if program.idle_seconds > program.limits.wall_seconds:
+                program.stop(Stop.WALL)
+        elif theirs and (program.has_ended or ours):
+            interactor.idle_seconds += seconds
+            if interactor.idle_seconds > interactor.limits.wall_seconds:
+                # Where the system does not show who waits for whom, it is the program's turn.
+                (program if ours and not ours.waits else interactor).stop(Stop.WALL)
+                interactor.idle_seconds = _DOUBT_SECONDS
+
+    def _end_deadlock(self) -> None:
+        """End the input of both. Whoever then says something may have held it in a buffer."""
+        self.is_deadlocked = True
+        for channel in self.queries, self.replies:
+            channel.release(channel.exit)
+        deadline = time.monotonic() + _LAST_WORDS_SECONDS
+        while not (self._program.has_ended and self._interactor.has_ended):
+            self._step(_LOOK_SECONDS)
+            if time.monotonic() > deadline:
+                self._program.stop(Stop.DEADLOCK)
+                self._interactor.stop(Stop.DEADLOCK)
