@@ -20,6 +20,10 @@ from upsolve.running.runs import MB, Limits, Run
 
 _MOST_WARNINGS = 3
 _MOST_FILES = 4
+_FLUSH = (
+    "The program had printed more, but that stayed in its buffer until its input ended. Flush "
+    "after each line: with cout << endl, fflush(stdout) or print(..., flush=True)."
+)
 _WARNING = re.compile(r"(?m)^(.+?):(\d+):\d+: warning: (.*) \[-W([\w-]+)=?\]$")
 _FORMAT_TYPES = re.compile(r"of type .([^'’]+)., but argument \d+ has type .*?([^'‘’]+).}?$")  # noqa: RUF001
 
@@ -32,7 +36,9 @@ def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[Not
     """``failure`` is the shrunk one, and ``limits`` are the problem's."""
     run, build, sources = failure.run, submission.program.build, submission.program.sources
     has_crashed = failure.verdict in (Verdict.RTE, Verdict.MLE) and run.status != -signal.SIGKILL
-    crash = trace(run.long_stderr, sources, has_crashed)
+    # In a conversation, a program may crash just because it was rejected.
+    is_cut_off = failure.test.is_interactive and not has_crashed
+    crash = None if is_cut_off else trace(run.long_stderr, sources, has_crashed)
     checked = _sanitized_run(submission, failure, limits)
     finding = checked and sanitizer_finding(checked.long_stderr, sources)
     advice = []
@@ -44,9 +50,11 @@ def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[Not
         # A confined program could name any file in a false trace, to have it quoted.
         may_quote = not build.sandbox or Path(found.file or "") in sources
         advice.append(Note(Topic.CRASH, _sentence(lead, found, may_quote)))
-    else:
+    elif not failure.test.is_interactive:
         advice += (Note(Topic.OUTPUT, text) for text in _about_streams(failure))
-    if failure.verdict == Verdict.WA:
+    if run.withheld_output:
+        advice.append(Note(Topic.OUTPUT, _FLUSH))
+    if failure.verdict == Verdict.WA and not failure.test.is_interactive:
         advice += (Note(Topic.FILES, text) for text in _about_files(failure))
     # Undefined behaviour that no sanitizer sees often changes with the build.
     is_steady = checked is not None and (
@@ -56,7 +64,7 @@ def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[Not
     advice += (
         Note(Topic.COMPILER, w) for w in _warnings(build.warnings, sources, finding, is_steady)
     )
-    if failure.verdict in (Verdict.TLE, Verdict.MLE, Verdict.RTE):
+    if failure.verdict in (Verdict.TLE, Verdict.MLE, Verdict.RTE) and failure.test.case_count:
         advice += (Note(Topic.OUTPUT, text) for text in _wrong_already(failure.test, run.output))
     return advice
 
@@ -78,9 +86,8 @@ def _sanitized_run(submission: Submission, failure: Attempt, limits: Limits) -> 
     seconds = 1 + 2 * failure.run.seconds if has_ended else 0.25
     try:
         sanitized = submission if submission.is_sanitized else submission.counterpart
-        return sanitized.run_sanitized(
-            failure.test, limits._replace(seconds=seconds), with_lines=True
-        )
+        limits = limits._replace(seconds=seconds)
+        return sanitized.run_sanitized(failure.test, limits, with_lines=True).run
     except (CompileError, UpsolveError):
         return None
 

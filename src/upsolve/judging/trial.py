@@ -3,59 +3,79 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from upsolve.core.notes import Stage
+from upsolve.core.notes import Note, Stage, Topic
 from upsolve.judging.advice import advise
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.counterexamples import Finding, shrink, slow_case
 from upsolve.judging.growth import by_input_size, forecast, stopped_at
 from upsolve.judging.options import Options
 from upsolve.judging.slowness import EARLY, SHORT_LIMIT, Slowness, first_wait
-from upsolve.judging.verdicts import Counterexample, SetResult, Timing, Verdict
-from upsolve.problems.interface import Group, Scale, Test
+from upsolve.judging.verdicts import Counterexample, SetResult, TestResult, Timing, Verdict
+from upsolve.problems.interface import Group, Outcome, Scale, Scoring, Test
 from upsolve.running.runs import MB, Limits
+
+FEW_TESTS = 20  # A set of no more tests, and with no points, is taken for samples.
+_SHOWN_BYTES = 1 << 16
 
 
 class Trial:
     """Collects each set's result, and remembers the first failure."""
 
-    def __init__(self, submission: Submission, options: Options) -> None:
-        self.submission = submission
-        self.options = options
+    def __init__(
+        self, submission: Submission, options: Options, scoring: Scoring | None = None
+    ) -> None:
+        self.submission, self.options, self._scoring = submission, options, scoring
         self.results: list[SetResult] = []
         self.failure: Attempt | None = None
+        self.shown: Attempt | None = None  # This is the run behind the counterexample.
+        self._outcomes: dict[str, Outcome] = {}
         self._passes: list[Timing] = []  # A size here is an input's length in bytes.
         self._slowness: dict[tuple[Scale, Limits], Slowness] = {}
         self._needs_full_timeout: set[Scale] = set()  # No early time-out can be proven on these.
 
     def run_groups(self, groups: Iterable[Group]) -> None:
-        for group in groups:
-            self.results.append(self._run_group(group))
+        results = [self._run_group(group) for group in groups]
+        if self._scoring:
+            points = self._scoring.points(self._outcomes)
+            results = [replace(each, points=points.get(each.name, 0)) for each in results]
+        self.results += results
 
     def _run_group(self, group: Group) -> SetResult:
         result = SetResult(name=group.name, verdict=None, max_points=group.points)
-        limits = self.options.limits(group.limits)
-        timed_out = any(earlier.verdict == Verdict.TLE for earlier in self.results)
-        if timed_out and self.options.early and (limits.seconds > SHORT_LIMIT or not group.points):
-            return result  # It is skipped, so that the user need not sit through another time-out.
-        derive_seconds = group.derive_seconds if self.options.time_limit is None else None
+        limits, rows = self.options.limits(group.limits), []
         for done, test in enumerate(group.tests):
+            if not self._needs(test, group, result, limits):
+                continue
             self.options.tell(Stage.RUNNING, group.name, done, len(group.tests))
             attempt = self.attempt(test, limits)
-            while derive_seconds and attempt.verdict == Verdict.TLE:
-                self.options.tell(Stage.TIMING)
-                if (seconds := derive_seconds(test)) <= limits.seconds:
-                    break
-                self.options.tell(Stage.RUNNING, group.name, done, len(group.tests))
-                limits = limits._replace(seconds=seconds)
-                attempt = self.attempt(test, limits)
             result = tally(result, summary(attempt, group.name))
+            rows.append(_row(attempt, test.name or group.name))
+            checked = attempt.checked
+            scores = () if checked is None else (checked.score, checked.multiplier)
+            self._outcomes[test.name] = Outcome(attempt.verdict, *scores)
             if attempt.failed:
                 self.failure = self.failure or attempt
-                return result
-            self._passes.append(Timing(len(test.input), round(attempt.run.seconds, 3)))
-        return replace(result, points=group.points)
+            else:
+                self._passes.append(Timing(len(test.input), round(attempt.run.seconds, 3)))
+        points = group.points if result.verdict == Verdict.AC else 0
+        return replace(result, points=points, tests=tuple(rows))
 
-    def attempt(self, test: Test, limits: Limits) -> Attempt:
+    def _needs(self, test: Test, group: Group, so_far: SetResult, limits: Limits) -> bool:
+        """After a failure, a test runs if it may earn points, or if it is one of a few samples."""
+        if not self.failure:
+            return True
+        has_failed = so_far.verdict not in (None, Verdict.AC)
+        if self._scoring:
+            if self._scoring.needs(test.name, self._outcomes):
+                return True
+        elif group.points:
+            return not has_failed
+        if self.options.early and any(o.verdict == Verdict.TLE for o in self._outcomes.values()):
+            # The user need not sit through another long time-out.
+            return len(group.tests) <= FEW_TESTS and limits.seconds <= SHORT_LIMIT
+        return not group.points and (not has_failed or len(group.tests) <= FEW_TESTS)
+
+    def attempt(self, test: Test, limits: Limits, warm: bool = False) -> Attempt:
         """A run under the limits, unless it is proven sooner that it would not end in time."""
         scale = test.scale()
         if self.options.early and scale and scale.reached and scale not in self._needs_full_timeout:
@@ -70,15 +90,15 @@ class Trial:
                     return attempt._replace(reason=proof, limits=limits)
                 self.options.tell(Stage.RUNNING)
                 self._needs_full_timeout.add(scale)
-        return self.submission.attempt(test, limits)
+        return self.submission.attempt(test, limits, warm)
 
     def counterexample(self, failure: Attempt) -> Counterexample:
         limits = failure.limits
         self.options.tell(Stage.SHRINKING)
-        is_slow, scale = failure.verdict == Verdict.TLE, failure.test.scale()
+        is_slow, scale = failure.is_slow, failure.test.scale()
         slowness = self._measure(scale, limits) if is_slow and scale else None
         finding = self._find(failure, slowness)
-        example = finding.counterexample(failure)
+        self.shown, example = finding.attempt, finding.counterexample(failure)
         if slowness and (self.options.shrink or slowness.runs):
             example = replace(example, growth=tuple(slowness.table), forecast=slowness.forecast)
         elif is_slow and not slowness:
@@ -88,7 +108,11 @@ class Trial:
             words = f"Each row is one test, and its size is in bytes. {words}"
             example = replace(example, growth=tuple(growth), forecast=words)
         self.options.tell(Stage.DIAGNOSING)
-        return replace(example, advice=tuple(advise(self.submission, finding.attempt, limits)))
+        advice = advise(self.submission, finding.attempt, limits)
+        if failure.verdict == Verdict.WA:
+            advice += (Note(Topic.OUTPUT, text) for text in failure.test.doubts(failure.run.output))
+        transcript = tuple(finding.attempt.run.transcript)
+        return replace(example, advice=tuple(advice), transcript=transcript)
 
     def _find(self, failure: Attempt, slowness: Slowness | None) -> Finding:
         options = self.options
@@ -123,15 +147,29 @@ def summary(attempt: Attempt, name: str) -> SetResult:
     )
 
 
+def _row(attempt: Attempt, name: str) -> TestResult:
+    run, is_shown = attempt.run, not (attempt.failed or attempt.test.is_checked)
+    return TestResult(
+        name=name,
+        verdict=None if is_shown else attempt.verdict,
+        seconds=round(run.seconds, 3),
+        memory_mb=round(run.memory / MB, 1),
+        reason=attempt.reason,
+        stderr=run.stderr,
+        output=run.output[:_SHOWN_BYTES].decode(errors="backslashreplace") if is_shown else "",
+    )
+
+
 def tally(total: SetResult, latest: SetResult) -> SetResult:
-    """A set's result so far, with one more run counted in."""
+    """A set's result so far, with one more run counted in. Its first failure stands."""
+    first = latest if total.verdict in (None, Verdict.AC) else total
     return replace(
         total,
-        verdict=latest.verdict,
-        reason=latest.reason,
-        test=latest.test,
+        verdict=first.verdict,
+        reason=first.reason,
+        test=first.test,
         cases=total.cases + latest.cases,
         seconds=max(total.seconds, latest.seconds),
         memory_mb=max(total.memory_mb, latest.memory_mb),
-        stderr=latest.stderr or total.stderr,
+        stderr=first.stderr or total.stderr,
     )

@@ -9,7 +9,9 @@ from typing import Any, ClassVar, Self
 
 from upsolve.core.files import write_whole
 from upsolve.core.notes import Note
+from upsolve.diagnosis.differences import Difference
 from upsolve.diagnosis.suspects import Suspect
+from upsolve.formats.structures import Structure
 from upsolve.problems.interface import Basis, Problem
 from upsolve.running.runs import Said
 
@@ -107,6 +109,8 @@ class Counterexample:
     suspects: tuple[Suspect, ...] | None = None  # the likeliest first; None if none were sought
     suspects_note: str = ""  # what was tried in seeking them
     transcript: tuple[Said, ...] = ()  # of an interactive problem
+    difference: Difference | None = None  # where a wrong answer parts from the right one
+    structures: tuple[Structure, ...] = ()  # what the input describes, for drawing
 
     def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
         """Write the ``.in`` and ``.ans`` files. They are named by content, so no other is lost."""
@@ -161,9 +165,10 @@ class Judgement:
         if example := fields.get("counterexample"):
             if example["case"] is not None:
                 example["case"] += 1
+            del example["structures"]
             if not example["forecast"]:
                 del example["growth"], example["forecast"]
-            for key in ("original", "original_expected", "slow_case", "suspects"):
+            for key in ("original", "original_expected", "slow_case", "suspects", "difference"):
                 if example[key] is None:
                     del example[key]
             for key in ("suspects_note", "transcript"):

@@ -15,12 +15,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from pathlib import Path
 from random import Random
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from upsolve.core.errors import InputError
 from upsolve.core.notes import Note
 from upsolve.core.wording import plural, printable
-from upsolve.running.runs import Limits
+from upsolve.running.programs import Launch, Program
+from upsolve.running.runs import Limits, Run
 
 Case = Any  # Only the problem knows what a case is. It must be hashable.
 Cases = tuple[Case, ...]
@@ -68,6 +70,13 @@ class Checked:
         return f"case {case + 1}: {reason}{rest}"
 
 
+class Result(NamedTuple):
+    """A run on a test. An interactor may reject a program that has not ended well."""
+
+    run: Run
+    checked: Checked | None  # It is None if the run failed first, or if nothing can check it.
+
+
 class Test(ABC):
     """One input file. It can be run any number of times, and computes its answer at most once."""
 
@@ -85,6 +94,35 @@ class Test(ABC):
 
     @abstractmethod
     def check(self, output: bytes) -> Checked: ...
+
+    def run(
+        self,
+        program: Program,
+        limits: Limits,
+        *,
+        environment: Mapping[str, str] = MappingProxyType({}),
+        warm: bool = False,
+    ) -> Result:
+        """Run a program on it in whatever way the problem asks, and check what it does."""
+        return self._run(Launch(program, limits, environment, warm))
+
+    def _run(self, launch: Launch) -> Result:
+        run = launch.run(self.input)
+        return Result(run, self.check(run.output) if run.ok and self.is_checked else None)
+
+    def doubts(self, output: bytes) -> Iterable[str]:
+        """Sentences on why an output that was rejected may yet be right."""
+        return ()
+
+    @property
+    def is_checked(self) -> bool:
+        """False if it has no answer. A program can then fail only by a crash or a limit."""
+        return True
+
+    @property
+    def is_interactive(self) -> bool:
+        """If so, the program never sees the input, and only ``run`` can judge it."""
+        return False
 
     @property
     def validated(self) -> bool:
@@ -218,6 +256,8 @@ class Problem(ABC):
     title: str
     scoring: Scoring | None = None  # Without it, a group earns its points if all its tests pass.
     has_secret_tests = False  # If it is true, a seed gives other tests.
+    input_file: str | None = None  # The problem has programs read this file,
+    output_file: str | None = None  # and write that one.
     include: Path | None = None  # It has a folder for each language, of files to add to a program.
 
     def prepare(self) -> None:  # noqa: B027 - Only a problem with tools has anything to do.

@@ -9,6 +9,7 @@ import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path, PurePath
 from types import MappingProxyType
 from typing import Any
@@ -22,13 +23,18 @@ from upsolve.running.setup import Setup
 from upsolve.running.system.runner import Runner
 
 TOOL_LIMITS = Limits(seconds=10, memory=2048 * MB, output=256 * MB)
+EVERY = "judge stress grade"
 
 
-def option(default: Any, metavar: str, help: str, commands: str = "judge stress") -> Any:
-    """A field that is also a flag of these commands. A switch has no ``metavar``."""
-    return field(
-        default=default, metadata={"metavar": metavar, "help": help, "for": commands.split()}
-    )
+def option(
+    default: Any, metavar: str, help: str, commands: str = "judge stress", flag: str = ""
+) -> Any:
+    """A field that is also a flag of these commands, and a key of upsolve.toml.
+
+    A switch has no ``metavar``. The flag is named for the field, unless ``flag`` names it.
+    """
+    facts = {"metavar": metavar, "help": help, "for": commands.split(), "flag": flag}
+    return field(default=default, metadata=facts)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,14 +42,47 @@ class Tools:
     """What the user brings to a problem. Each takes the place of the problem's own."""
 
     gen: Given | None = option(
-        None, "PROGRAM", "A generator. Its last argument is the seed.", "stress"
+        None, "PROGRAM", "A generator. Its last argument is the seed.", "stress grade"
     )
-    reference: Given | None = option(None, "PROGRAM", "A right solution, to answer new inputs.")
-    validator: Given | None = option(None, "PROGRAM", "Reads an input; exits 0 or 42 if valid.")
-    checker: Given | None = option(None, "PROGRAM", "Gets INPUT OUTPUT ANSWER; exits 0 if right.")
-    tolerance: float | None = option(None, "EPS", "The error allowed in real numbers.")
+    reference: Given | None = None
+    references: Sequence[Given] = option(
+        (), "PROGRAM", "A right solution. Give two to check each other.", EVERY, "reference"
+    )
+    validator: Given | None = option(
+        None, "PROGRAM", "Reads an input; exits 0 or 42 if valid.", EVERY
+    )
+    checker: Given | None = option(
+        None, "PROGRAM", "Gets INPUT OUTPUT ANSWER; exits 0 if right.", EVERY
+    )
+    interactor: Given | None = option(
+        None, "PROGRAM", "Gets INPUT, talks to the program; exits 0 if right.", EVERY
+    )
+    interactive: bool | None = option(None, "", "Say whether the problem is interactive.", EVERY)
+    tolerance: float | None = option(None, "EPS", "The error allowed in real numbers.", EVERY)
+    include: Sequence[str | os.PathLike[str]] = option(
+        (), "DIR", "Look here for headers, modules and classes.", EVERY
+    )
+    sources: Sequence[str | os.PathLike[str]] = option(
+        (), "FILE", "Build this with the program, as with a grader.", EVERY, "with"
+    )
+    found: frozenset[str] = frozenset()  # These fields hold files that were found by their names.
+
+    @property
+    def all_references(self) -> list[Given]:
+        return [*([] if self.reference is None else [self.reference]), *self.references]
+
+    @property
+    def libraries(self) -> list[Path]:
+        return [Path(folder).absolute() for folder in self.include]
+
+    @property
+    def companions(self) -> list[Path]:
+        return [Path(file).absolute() for file in self.sources]
 
     def __post_init__(self) -> None:
+        for name in "references", "include", "sources":
+            if isinstance(one := getattr(self, name), str | os.PathLike) or callable(one):
+                object.__setattr__(self, name, (one,))
         if self.tolerance is not None and not 0 <= self.tolerance < 1:
             meant = f"; was {1 / self.tolerance:g} meant?" if 10 <= self.tolerance < 1e20 else ""
             raise InputError(
@@ -69,13 +108,20 @@ class Tool:
         role: str,
         given: Given,
         runner: Runner,
-        call: Callable[[Callable[..., Any], str], Any] | None = None,
+        call: Callable[..., Any] | None = None,
+        tools: Tools | None = None,
     ) -> "Tool":
-        """A tool of the user's. ``call`` hands the input to it, if it is a function."""
+        """A tool of the user's. ``call`` gets it and then the input, if it is a function."""
         title = f"the {role} {printable(name_of(given))}"
-        setup = Setup(memory_mb=TOOL_LIMITS.memory // MB, is_solution=role == "reference")
+        is_solution = role == "reference"
+        setup = Setup(
+            memory_mb=TOOL_LIMITS.memory // MB,
+            is_solution=is_solution,
+            libraries=tools.libraries if tools else (),
+            companions=tools.companions if tools and is_solution else (),
+        )
         if callable(given):
-            function = (lambda text: call(given, text)) if call else given
+            function = partial(call, given) if call else given
             return Tool(title, Program(function, runner, setup))
         words = _words(given, title)
         is_file = bool(words) and os.path.isfile(words[0])
@@ -135,8 +181,8 @@ class Validator:
     passing: Sequence[int] = (0, 42)
 
     @staticmethod
-    def of(given: Given, runner: Runner) -> "Validator":
-        return Validator(Tool.of("validator", given, runner, objection_of))
+    def of(given: Given, runner: Runner, tools: Tools | None = None) -> "Validator":
+        return Validator(Tool.of("validator", given, runner, objection_of, tools))
 
     def objection(self, input: bytes, place: str, arguments: Sequence[str] = ()) -> str | None:
         """A sentence on why the input does not pass, or None if it passes."""
@@ -160,6 +206,12 @@ def objection_of(function: Callable[..., Any], *texts: str) -> str:
         return str(error).strip() or "an assertion failed"
     is_partial = isinstance(verdict, float) and verdict < 1
     return "" if verdict and not is_partial else f"it returned {verdict!r}"
+
+
+def points_given(run: Run) -> float | None:
+    """The points that a checker or an interactor has given with testlib's ``quitp``."""
+    points = re.search(r"(?m)^points ([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)", run.stderr)
+    return float(points[1]) if points and run.status in (0, 7) else None
 
 
 def error_summary(run: Run) -> str:

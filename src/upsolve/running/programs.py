@@ -201,13 +201,18 @@ class Launch(NamedTuple):
     limits: Limits
     environment: Mapping[str, str] = MappingProxyType({})
     warm: bool = False
+    arguments: Sequence[str] = ()
 
     def run(self, input: bytes) -> Run:
-        return self.program.run(input, self.limits, environment=self.environment, warm=self.warm)
+        return self.program.run(
+            input, self.limits, self.arguments, environment=self.environment, warm=self.warm
+        )
 
     def request(self) -> Request:
         """A run that is to be joined to an interactor."""
-        return self.program.request(b"", self.limits, environment=self.environment, warm=self.warm)
+        return self.program.request(
+            b"", self.limits, self.arguments, environment=self.environment, warm=self.warm
+        )
 
 
 def name_of(given: Given) -> str:

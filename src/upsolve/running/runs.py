@@ -106,7 +106,9 @@ class Run(NamedTuple):
     read_input: bool | None = None  # None if the file system does not record reading
     read_files: Sequence[str] = ()  # These are among the request's files.
     files: Mapping[str, bytes] = {}
+    was_warm: bool = False  # A kept interpreter may have run it.
     transcript: Sequence[Said] = ()  # of its conversation with an interactor
+    withheld_output: bool = False  # In a deadlock, it had printed something and not flushed it.
 
     @property
     def ok(self) -> bool:
@@ -148,6 +150,11 @@ class Conversation(NamedTuple):
     was_heard: bool  # The interactor read something, or came to the end of its input.
     told_the_end: bool  # The program had gone, and the interactor was waiting for more.
     spoke_late: Collection[Sender]  # After a deadlock, these said more once their input had ended.
+
+    @property
+    def program_failed_first(self) -> bool:
+        """If so, whatever the interactor did afterwards has no bearing on the verdict."""
+        return self.program.stop == Stop.DEADLOCK or (self.told_the_end and not self.program.ok)
 
 
 def _last_words(transcript: Sequence[Said]) -> str:

@@ -6,8 +6,7 @@ make every verdict AC.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -15,26 +14,33 @@ from typing import Any
 from upsolve.core.notes import Note, Topic
 from upsolve.core.wording import printable, quote
 from upsolve.problems.folders.contents import Rules
-from upsolve.problems.folders.programs import PackagePrograms
-from upsolve.problems.interface import Checked, Fault, Test
-from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, error_summary, objection_of
-from upsolve.running.programs import Given
-from upsolve.running.runs import FolderName, Run, Stop
-from upsolve.running.system.runner import Runner
+from upsolve.problems.interface import Checked, Fault, Result, Test
+from upsolve.problems.tools import Tool, ToolError, error_summary, objection_of, points_given
+from upsolve.running.programs import Launch
+from upsolve.running.runs import Run, Stop
 
-_ACCEPTED, _WRONG = 42, 43
-_TESTLIB_FAIL, _TESTLIB_POINTS = 3, 7
+_TESTLIB_FAIL = 3
 _FILES = "input", "output", "answer"
-_JUNK = b"upsolve tries this wrong output\n"
+JUNK = b"upsolve tries this wrong output\n"
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 # A garbled output can cause a ValueError in a checker, but none of these.
 _OWN_BUGS = ("NameError", "ImportError", "ReferenceError")
-_VALIDATOR_LIMITS = TOOL_LIMITS._replace(seconds=60)  # This is the format's default.
 
 
 class Checker(ABC):
+    is_interactive = False
+    needs_answer = True
+
     @abstractmethod
     def check(self, test: Test, output: bytes, rules: Rules) -> Checked: ...
+
+    def run(self, test: Test, rules: Rules, launch: Launch) -> Result:
+        run = launch.run(test.input)
+        return Result(run, self.check(test, run.output, rules) if run.ok else None)
+
+    def doubts(self, test: Test, output: bytes, rules: Rules) -> Iterable[str]:
+        """Sentences on why an output that was rejected may yet be right."""
+        return ()
 
 
 class Comparer(Checker):
@@ -49,6 +55,22 @@ class Comparer(Checker):
             comparison = comparison.within(self._tolerance)
         return comparison.check(output, test.answer)
 
+    def doubts(self, test: Test, output: bytes, rules: Rules) -> Iterable[str]:
+        comparison, answer = rules.comparison, test.answer
+        if self._tolerance is None and comparison.absolute is comparison.relative is None:
+            for power in range(-12, -1):
+                if comparison.within(10.0**power).check(output, answer):
+                    yield (
+                        f"It would pass {place_of(test)} with --tolerance 1e{power}. If the "
+                        "statement allows an error, give that, or put it in upsolve.toml."
+                    )
+                    return
+        if _may_be_another_answer(output, answer):
+            yield (
+                "The output is compared word by word. If the problem has several right answers, "
+                "this may be one of them: give a --checker that can tell."
+            )
+
 
 class OfficialOnly(Comparer):
     """For a problem whose own judge cannot run. Only the official output is known to be right."""
@@ -58,9 +80,26 @@ class OfficialOnly(Comparer):
         if checked := super().check(test, output, strict):
             return checked
         raise ToolError(
-            f"the output on {_place(test)} differs from the official one ({checked}), but may "
+            f"the output on {place_of(test)} differs from the official one ({checked}), but may "
             "still be right: this problem has a judge of its own that upsolve cannot run, so give "
             "one with --checker"
+        )
+
+
+class Undecided(Comparer):
+    """For tests with answers, beside an interactor that may belong to another problem."""
+
+    def __init__(self, tolerance: float | None, interactor: str) -> None:
+        super().__init__(tolerance)
+        self._interactor = interactor
+
+    def run(self, test: Test, rules: Rules, launch: Launch) -> Result:
+        if (result := super().run(test, rules, launch)).checked:
+            return result
+        raise ToolError(
+            f"the program fails {place_of(test)} as an ordinary test, but {self._interactor} lies "
+            "beside it; say whether the problem is interactive, with --interactive or "
+            "--no-interactive"
         )
 
 
@@ -71,10 +110,10 @@ class UsersChecker(Checker):
     second runs as CHECKER INPUT ANSWER OUTPUT and prints a score from 0 to 1.
     """
 
-    def __init__(self, given: Given, runner: Runner, notes: list[Note]) -> None:
-        self.tool = Tool.of("checker", given, runner, _call_on_files)
-        self._notes = notes
-        self._is_tried = self._prints_score = False
+    def __init__(self, tool: Tool, notes: list[Note], reads_log: bool = False) -> None:
+        """A checker that ``reads_log`` of an interactor is tried together with the interactor."""
+        self.tool, self._notes = tool, notes
+        self._is_tried, self._reads_log, self._prints_score = reads_log, reads_log, False
 
     def check(self, test: Test, output: bytes, rules: Rules) -> Checked:
         if not self._is_tried:
@@ -82,15 +121,21 @@ class UsersChecker(Checker):
         score, reason = self._score(test, output)
         if score is None and not reason:
             words, right = output.split(None, 1000), test.answer.split(None, 1000)
-            if len(words) < len(right) and words == right[: len(words)]:  # It stops short.
+            stops_short = len(words) < len(right) and words == right[: len(words)]
+            if stops_short and not self._reads_log:
                 raise self._passes(output, test)
-            return _checked(None)
+            return Checked(0, ())
         # A crash exits with status 1 just as a rejection does, and only the right answer shows
         # what full points are. An empty answer is a placeholder, for a checker that needs none.
-        full = self._full_score(test) if test.answer.strip() or score is not None else None
-        if score is not None and full is not None:
-            reason = "" if score >= full else f"it gives {score:g} of {full:g} ({reason})"
-        return _checked(reason and f"the checker rejects it: {reason}")
+        is_known = test.answer.strip() or (score is not None and not self._reads_log)
+        full = self._full_score(test) if is_known else None
+        if score is None:
+            return rejection(f"the checker rejects it: {reason}")
+        if score >= full if full else score > 0:
+            return Checked(0, (), score)
+        out_of = f" of {full:g}" if full else ""
+        checked = rejection(f"the checker rejects it: it gives {score:g}{out_of} ({reason})")
+        return replace(checked, score=score)
 
     def _try_out(self, test: Test) -> None:
         wrong, near = _wrong_outputs(test.answer), _changed(test.answer, by_one=True)
@@ -119,14 +164,14 @@ class UsersChecker(Checker):
 
     def _passes(self, output: bytes, test: Test) -> ToolError:
         return ToolError(
-            f"{_passes_anything(self.tool, output, test)}; it must exit with a status other than "
+            f"{passes_anything(self.tool, output, test)}; it must exit with a status other than "
             "0 to reject an output, or print a score from 0 to 1"
         )
 
     def _full_score(self, test: Test) -> float | None:
         score, reason = self._score(test, test.answer)
         if reason if score is None else score <= 0:
-            cause = f"does not pass the right answer to {_place(test)}: {reason}"
+            cause = f"does not pass the right answer to {place_of(test)}: {reason}"
             raise ToolError(f"{self.tool.title} {cause}")
         return score
 
@@ -136,13 +181,12 @@ class UsersChecker(Checker):
         gave_up = run.status == _TESTLIB_FAIL and run.stderr.startswith("FAIL")
         has_bug = run.status and (self.tool.is_function or error_summary(run).startswith(_OWN_BUGS))
         if run.stop != Stop.EXITED or gave_up or has_bug:
-            raise self.tool.failure(run, _place(test))
+            raise self.tool.failure(run, place_of(test))
         if self.tool.is_function:
-            return None, _one_line(run.output)
+            return None, one_line(run.output)
         reason = error_summary(run) or run.ending
-        points = re.search(rf"(?m)^points ({_NUMBER})", run.stderr)
-        if points and run.status in (0, _TESTLIB_POINTS):
-            return float(points[1]), reason
+        if (points := points_given(run)) is not None:
+            return points, reason
         if self._prints_score and run.ok:
             return _printed_score(run) or 0.0, reason
         return None, "" if run.ok else reason
@@ -153,58 +197,16 @@ class UsersChecker(Checker):
         return self.tool.run(b"", [*map(PurePath, order)], files=files)
 
 
-class OutputValidators(Checker):
-    """A package's own. Each runs as VALIDATOR INPUT ANSWER FEEDBACK_DIR, and reads the output."""
-
-    def __init__(self, paths: Sequence[Path], programs: PackagePrograms) -> None:
-        self._paths, self._programs = paths, programs
-        self._is_tried = False
-
-    def check(self, test: Test, output: bytes, rules: Rules) -> Checked:
-        if not self._is_tried:
-            self._try_out(test, rules)
-        objections = (self._objection(path, test, output, rules) for path in self._paths)
-        return _checked(next(filter(None, objections), None))
-
-    def _try_out(self, test: Test, rules: Rules) -> None:
-        """The format lets an answer file hold anything, so only wrong outputs are tried."""
-        tool = next(self._ways(self._paths[0]))
-        passed = {}
-        wrong, near = _wrong_outputs(test.answer), _changed(test.answer, by_one=True)
-        for output in (*wrong, wrong[-1].replace(b"-", b""), near, b""):
-            with suppress(ToolError):  # A crash is neither a pass nor a rejection.
-                passed[output] = not any(
-                    self._objection(p, test, output, rules) for p in self._paths
-                )
-        if passed and all(passed.values()):
-            raise ToolError(_passes_anything(tool, next(iter(passed)), test))
-        self._is_tried = True
-
-    def _ways(self, path: Path) -> Iterator[Tool]:
-        return self._programs.tools("output validator", path)
-
-    def _objection(self, path: Path, test: Test, output: bytes, rules: Rules) -> str | None:
-        failures = []
-        files = {"input": test.input, "answer": test.answer, "feedback": None}
-        places = PurePath("input"), PurePath("answer"), FolderName("feedback")
-        for tool in self._ways(path):
-            run = tool.run(output, [*places, *rules.output_arguments], _VALIDATOR_LIMITS, files)
-            if run.stop == Stop.EXITED and run.status == _ACCEPTED:
-                return None
-            if run.stop == Stop.EXITED and run.status == _WRONG:
-                messages = (
-                    run.files.get(f"feedback/{to}message.txt", b"") for to in ("judge", "team")
-                )
-                words = next(filter(None, map(_one_line, messages)), "") or error_summary(run)
-                return "the output validator rejects it" + (f": {words}" if words else "")
-            failures.append(tool.failure(run, _place(test)))
-        raise ToolError(f"{failures[0]}; it must exit with {_ACCEPTED} or {_WRONG}")
+def trial_outputs(answer: bytes) -> list[bytes]:
+    """Outputs of which a checker should reject at least one."""
+    wrong = _wrong_outputs(answer)
+    return [*wrong, wrong[-1].replace(b"-", b""), _changed(answer, by_one=True)]
 
 
 def _wrong_outputs(answer: bytes) -> list[bytes]:
     """Plainly wrong ones. Any word may be right, so the answer's shape serves only with numbers."""
     has_numbers = re.search(rb"(?<!\S)-?[\d.]+(?!\S)", answer)
-    return [_JUNK, _changed(answer, by_one=False)] if has_numbers else [_JUNK]
+    return [JUNK, _changed(answer, by_one=False)] if has_numbers else [JUNK]
 
 
 def _changed(answer: bytes, by_one: bool) -> bytes:
@@ -228,23 +230,39 @@ def _printed_score(run: Run) -> float | None:
     return float(text) if run.ok and re.fullmatch(_NUMBER, text) and 0 <= float(text) <= 1 else None
 
 
-def _passes_anything(tool: Tool, output: bytes, test: Test) -> str:
+def passes_anything(tool: Tool, output: bytes, test: Test) -> str:
     shown = quote(output[:100].decode(errors="replace").strip())
-    return f"{tool.title} cannot be trusted: it passes the wrong output {shown} on {_place(test)}"
+    return f"{tool.title} cannot be trusted: it passes the wrong output {shown} on {place_of(test)}"
 
 
-def _checked(reason: str | None) -> Checked:
-    return Checked(0, (Fault(0, reason),) if reason else ())
+def _may_be_another_answer(output: bytes, answer: bytes) -> bool:
+    """Whether it is the answer in another order, or differs only in lines that look like witnesses.
+
+    >>> [_may_be_another_answer(output, b"YES\\n1 4\\n") for output in (b"YES\\n2 3", b"NO")]
+    [True, False]
+    """
+    ours, theirs = ([*filter(None, map(bytes.split, t.splitlines()))] for t in (output, answer))
+    if sorted(output.split()) == sorted(answer.split()):
+        return True
+    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    return len(ours) == len(theirs) and all(
+        len(a) == len(b) > 1 or (len(a) == len(b) and len(a[0]) == len(b[0]) > 3 and a[0].isalpha())
+        for a, b in differing
+    )
 
 
-def _place(test: Test) -> str:
+def rejection(reason: str) -> Checked:
+    return Checked(0, (Fault(0, reason),))
+
+
+def place_of(test: Test) -> str:
     return printable(test.name) or "a new input"
 
 
-def _one_line(message: bytes) -> str:
+def one_line(message: bytes) -> str:
     return printable(" ".join(message[:400].decode(errors="backslashreplace").split()))
 
 
-def _call_on_files(checker: Callable[..., Any], _: str) -> str:
+def call_on_files(checker: Callable[..., Any], _: str) -> str:
     texts = (Path(name).read_bytes().decode(errors="surrogateescape") for name in _FILES)
     return objection_of(checker, *texts)

@@ -139,8 +139,7 @@ class Comparison:
             return mismatch
         error, scale = abs(float(found) - float(expected)), abs(float(expected))
         if self.absolute is None and self.relative is None:
-            close = error <= 1e-4 * max(1, scale)
-            return f"{mismatch}; no --tolerance is set" if close else mismatch
+            return mismatch
         allowed = max(self.absolute or 0, (self.relative or 0) * scale)
         if error > allowed:
             return f"{mismatch}; that is off by {error:.3g}, and {allowed:.3g} is allowed"

@@ -1,34 +1,47 @@
 """Who answers, validates and checks a problem's inputs: the user's tools, or else its own.
 
-A tool of the user's is built and tried before any verdict, and is an error if it is broken. One of
-the package's is built when it is first needed, and is passed over with a note if it is broken.
+A tool that the user names is built and tried before any verdict, and is an error if it is broken.
+One of the package's, or one that was found by its name, is built when it is first needed, and is
+passed over with a warning if it is broken or fails the tests.
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from upsolve.core.errors import InputError
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable
 from upsolve.problems.folders.checkers import (
     Checker,
     Comparer,
     OfficialOnly,
-    OutputValidators,
+    Undecided,
     UsersChecker,
+    call_on_files,
 )
 from upsolve.problems.folders.contents import Contents, Rules
+from upsolve.problems.folders.interactors import (
+    HOW_TO_WRITE_ONE,
+    UsersInteractor,
+    call_on_hidden_input,
+)
+from upsolve.problems.folders.output_validators import OutputValidators
 from upsolve.problems.folders.programs import PackagePrograms, checktestdata_script
-from upsolve.problems.interface import Test
+from upsolve.problems.interface import Checked, Result, Test
 from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, Tools, Validator
+from upsolve.running.programs import Given, Launch, name_of
+from upsolve.running.runs import Limits
 from upsolve.running.system.runner import Runner
 
 _TRIAL_SECONDS = 0.3  # A reference is tried on the shortest tests for this long.
 _QUICK_SECONDS = 1.0  # A reference has this long for a candidate, and more if it is slow.
 _MARGIN = 4
 _TINY_BYTES = 100
+_MOST_SAMPLES, _SAMPLE_BYTES = 5, 1000  # So many short tests are tried, however long that takes.
 
 
 class Known(NamedTuple):
@@ -38,53 +51,76 @@ class Known(NamedTuple):
     rules: Rules
 
 
+class Disagreement(ToolError):
+    """Two references give answers to one input that cannot both be right."""
+
+
 class Jury:
     def __init__(self, contents: Contents, tools: Tools, runner: Runner, notes: list[Note]) -> None:
         self.known: Sequence[Known] = ()  # These are set by ``try_out``, the shortest first.
         self.programs = PackagePrograms(contents, runner)
         self._contents, self._tools, self._runner, self._notes = contents, tools, runner, notes
         self._slowest = 0.0
-        self.checker = self._choose_checker()
-        self._users_reference = self._users_validator = None
-        if tools.reference is not None:
-            self._users_reference = Tool.of("reference", tools.reference, runner)
-        if tools.validator is not None:
-            self._users_validator = Validator.of(tools.validator, runner)
 
     def try_out(self, known: Sequence[Known]) -> None:
-        """Build the user's tools, and try the reference and validator on the official tests."""
-        self.known = known
-        checker = self.checker.tool if isinstance(self.checker, UsersChecker) else None
-        validator = self._users_validator.tool if self._users_validator else None
-        for tool in filter(None, (checker, self._users_reference, validator)):
-            tool.built()
-        if self._users_validator and (objection := self._on_shortest(self._users_validator, "")):
-            raise ToolError(objection)
-        if self._users_reference:
-            self._try_reference(self._users_reference)
+        """Build the tools that the user has named, and try them on the official tests."""
+        self.known, tools = known, self._tools
+        if isinstance(self.checker, UsersChecker | UsersInteractor):
+            self.checker.tool.built()
+        if tools.validator is not None and "validator" not in tools.found:
+            _ = self.validators
+        if tools.all_references and "references" not in tools.found:
+            _ = self.references
 
     @cached_property
+    def checker(self) -> Checker:
+        tools, contents = self._tools, self._contents
+        checker = self._interactor() or self._checking_program(reads_log=False)
+        if checker is None:
+            if "interactor" in tools.found and tools.interactive is None:
+                return Undecided(tools.tolerance, printable(name_of(tools.interactor or "")))
+            return (OfficialOnly if contents.has_foreign_judge else Comparer)(tools.tolerance)
+        if tools.tolerance is not None:
+            text = "The tolerance is not used, since a program checks the outputs."
+            self._notes.append(Note(Topic.TOOLS, text))
+        return checker
+
+    @cached_property
+    def references(self) -> list[Tool]:
+        """The user's that work, or else the first of the package's solutions that does."""
+        working = []
+        for given in self._tools.all_references:
+            with self._doubting("references" in self._tools.found):
+                self._try_reference(tool := self._users("reference", given).built())
+                working.append(tool)
+        for path in () if working else self.programs.solutions():
+            with self._doubting():
+                return [self._working_solution(path)]
+        return working
+
+    @property
     def reference(self) -> Tool | None:
-        if self._users_reference:
-            return self._users_reference
-        for path in self.programs.solutions():
-            try:
-                return self._working_solution(path)
-            except ToolError as error:
-                self._pass_over(error)
-        return None
+        return next(iter(self.references), None)
+
+    @property
+    def can_answer(self) -> bool:
+        """Whether a program can be judged on a new input."""
+        return not self.checker.needs_answer or self.reference is not None
 
     @cached_property
     def validators(self) -> dict[str, Validator]:
         """The validators that work, by name."""
-        if self._users_validator:
-            return {"": self._users_validator}
-        working = {}
+        tools, working = self._tools, {}
+        if tools.validator is not None:
+            with self._doubting("validator" in tools.found):
+                validator = Validator.of(tools.validator, self._runner, tools)
+                validator.tool.built()
+                if objection := self._on_shortest(validator, ""):
+                    raise ToolError(objection)
+                return {"": validator}
         for path in self._contents.input_validators:
-            try:
+            with self._doubting():
                 working[path.name] = self._working_validator(path)
-            except ToolError as error:
-                self._pass_over(error)
         return working
 
     def objection(self, input: bytes, place: str, rules: Rules) -> str | None:
@@ -94,25 +130,68 @@ class Jury:
                 return objection
         return None
 
-    def answer(self, input: bytes, place: str, quickly: bool = False) -> bytes:
-        """The reference's output. ``quickly`` is for an input that may well be invalid."""
-        assert self.reference
-        seconds = _QUICK_SECONDS + _MARGIN * self._slowest if quickly else TOOL_LIMITS.seconds
-        return self.reference.output(input, place, limits=TOOL_LIMITS._replace(seconds=seconds))
+    def answer(
+        self, input: bytes, place: str, quickly: bool = False, rules: Rules | None = None
+    ) -> bytes:
+        """The references' output. ``quickly`` is for an input that may well be invalid.
 
-    def _choose_checker(self) -> Checker:
+        ToolError says that a reference fails on the input, or that two disagree on it.
+        """
+        assert self.can_answer
+        seconds = _QUICK_SECONDS + _MARGIN * self._slowest if quickly else TOOL_LIMITS.seconds
+        limits, rules = TOOL_LIMITS._replace(seconds=seconds), rules or Rules()
+        if self.checker.is_interactive:
+            answer = b""
+            for tool in self.references:
+                run, checked = self._run(tool, Known(_Bare(place, input, answer), rules), limits)
+                if checked is None:
+                    raise tool.failure(run, place)
+                if not checked:
+                    raise ToolError(f"{tool.title} is itself wrong on {place}: {checked}")
+                answer = answer or run.output
+            return answer
+        first, *others = self.references
+        test = _Bare(place, input, first.output(input, place, limits=limits))
+        for tool in others:
+            if not self.checker.check(test, tool.output(input, place, limits=limits), rules):
+                raise Disagreement(f"{first.title} and {tool.title} disagree on {place}")
+        return test.answer
+
+    def _users(self, role: str, given: Given, call: Callable[..., Any] | None = None) -> Tool:
+        return Tool.of(role, given, self._runner, call, self._tools)
+
+    def _interactor(self) -> Checker | None:
         tools, contents = self._tools, self._contents
-        checker: Checker
-        if tools.checker is not None:
-            checker = UsersChecker(tools.checker, self._runner, self._notes)
-        elif contents.output_validators:
-            checker = OutputValidators(contents.output_validators, self.programs)
+        is_marked = contents.is_interactive if tools.interactive is None else tools.interactive
+        is_doubtful = "interactor" in tools.found and (
+            tools.interactive is False or any(test.answer.strip() for test, _ in self.known)
+        )
+        if tools.interactor is not None and (is_marked or not is_doubtful):
+            tool = self._users("interactor", tools.interactor, call_on_hidden_input)
+        elif contents.interactor:
+            tool = next(self.programs.tools("interactor", contents.interactor))
+        elif contents.is_interactive and contents.output_validators:
+            return OutputValidators(contents, self.programs)
+        elif is_marked:
+            raise InputError(HOW_TO_WRITE_ONE)
         else:
-            return (OfficialOnly if contents.has_foreign_judge else Comparer)(tools.tolerance)
-        if tools.tolerance is not None:
-            text = "The tolerance is not used, since a program checks the outputs."
-            self._notes.append(Note(Topic.TOOLS, text))
-        return checker
+            return None
+        checker = None if contents.output_validators else self._checking_program(reads_log=True)
+        return UsersInteractor(tool, checker, self._notes)
+
+    def _checking_program(self, reads_log: bool) -> Checker | None:
+        tools, contents = self._tools, self._contents
+        if tools.checker is not None:
+            with self._doubting(is_found := "checker" in tools.found):
+                tool = self._users("checker", tools.checker, call_on_files).built()
+                checker = UsersChecker(tool, self._notes, reads_log)
+                for test, rules in self.known[:_MOST_SAMPLES] if is_found and not reads_log else ():
+                    checker.check(test, test.answer, rules)  # It raises if it rejects the answer.
+                return checker
+        if contents.checker:
+            tool = next(self.programs.tools("checker", contents.checker))
+            return UsersChecker(tool, self._notes, reads_log)
+        return OutputValidators(contents, self.programs) if contents.output_validators else None
 
     def _working_solution(self, path: Path) -> Tool:
         failures = []
@@ -128,7 +207,8 @@ class Jury:
     def _working_validator(self, path: Path) -> Validator:
         objections = []
         for tool in self.programs.tools("input validator", path):
-            validator = Validator(tool, (0, 42) if checktestdata_script(path) else (42,))
+            exits_with_0 = checktestdata_script(path) or self._contents.checker
+            validator = Validator(tool, (0, 42) if exits_with_0 else (42,))
             if not (objection := self._on_shortest(validator, path.name)):
                 return validator
             objections.append(objection)
@@ -145,30 +225,59 @@ class Jury:
         """A brute force may be too slow for a long test, or refuse it. It must never be wrong."""
         deadline = time.monotonic() + _TRIAL_SECONDS
         limits = TOOL_LIMITS._replace(seconds=_QUICK_SECONDS)
-        for index, (test, rules) in enumerate(self.known):
-            if index and time.monotonic() > deadline:
+        for index, known in enumerate(self.known):
+            is_small = len(known.test.input) <= _SAMPLE_BYTES and index < _MOST_SAMPLES
+            if index and not is_small and time.monotonic() > deadline:
                 return
-            run, place = tool.run(test.input, limits=limits), printable(test.name)
-            if run.timed_out:
-                if index or len(test.input) > _TINY_BYTES:
+            try:
+                run, checked = self._run(tool, known, limits)
+                if run.timed_out and not index and len(known.test.input) <= _TINY_BYTES:
+                    run, checked = self._run(tool, known, TOOL_LIMITS)  # It is slow, or it hangs.
+                elif run.timed_out:
                     return
-                run = tool.run(test.input)  # It is slow, or else it hangs.
+            except ToolError:
+                return  # The checker's own failure is reported when a verdict depends on it.
+            place = printable(known.test.name)
+            if checked is not None and not checked:
+                raise ToolError(f"{tool.title} is itself wrong on {place}: {checked}")
             if not run.ok:
                 if index == 0:
                     raise tool.failure(run, place)
                 return
             self._slowest = max(self._slowest, run.seconds)
-            try:
-                checked = self.checker.check(test, run.output, rules)
-            except ToolError:
-                return  # The checker's own failure is reported when a verdict depends on it.
-            if not checked:
-                raise ToolError(f"{tool.title} is itself wrong on {place}: {checked}")
 
-    def _pass_over(self, error: ToolError) -> None:
-        self._notes.append(
-            Note(Topic.TOOLS, f"Warning: {error}. It is not used.", Severity.WARNING)
-        )
+    def _run(self, tool: Tool, known: Known, limits: Limits) -> Result:
+        launch = Launch(tool.built().program, limits, warm=True, arguments=tool.arguments)
+        return self.checker.run(known.test, known.rules, launch)
+
+    @contextmanager
+    def _doubting(self, is_doubtful: bool = True) -> Iterator[None]:
+        """Pass over a tool that fails in this block, unless the user has asked for it."""
+        try:
+            yield
+        except ToolError as error:
+            if not is_doubtful:
+                raise
+            text = f"Warning: {error}. It is not used."
+            self._notes.append(Note(Topic.TOOLS, text, Severity.WARNING))
+
+
+class _Bare(Test):
+    """An input and an answer, for a checker to read."""
+
+    def __init__(self, name: str, input: bytes, answer: bytes) -> None:
+        self.name, self._input, self._answer = name, input, answer
+
+    @property
+    def input(self) -> bytes:
+        return self._input
+
+    @property
+    def answer(self) -> bytes:
+        return self._answer
+
+    def check(self, output: bytes) -> Checked:
+        return Rules().comparison.check(output, self._answer)
 
 
 def _arguments(rules: Rules, validator: str) -> Sequence[str]:

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 
 from upsolve.core.contest import MEMORY_LIMIT_MB
@@ -24,9 +24,10 @@ from upsolve.problems.folders.jury import Jury, Known
 from upsolve.problems.folders.layouts import as_unix_text, read
 from upsolve.problems.folders.timing import DEFAULT_SECONDS, DerivedLimit
 from upsolve.problems.generators import GeneratedTests, Generator
-from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, RandomTests, Test
+from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, RandomTests, Result, Test
 from upsolve.problems.tools import ToolError, Tools
-from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits
+from upsolve.running.programs import Launch
+from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits, Run, Stop
 from upsolve.running.system.runner import Runner
 
 _SEEDS_TO_SPEAK = 20  # An answer may be empty, but hardly this many times in a row.
@@ -38,13 +39,12 @@ class FolderProblem(Problem):
         self._contents = contents
         self._answers = runner.new_folder()
         self._notes = [*contents.notes]
-        self.include = contents.include
+        self.include, self.scoring = contents.include, contents.scoring
+        self.input_file, self.output_file = contents.input_file, contents.output_file
+        self._tools = tools
+        self._unanswerable: set[str] = set()
         files = {test.name: test for test_set in contents.sets for test in test_set.tests}
         self.files = sorted(files.values(), key=lambda test: size(test.input))
-        for test in files.values():
-            if not test.answer and tools.reference is None:
-                cause = "there is no .ans or .out file for it; add one, or give --reference"
-                raise contents.root.error(test.input[0], cause)
         self.jury = Jury(contents, tools, runner, self._notes)
         self.generator = None if tools.gen is None else Generator(tools.gen, runner)
         self._is_prepared = False
@@ -91,7 +91,7 @@ class FolderProblem(Problem):
                 f"{printable(self.name)} has no generator of random tests: give one with --gen, "
                 "or use `upsolve judge` to run its own tests"
             )
-        if self.jury.reference is None:
+        if not self.jury.can_answer:
             warnings = " ".join(note for note in self._notes if note.severity == Severity.WARNING)
             cause = "a stress test needs a right solution to answer its inputs: give --reference"
             raise InputError(f"{cause}. {warnings}" if warnings else cause)
@@ -109,17 +109,29 @@ class FolderProblem(Problem):
         """A test that reads its files each time, so memory does not grow with their number."""
         root = self._contents.root
         input = partial(read, files.input, root)
-        answer: Callable[[], bytes] = partial(read, files.answer, root)
+        answer: Callable[[], bytes | None] = partial(read, files.answer, root)
         if not files.answer:
             answer = partial(self._missing_answer, files)
         return _Test(self, files.rules, input, answer, files.name, True, candidate=candidate)
 
-    def _missing_answer(self, files: TestFiles) -> bytes:
-        """The reference's answer, which is kept on disk."""
+    def _missing_answer(self, files: TestFiles) -> bytes | None:
+        """The reference's answer, which is kept on disk, or None if there is none to be had."""
+        if not self.jury.checker.needs_answer:
+            return b""
         path = self._answers / hashlib.sha256(os.fsencode(files.name)).hexdigest()
+        if files.name in self._unanswerable or not self.jury.can_answer:
+            return None
         if not path.exists():
-            input = read(files.input, self._contents.root)
-            write_whole(path, self.jury.answer(input, printable(files.name)))
+            input, is_found = read(files.input, self._contents.root), "references" in self._tools.found
+            try:
+                answer = self.jury.answer(input, printable(files.name), is_found, files.rules)
+            except ToolError as error:
+                if not is_found:
+                    raise
+                self._unanswerable.add(files.name)
+                self._notes.append(Note(Topic.TOOLS, f"No answer is known, since {error}."))
+                return None
+            write_whole(path, answer)
         return path.read_bytes()
 
     def _generated(self, rules: Rules, input: bytes, answer: bytes | None, name: str) -> Test:
@@ -129,7 +141,7 @@ class FolderProblem(Problem):
             place = f"the input that {self.generator.title} prints for {name}"
             if objection := self.jury.objection(input, place, rules):
                 raise ToolError(objection)
-            answer = self.jury.answer(input, place)
+            answer = self.jury.answer(input, place, rules=rules)
         validated = bool(self.jury.validators)
         return _Test(
             self, rules, lambda: input, lambda: answer, name, validated, answered_here=True
@@ -170,7 +182,7 @@ class _Test(Test):
         problem: FolderProblem,
         rules: Rules,
         input: Callable[[], bytes],
-        answer: Callable[[], bytes],
+        answer: Callable[[], bytes | None],
         name: str,
         validated: bool,
         *,
@@ -189,7 +201,15 @@ class _Test(Test):
 
     @property
     def answer(self) -> bytes:
-        return self._answer()
+        return self._answer() or b""
+
+    @cached_property
+    def is_checked(self) -> bool:
+        return self._answer() is not None
+
+    @property
+    def is_interactive(self) -> bool:
+        return self._problem.jury.checker.is_interactive
 
     @property
     def validated(self) -> bool:
@@ -205,13 +225,29 @@ class _Test(Test):
     def check(self, output: bytes) -> Checked:
         checker = self._problem.jury.checker
         try:
-            checked = checker.check(self, output, self._rules)
-            if not checked and self._answered_here:
-                self._require_right_answer()
+            return self._confirmed(checker.check(self, output, self._rules))
         except ToolError:
             if not self._candidate:
                 raise
             return Checked(0, ())
+
+    def _run(self, launch: Launch) -> Result:
+        if not self.is_checked:
+            return super()._run(launch)
+        try:
+            run, checked = self._problem.jury.checker.run(self, self._rules, launch)
+            return Result(run, None if checked is None else self._confirmed(checked))
+        except ToolError:
+            if not self._candidate:
+                raise
+            return Result(Run(Stop.EXITED, 0, launch.limits, 0, 0, 0, b"", ""), Checked(0, ()))
+
+    def doubts(self, output: bytes) -> Iterable[str]:
+        return self._problem.jury.checker.doubts(self, output, self._rules)
+
+    def _confirmed(self, checked: Checked) -> Checked:
+        if not checked and self._answered_here and not self.is_interactive:
+            self._require_right_answer()
         return checked
 
     def space(self) -> CaseSpace:
@@ -236,15 +272,15 @@ class _Source(Source):
 
     @property
     def can_answer(self) -> bool:
-        return self._jury.reference is not None
+        return self._jury.can_answer
 
     @property
     def can_validate(self) -> bool:
         return bool(self._jury.validators)
 
     def official_tests(self) -> Sequence[Test]:
-        files = self._problem.files
-        return [self._problem.stored(test, candidate=True) for test in files if test.answer]
+        files, talks = self._problem.files, self._jury.checker.is_interactive
+        return [self._problem.stored(test, candidate=True) for test in files if test.answer or talks]
 
     def generated(self, number: int) -> bytes | None:
         generator = self._problem.generator
@@ -261,7 +297,7 @@ class _Source(Source):
         try:
             if not self.can_answer or self._jury.objection(input, place, self._rules):
                 return None
-            answer = self._jury.answer(input, place, quickly=True)
+            answer = self._jury.answer(input, place, quickly=True, rules=self._rules)
         except ToolError:
             return None
         return self._candidate(input, answer, self.can_validate, case_count)

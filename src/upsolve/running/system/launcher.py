@@ -50,6 +50,7 @@ _POLL_SECONDS = 0.02
 _GATHER_SECONDS = 0.001
 _CHUNK_BYTES = 1 << 16  # This is a pipe's capacity on Linux.
 _KEPT_STDERR_BYTES = 1 << 17
+_KEPT_MESSAGE_BYTES = 1 << 22  # A compiler's notes on one error can be 35 KB.
 _SPARE_FILE_BYTES = 256 << 20  # A debug log may pass the output limit by this much.
 _MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 _PR_SET_CHILD_SUBREAPER = 36
@@ -238,7 +239,7 @@ class _Run:
                     written = os.write(self.kept_output, chunk)
                     self.printed, chunk = self.printed + written, chunk[written:]
             elif self.order["stderr_from_start"]:
-                self.stderr = (self.stderr + chunk)[:_KEPT_STDERR_BYTES]
+                self.stderr += chunk[: _KEPT_MESSAGE_BYTES - len(self.stderr)]
             else:
                 self.stderr = (self.stderr + chunk)[-_KEPT_STDERR_BYTES:]
         return count

@@ -261,6 +261,7 @@ class Runner:
             read_input=private.read_input(),
             read_files=read_files,
             files=files,
+            was_warm=request.warm,
         )
 
 
