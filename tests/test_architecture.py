@@ -17,7 +17,7 @@ MODULES = {
     ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__"): path
     for path in SOURCE.rglob("*.py")
 }
-MOST_MODULES_IN_A_FOLDER = 16
+MOST_MODULES_IN_A_FOLDER = 18
 
 # Loading by name hides an import from these tests, so each place that does it is declared here.
 LOADED_BY_NAME = {

@@ -1,11 +1,9 @@
 """What the boundary to the system offers besides a plain run: pairs, files and a warm Python."""
 
-import sys
-
 import pytest
 
 from upsolve.running.programs import Program
-from upsolve.running.runs import MB, Limits, Request, Stop
+from upsolve.running.runs import MB, Limits, Request
 from upsolve.running.system.runner import Runner
 
 LIMITS = Limits(60, 400 * MB)
@@ -19,19 +17,6 @@ def runner():
 
 def shell(script, **fields):
     return Request(["/bin/sh", "-c", script], LIMITS, **fields)
-
-
-def test_joined_programs_talk_and_it_is_known_which_ended_first(runner):
-    asks, answers = runner.run_joined(
-        shell("echo 20; read n; exit $n"), shell("read n; echo $((n + 1)); cat")
-    )
-    assert (asks.status, answers.status, asks.ended < answers.ended) == (21, 0, True)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
-def test_two_that_wait_for_each_other_are_stopped_and_a_slow_one_is_not(runner):
-    assert [r.stop for r in runner.run_joined(shell("cat"), shell("cat"))] == [Stop.DEADLOCK] * 2
-    assert all(run.ok for run in runner.run_joined(shell("sleep 1.2; echo"), shell("read n")))
 
 
 def test_files_go_in_and_come_back_and_the_next_run_sees_none(runner):

@@ -3,6 +3,7 @@
 No element has an id, and every CSS rule is scoped to one class, so pictures can share a page.
 """
 
+import html
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -23,7 +24,7 @@ def style() -> str:
 
 def inline(panel: Panel) -> str:
     """One panel alone. The page around it supplies the title, the note and the style."""
-    drawing = _drawing(panel.width, panel.height, aria_label=panel.title)
+    drawing = _drawing(panel.width, panel.height, aria_label=html.escape(panel.title))
     drawing.append(panel.group)
     return str(drawing.as_svg(header=""))
 

@@ -11,7 +11,7 @@ from upsolve import __version__
 from upsolve.cli.exits import no_traceback
 
 SECTIONS = {
-    "To test your program": ("judge", "stress", "languages"),
+    "To test your program": ("receive", "judge", "stress", "languages"),
     "To learn a puzzle": ("list", "statement", "start", "hint", "editorial", "explain"),
     "To work with a puzzle's files": ("solve", "gen", "validate", "check"),
     "To run a round": ("export", "grade"),
@@ -50,7 +50,8 @@ def upsolve() -> None:
 
     \b
     Examples:
-      upsolve stress mine.py --gen gen.py --reference brute.py
+      upsolve judge main.cpp
+      upsolve stress main.cpp --reference accepted.cpp
       echo "2 1 1 2" | upsolve solve showdown
 
     Exit status: 0 done or accepted, 1 rejected, 2 bad usage or input, 3 optimum not proven,

@@ -3,7 +3,8 @@
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import Field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,12 @@ from upsolve.core.files import write_whole
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.judging import Judgement, Options
+from upsolve.judging.options import NUMBERS, flag_name
+from upsolve.judging.session import Unchecked
 
-EPILOG = f"""PROBLEM is one of {", ".join(PUZZLES)}. Or it is a folder or zip that holds a problem
-package, a problem of Google's archive, or .in files beside .ans or .out files.
+EPILOG = f"""PROBLEM is the program's own folder, unless it is given: one of {", ".join(PUZZLES)},
+or a folder or zip that holds tests or a package. A folder's upsolve.toml sets these options, and
+its reference.* or brute.*, gen.*, validator.*, checker.* and interactor.* are found by name.
 
 PROGRAM is a source file (see `upsolve languages`) or an executable, which runs in a private folder.
 Or it is -- COMMAND ARG..., which runs here, as typed.
@@ -26,8 +30,6 @@ Or it is -- COMMAND ARG..., which runs here, as typed.
 This is not a sandbox: your program runs with your rights. It needs a POSIX system."""
 
 _Command = Callable[..., None]
-_TYPES = {"seed": int, "memory_limit": int, "tolerance": float}
-_TYPES |= dict.fromkeys(("seconds", "time_limit", "shrink_seconds"), options.seconds)  # type: ignore[arg-type]
 
 
 def flags_of(command: str) -> Callable[[_Command], _Command]:
@@ -36,17 +38,26 @@ def flags_of(command: str) -> Callable[[_Command], _Command]:
     def add_flags(function: _Command) -> _Command:
         for field in reversed(fields(Options)):
             if command in field.metadata.get("for", ()):
-                flag = f"--{field.name.replace('_', '-')}"
-                if metavar := field.metadata["metavar"]:
-                    kind = {"metavar": metavar, "type": _TYPES.get(field.name, str)}
-                else:
-                    flag, kind = flag + f"/--no-{flag[2:]}" * bool(field.default), {"is_flag": True}
-                function = click.option(flag, default=None, help=field.metadata["help"], **kind)(
-                    function
-                )
+                function = _flag(field)(function)
         return function
 
     return add_flags
+
+
+def _flag(field: Field[Any]) -> Callable[[_Command], _Command]:
+    name, metavar = flag_name(field), field.metadata["metavar"]
+    flag, kind = f"--{name}", NUMBERS.get(field.name, str)
+    traits: dict[str, Any] = {"metavar": metavar, "type": kind}
+    if not metavar:
+        flag, traits = (
+            f"{flag}/--no-{name}" if field.name != "unconfined" else flag,
+            {"is_flag": True},
+        )
+    elif kind is float and metavar == "S":
+        traits["type"] = options.seconds
+    elif field.default == () and field.name != "flags":
+        traits |= {"multiple": True, "callback": lambda _, __, values: values or None}
+    return click.option(flag, field.name, default=None, help=field.metadata["help"], **traits)
 
 
 def outputs(function: _Command) -> _Command:
@@ -72,26 +83,47 @@ def follows_dashes(words: tuple[str, ...]) -> bool:
 
 def run_command(
     examine: Callable[..., Judgement],
-    name: str | None,
-    program: tuple[str, ...],
+    words: tuple[str, ...],
     save: Path | None,
     report: Path | None,
     as_json: bool,
+    watch: bool = False,
     **choices: Any,
 ) -> None:
+    """``words`` are ``[PROBLEM] PROGRAM``. A command can go without a problem only after a --."""
+    is_alone = len(words) == 1 or follows_dashes(words)
+    name, command = (None, words) if is_alone else (words[0], words[1:])
+    program = command[0] if len(command) == 1 and not follows_dashes(command) else command
     if report:
-        require_destination(report, (".html", ".htm"), sources=program)
+        require_destination(report, (".html", ".htm"), sources=command)
     if save:
         require_writable(save, save)
     given = {key: value for key, value in choices.items() if value is not None}
-    is_file = len(program) == 1 and not follows_dashes(program)
-    with Progress() as progress:
-        judgement = examine(
-            name,
-            program[0] if is_file else program,
-            progress=lambda step: progress.show(transcript.status(step)),
-            **given,
-        )
+    once = partial(_run_once, partial(examine, name, program), given, save, report, as_json)
+    if watch:
+        from upsolve.cli import watching
+
+        watching.watch(once, partial(watching.files, name, command, Options.of(**given), save))
+    elif not once():
+        sys.exit(exits.REJECTED)
+
+
+def _run_once(
+    examine: Callable[..., Judgement],
+    given: dict[str, Any],
+    save: Path | None,
+    report: Path | None,
+    as_json: bool,
+) -> bool:
+    try:
+        with Progress() as progress:
+            judgement = examine(
+                progress=lambda step: progress.show(transcript.status(step)), **given
+            )
+    except Unchecked as error:
+        sets = error.judgement.as_json()["sets"]
+        click.echo(json.dumps({"sets": sets}) if as_json else transcript.tests(error.judgement))
+        raise
     click.echo(json.dumps(judgement.as_json()) if as_json else transcript.write(judgement))
     if save and judgement.counterexample:
         paths = " and ".join(printable(str(path)) for path in judgement.counterexample.save(save))
@@ -104,5 +136,4 @@ def run_command(
 
         write_whole(report, judgement_html(judgement))
         streams.complain(f"wrote {printable(str(report))}")
-    if not judgement.ok:
-        sys.exit(exits.REJECTED)
+    return judgement.ok

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from upsolve.cli.failure import block, counterexample, standard_error
 from upsolve.cli.options import green_or_red
 from upsolve.core.notes import Progress, Stage
-from upsolve.core.wording import printable
+from upsolve.core.wording import plural, printable
 from upsolve.judging import Judgement, SetResult, Verdict
+from upsolve.judging.trial import FEW_TESTS
 from upsolve.problems.builtin.problem import PuzzleProblem
 
 _STATUS = {
@@ -15,6 +16,7 @@ _STATUS = {
     Stage.MEASURING: "measuring how the time grows",
     Stage.STRESSING: "{done} cases tried",
     Stage.DIAGNOSING: "looking for the cause",
+    Stage.LOCATING: "looking for the faulty line",
     Stage.GRADING: "graded {done} of {total}",
 }
 
@@ -29,6 +31,10 @@ def write(judgement: Judgement) -> str:
     return "\n".join(_lines(judgement))
 
 
+def tests(judgement: Judgement) -> str:
+    return "\n".join([*map(printable, judgement.notes), *_tests(judgement)])
+
+
 def _lines(judgement: Judgement) -> Iterator[str]:
     verdict = judgement.verdict
     headline = f"{green_or_red(verdict, verdict == Verdict.AC)}: {verdict.meaning}"
@@ -38,6 +44,8 @@ def _lines(judgement: Judgement) -> Iterator[str]:
     if verdict == Verdict.CE:
         yield from block(headline, judgement.compiler_errors)
         return
+    rows = [*_tests(judgement)]
+    yield from [*rows, ""] if rows else ()
     yield from _table(judgement.sets)
     yield ""
     if example := judgement.counterexample:
@@ -52,17 +60,48 @@ def _lines(judgement: Judgement) -> Iterator[str]:
             yield f"\nStuck? `upsolve hint {name}` nudges. `upsolve explain {name}` gives it away."
         return
     most_points = sum(result.max_points for result in judgement.sets)
-    yield f"{headline}, {judgement.points:g} of {most_points:g} points" if most_points else headline
-    yield from standard_error(
-        next((result.stderr for result in judgement.sets if result.stderr), "")
-    )
+    if most_points:
+        headline += f", {judgement.points:g} of {most_points:g} points"
+    elif judgement.points:
+        headline += f", {judgement.points:g} points"
+    if unchecked := sum(not row.verdict for result in judgement.sets for row in result.tests):
+        headline += f"; {plural(unchecked, 'test has', 'tests have')} no answer to check"
+    yield headline
+    if not rows:
+        yield from standard_error(next((each.stderr for each in judgement.sets if each.stderr), ""))
+
+
+def _tests(judgement: Judgement) -> Iterator[str]:
+    """A row for each sample and each input with no answer, with its own debug output beneath."""
+    if isinstance(judgement.problem, PuzzleProblem):  # Each of its sets has a row already.
+        return
+    rows = [
+        row
+        for result in judgement.sets
+        for row in result.tests
+        if not row.verdict or (len(result.tests) <= FEW_TESTS and not result.max_points)
+    ]
+    width = max((len(printable(row.name)) for row in rows), default=0)
+    example = judgement.counterexample
+    for row in rows:
+        verdict = (
+            green_or_red(f"{row.verdict:3}", row.verdict == Verdict.AC) if row.verdict else "-  "
+        )
+        remark = row.reason if row.verdict else "it has no answer"
+        measures = f"{row.seconds:5.2f} s {row.memory_mb:4.0f} MB"
+        yield f"{printable(row.name):{width}}  {verdict} {measures}  {printable(remark)}".rstrip()
+        is_shown_below = example and not example.shrunk and example.test == row.name
+        details = [*(() if row.verdict else block("your output", row.output))]
+        details += () if is_shown_below else standard_error(row.stderr)
+        yield from (f"  {line}" for line in details)
 
 
 def _table(sets: Sequence[SetResult]) -> Iterator[str]:
     width = max(len("set"), *(len(result.name) for result in sets))
     yield f"{'set':{width}}  verdict   cases      time    memory  points"
     for result in sets:
-        points = f"{result.points:g}/{result.max_points:g}" if result.max_points else "-"
+        points = f"{result.points:g}/{result.max_points:g}"
+        points = points if result.max_points else f"{result.points:g}" if result.points else "-"
         if result.verdict is None:
             measures = f"{'skipped':35}"
         else:

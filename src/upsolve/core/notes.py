@@ -44,6 +44,7 @@ class Stage(StrEnum):
     STRESSING = auto()
     SHRINKING = auto()
     DIAGNOSING = auto()
+    LOCATING = auto()
     GRADING = auto()
 
 

@@ -93,7 +93,7 @@ class Submission:
         return result
 
     def attempt(self, test: Test, limits: Limits, warm: bool = False) -> Attempt:
-        """With ``warm``, Python runs in a kept interpreter, and only a clear pass stands on that."""
+        """With ``warm``, Python runs in a kept interpreter, where only a clear pass counts."""
         if not self.is_sanitized:
             attempt = _judged(test, test.run(self.program, limits, warm=warm), limits)
             is_clear = not attempt.failed and _is_well_within(attempt.run, limits)

@@ -1,5 +1,6 @@
 """One open problem, on which any number of programs are judged."""
 
+import os
 import re
 import secrets
 from collections.abc import Callable, Sequence
@@ -11,34 +12,38 @@ from typing import Any, Self
 
 from upsolve.core.errors import InputError, unknown_name
 from upsolve.core.notes import Note, Stage, Topic
+from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.judging.attempts import Submission
 from upsolve.judging.options import Options
 from upsolve.judging.trial import Trial
 from upsolve.judging.verdicts import Judgement, Verdict
 from upsolve.problems.interface import Group, Problem
-from upsolve.problems.opening import ProblemName, open_problem
+from upsolve.problems.opening import ProblemName, open_problem, started_puzzle
 from upsolve.running.building import CompileError
 from upsolve.running.programs import Given, Program
 from upsolve.running.runs import Limits, Sandbox
 from upsolve.running.system.runner import Runner
 
 _DENIED = re.compile("(?i)permission denied|operation not permitted")
+_ANSWERS = "add an .ans or .out file, or give --reference"
 _IN_GOOGLES_ARCHIVE = {"small": "subtask1", "large": "subtask2"}
 
 
-def judge(problem: ProblemName, program: Given, **options: Any) -> Judgement:
+def judge(problem: ProblemName | None, program: Given, **options: Any) -> Judgement:
     """Run a program on a problem's tests, and shrink its first failure.
 
-    ``problem`` is a puzzle's name, or a folder or zip that holds a problem. ``program`` is a source
-    file, an executable, a list of a command's words, or a function from the input to the output.
-    It runs with your rights, and needs POSIX. The keywords are the fields of ``Options``.
+    ``problem`` is a puzzle's name, a folder or zip that holds a problem, or None for the program's
+    own folder. ``program`` is a source file, an executable, a list of a command's words, or a
+    function from the input to the output. It runs with your rights, and needs POSIX. The keywords
+    are the fields of ``Options``, and beat those of the folder's ``upsolve.toml``.
 
     >>> judgement = judge("showdown", ["echo", "Case #1: PR"])
     >>> print(judgement.verdict, judgement.points, judgement.ok)
     WA 0 False
     """
-    with Session(problem, Options(**options)) as session:
+    problem = own_problem(program) if problem is None else problem
+    with Session(problem, Options.of(**options), file_of(program)) as session:
         return session.judge(program)
 
 
@@ -52,8 +57,34 @@ def stress(problem: ProblemName | None, program: Given, **options: Any) -> Judge
     >>> print(judgement.verdict, judgement.seed)
     WA 1
     """
-    with Session(problem, Options(**options)) as session:
+    chosen = Options.of(**options)
+    if problem is None and not (chosen.gen is not None and chosen.all_references):
+        problem = own_problem(program)
+    with Session(problem, chosen, file_of(program)) as session:
         return session.stress(program)
+
+
+def file_of(program: Given) -> Path | None:
+    is_file = isinstance(program, str | os.PathLike) and os.path.isfile(program)
+    return Path(program) if is_file else None  # type: ignore[arg-type]
+
+
+def own_problem(program: Given) -> ProblemName:
+    """A file's folder, or else the current one. One that ``start`` made stands for its puzzle."""
+    if isinstance(program, str | os.PathLike) and not os.path.isfile(program):
+        name = printable(os.fspath(program))
+        is_problem = program in PUZZLES or os.path.isdir(program)
+        raise InputError(
+            f"give a program after {name}" if is_problem else f"there is no file {name}"
+        )
+    folder = path.parent if (path := file_of(program)) else Path()
+    return started_puzzle(folder) or folder
+
+
+class Unchecked(InputError):
+    """The program ran well, but no test has an answer. ``judgement`` has what it printed."""
+
+    judgement: Judgement
 
 
 class Session:
@@ -65,29 +96,54 @@ class Session:
     """
 
     def __init__(
-        self, problem: ProblemName | Problem | None, options: Options | None = None
+        self,
+        problem: ProblemName | Problem | None,
+        options: Options | None = None,
+        program: Path | None = None,
     ) -> None:
-        self._given, self.options = problem, options or Options()
+        """``program`` is never taken for a tool, and picks its own tests in a shared folder."""
+        self._given, self.options, self._path = problem, options or Options(), program
+        self._notes: list[Note] = []
 
     def __enter__(self) -> Self:
-        given, options = self._given, self.options
+        given = self._given
         with ExitStack() as stack:
             self.runner = stack.enter_context(Runner())
             if not isinstance(given, Problem):
+                if given is not None and given not in PUZZLES and os.path.isdir(given):
+                    self._read_folder(Path(given))
+                options = self.options
                 data = None if options.data is None else Path(options.data)
-                given = open_problem(given, options, self.runner, data, options.seed)
+                given = open_problem(given, options, self.runner, data, options.seed, self._path)
             self.problem, self._close = given, stack.pop_all().close
         return self
 
     def __exit__(self, *_: object) -> None:
         self._close()
 
+    def _read_folder(self, folder: Path) -> None:
+        """A package may come from anywhere, so only its own programs run, and those confined."""
+        from upsolve.judging import settings  # Judging a puzzle does without these.
+        from upsolve.problems.packages.package import is_package
+
+        self.options = settings.with_file(self.options, folder, is_package(folder))
+        if not is_package(folder):
+            self.options, self._notes = settings.with_found_tools(self.options, folder, self._path)
+
+    @property
+    def notes(self) -> Sequence[Note]:
+        """What was found in the problem's folder, and what came of trying its tools."""
+        return (*self._notes, *self.problem.notes)
+
     @cached_property
     def groups(self) -> Sequence[Group]:
         """All the problem's groups, or those that have ``set`` as their name or as a part of it."""
+        self.problem.prepare()
         groups, wanted = self.problem.groups(), self.options.set
         if not groups:
-            raise InputError(f"{printable(self.problem.name)} has no test")
+            place = printable(os.path.abspath(self.problem.name))
+            cause = f"{place} has no tests, such as 1.in with 1.ans."
+            raise InputError(" ".join([cause, *self.problem.notes]))
         if wanted is None:
             return groups
         for name in (wanted, _IN_GOOGLES_ARCHIVE.get(wanted, wanted)):
@@ -110,12 +166,25 @@ class Session:
         chosen = groups or self.groups
         self.problem.prepare()
         widest = max((group.limits for group in chosen), key=lambda limits: limits.memory)
-        built = self._program(program, widest, strict=strict, sandbox=sandbox)
-        judgement = self._examine(built, self.options, lambda t: t.run_groups(chosen), diagnose)
+        options, changes = self.options, {"strict": strict, "sandbox": sandbox}
+        if strict:  # The folder's settings for the coach's own program are not for a class.
+            self.require_answers()
+            options = replace(options, language=None, sanitize=False, locate=False)
+        built = self._program(program, options, widest, **changes)
+        judgement = self._examine(built, options, lambda t: t.run_groups(chosen), chosen, diagnose)
+        rows = [row for result in judgement.sets for row in result.tests]
+        if rows and not any(row.verdict for row in rows):
+            error = Unchecked(f"there is no verdict, since no test has an answer; {_ANSWERS}")
+            error.judgement = judgement
+            raise error
         if self.options.seed is None or self.problem.has_secret_tests:
             return judgement
         unused = Note(Topic.PROBLEM, "The seed is not used, since these tests are fixed.")
         return replace(judgement, notes=(*judgement.notes, unused)).with_problem(self.problem)
+
+    def require_answers(self) -> None:
+        for test in (test for group in self.groups for test in group.tests if not test.is_checked):
+            raise InputError(f"{printable(test.name)} has no answer; {_ANSWERS}")
 
     def stress(self, program: Given) -> Judgement:
         from upsolve.judging.stressing import run_random  # `judge` need not load multiprocessing.
@@ -131,12 +200,18 @@ class Session:
             if not trial.failure:
                 run_random(trial, tests, seed)
 
-        return self._examine(
-            self._program(program, tests.limits), replace(options, seed=seed), examine
-        )
+        built = self._program(program, options, tests.limits)
+        groups = self.problem.groups() if options.locate else ()
+        return self._examine(built, replace(options, seed=seed), examine, groups)
 
-    def _program(self, given: Given, limits: Limits, **changes: Any) -> Program:
-        setup = replace(self.options.setup(limits), include=self.problem.include, **changes)
+    def _program(self, given: Given, options: Options, limits: Limits, **changes: Any) -> Program:
+        setup = replace(
+            options.setup(limits),
+            include=self.problem.include,
+            input_file=options.input_file or self.problem.input_file,
+            output_file=options.output_file or self.problem.output_file,
+            **changes,
+        )
         return Program(given, self.runner, setup)
 
     def _examine(
@@ -144,6 +219,7 @@ class Session:
         program: Program,
         options: Options,
         test: Callable[[Trial], None],
+        groups: Sequence[Group],
         diagnose: bool = True,
     ) -> Judgement:
         """Build the program, test it, and diagnose its first failure."""
@@ -158,7 +234,7 @@ class Session:
                 program=program.name,
                 verdict=verdict,
                 seed=options.seed,
-                notes=(*assumed, *problem.notes, *notes),
+                notes=(*assumed, *self.notes, *notes),
                 **fields,
             ).with_problem(problem)
 
@@ -167,7 +243,7 @@ class Session:
             _ = program.build
         except CompileError as error:
             return judgement(Verdict.CE, error.notes, compiler_errors=str(error))
-        trial = Trial(Submission(program), options)
+        trial = Trial(Submission(program), options, self.problem.scoring)
         test(trial)
         verdict, example = Verdict.AC, None
         if trial.failure:

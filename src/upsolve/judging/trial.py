@@ -35,7 +35,7 @@ class Trial:
 
     def run_groups(self, groups: Iterable[Group]) -> None:
         results = [self._run_group(group) for group in groups]
-        if self._scoring:
+        if self._scoring and results:
             points = self._scoring.points(self._outcomes)
             results = [replace(each, points=points.get(each.name, 0)) for each in results]
         self.results += results

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -140,6 +141,7 @@ class Judgement:
     counterexample: Counterexample | None = None
     compiler_errors: str = ""
     seed: int | None = None  # of a stress test, or of secret tests
+    covered: Mapping[str, tuple[float, float]] | None = None  # the least and greatest stress tried
     notes: tuple[Note, ...] = ()  # sentences on how the program was run, and under which limits
     problem: ClassVar[Problem | None] = None  # It serves reports, and is no part of the data.
 

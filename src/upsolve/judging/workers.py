@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from upsolve.core.errors import InternalError
@@ -34,16 +35,24 @@ def in_parallel(
     function: Callable[[ItemT], ResultT], items: Iterable[ItemT]
 ) -> Iterator[Iterator[ResultT]]:
     """Like ``map``, and as lazy. Leaving the block interrupts the calls that are still running."""
-    if multiprocessing.current_process().daemon:  # A worker of a caller's pool cannot have its own.
-        yield map(function, items)
+    with pool_of(function) as in_order:
+        yield in_order(items)
+
+
+@contextmanager
+def pool_of(
+    function: Callable[[ItemT], ResultT],
+) -> Iterator[Callable[[Iterable[ItemT]], Iterator[ResultT]]]:
+    """Workers that map the function over any number of series of items, one after another."""
+    if multiprocessing.current_process().daemon or _Worker.busy:  # A worker has no pool of its own.
+        yield partial(map, function)
         return
     count, (stopped, stop) = worker_count(), os.pipe()
     pool = ProcessPoolExecutor(
         count, multiprocessing.get_context("fork"), _Worker.start, (function, stopped, stop)
     )
     try:
-        ahead = len(items) if isinstance(items, Sized) else count * _QUEUED_FOR_A_WORKER
-        yield _in_order(pool, items, ahead)
+        yield partial(_in_order, pool, count)
     except BrokenProcessPool:
         raise InternalError("a worker process was killed") from None
     finally:
@@ -52,7 +61,8 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def _in_order(pool: ProcessPoolExecutor, items: Iterable[Any], ahead: int) -> Iterator[Any]:
+def _in_order(pool: ProcessPoolExecutor, workers: int, items: Iterable[Any]) -> Iterator[Any]:
+    ahead = len(items) if isinstance(items, Sized) else workers * _QUEUED_FOR_A_WORKER
     futures: deque[Future[Any]] = deque()
     for item in items:
         futures.append(pool.submit(_Worker.call, item))

@@ -8,6 +8,7 @@ from typing import Any
 from upsolve.core.contest import Contest, load_contest
 from upsolve.core.errors import InputError
 from upsolve.core.notes import Note, Severity, Topic
+from upsolve.core.puzzle import load_puzzle
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import quote
 from upsolve.problems.builtin.problem import PuzzleProblem
@@ -25,13 +26,14 @@ def open_problem(
     runner: Runner,
     data: Path | None = None,
     seed: int | None = None,
+    program: Path | None = None,
 ) -> Problem:
     """A puzzle by its name, or else a folder or zip. With no name, ``tools`` are all there is.
 
     ``data`` is a folder of tests that replace the problem's own, and ``seed`` makes a puzzle's
-    tests secret.
+    tests secret. The name of ``program`` picks its tests in a folder that has several problems'.
     """
-    if name is None and (tools.gen is None or tools.reference is None):
+    if name is None and (tools.gen is None or not tools.all_references):
         raise InputError("name a problem, or else give both a generator and a reference")
     if name is not None and name not in PUZZLES and not os.path.exists(name):
         raise InputError(
@@ -46,8 +48,19 @@ def open_problem(
 
     path = None if name is None else Path(name)
     return FolderProblem(
-        str(path or "your problem"), read_contents(path, data, runner), tools, runner
+        str(path or "your problem"), read_contents(path, data, runner, program), tools, runner
     )
+
+
+def started_puzzle(folder: Path) -> str | None:
+    """The puzzle for which ``upsolve start`` has made this folder, if it has."""
+    if not all(
+        (folder / name).is_file() for name in ("statement.md", "statement.html", "sample.in")
+    ):
+        return None
+    with (folder / "statement.md").open("rb") as file:
+        heading = file.readline(200).strip().decode(errors="replace")
+    return next((name for name in PUZZLES if heading == f"# {load_puzzle(name).title}"), None)
 
 
 class _PuzzleWithTools(PuzzleProblem):
@@ -64,14 +77,15 @@ class _PuzzleWithTools(PuzzleProblem):
         super().__init__(contest, data, seed)
         self._generator = None if tools.gen is None else Generator(tools.gen, runner)
         self._notes: list[Note] = []
-        if (tools.reference, tools.validator, tools.checker, tools.tolerance) != (None,) * 4:
+        if tools.interactor is not None or tools.interactive:
+            raise InputError(f"{self.name} is not an interactive problem")
+        if tools.all_references or (tools.validator, tools.checker, tools.tolerance) != (None,) * 3:
             text = (
                 f"{self.name} has its own reference, validator, checker and tolerance, "
                 "so those that you gave are not needed, and not used."
             )
             self._notes.append(Note(Topic.TOOLS, text))
-        was_started = all(Path(self.name, name).exists() for name in ("statement.md", "sample.in"))
-        if os.path.isdir(self.name) and not was_started:  # `upsolve start` makes such a folder.
+        if os.path.isdir(self.name) and started_puzzle(Path(self.name)) != self.name:
             text = (
                 f"This is the puzzle {self.name}. For the folder of that name, write ./{self.name}."
             )

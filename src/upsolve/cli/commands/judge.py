@@ -9,8 +9,8 @@ from upsolve.cli import session
 
 
 @click.command("judge", epilog=session.EPILOG)
-@click.argument("name", metavar="PROBLEM")
-@click.argument("program", metavar="PROGRAM", nargs=-1, required=True)
+@click.argument("words", metavar="[PROBLEM] PROGRAM", nargs=-1, required=True)
+@click.option("--watch", is_flag=True, help="Judge again on each save, until Ctrl-C.")
 @session.flags_of("judge")
 @session.outputs
 def command(**arguments: Any) -> None:
@@ -20,6 +20,7 @@ def command(**arguments: Any) -> None:
 
     \b
     Examples:
+      upsolve judge main.cpp --watch
       upsolve judge committee mine.cpp
       upsolve judge path/to/tests mine.py --reference brute.py
       upsolve judge gardener --save failures -- node mine.js

@@ -12,21 +12,15 @@ from upsolve.cli import session
 @click.argument("words", metavar="[PROBLEM] PROGRAM", nargs=-1, required=True)
 @session.flags_of("stress")
 @session.outputs
-def command(words: tuple[str, ...], **arguments: Any) -> None:
+def command(**arguments: Any) -> None:
     """Run PROGRAM on random cases until one fails, and shrink it.
 
+    Without --gen, the cases follow the format that is learnt from the statement and the samples.
     It uses up to 8 cores, and prints the seed. The files of --data, if any, are run first.
 
     \b
-    Example:
+    Examples:
+      upsolve stress main.cpp --reference accepted.cpp
       upsolve stress factory mine.py --seconds 30
     """
-    loose = (
-        arguments["gen"]
-        and arguments["reference"]
-        and (len(words) == 1 or session.follows_dashes(words))
-    )
-    name, program = (None, words) if loose else (words[0], words[1:])
-    if not program:
-        raise click.UsageError("give a PROBLEM and a PROGRAM, or else both --gen and --reference")
-    session.run_command(judging.stress, name, program, **arguments)
+    session.run_command(judging.stress, **arguments)

@@ -65,9 +65,13 @@ class OutputValidators(Checker):
     ) -> tuple[Run, Checked | None, Mapping[str, bytes]]:
         if not self.is_interactive:
             run = launch.run(files["input"] or b"")
-            return (run, *self._validate(test, rules, files, run.output)) if run.ok else (run, None, {})
+            return (
+                (run, *self._validate(test, rules, files, run.output))
+                if run.ok
+                else (run, None, {})
+            )
         failures = []
-        arguments = [*_PLACES, *rules.output_arguments]
+        arguments: list[str | PurePath] = [*_PLACES, *rules.output_arguments]
         for tool in self._ways(self._paths[0]):
             talk = converse(launch, tool, arguments, files, (_ACCEPTED,), test, _LIMITS)
             if talk.program_failed_first:
@@ -81,11 +85,13 @@ class OutputValidators(Checker):
         self, test: Test, rules: Rules, files: _Files, output: bytes
     ) -> tuple[Checked, Mapping[str, bytes]]:
         """Every validator must accept. The last one's score counts."""
+        checked = Checked(0, ())
         for path in self._paths:
             failures = []
             for tool in self._ways(path):
                 run = tool.run(output, [*_PLACES, *rules.output_arguments], _LIMITS, files)
-                if (checked := _verdict(tool, run, test)) is not None:
+                if (verdict := _verdict(tool, run, test)) is not None:
+                    checked = verdict
                     break
                 failures.append(tool.failure(run, place_of(test)))
             else:
@@ -103,7 +109,9 @@ class OutputValidators(Checker):
             with suppress(ToolError):  # A crash is neither a pass nor a rejection.
                 checked, feedback = self._validate(test, rules, _files(test), output)
                 is_final = self._passes == 1 or _NEXT_PASS not in feedback
-                passed[output] = checked and is_final and 0 not in (checked.score, checked.multiplier)
+                passed[output] = (
+                    checked and is_final and 0 not in (checked.score, checked.multiplier)
+                )
         if passed and all(passed.values()):
             tool = next(self._ways(self._paths[0]))
             raise ToolError(passes_anything(tool, next(iter(passed)), test))

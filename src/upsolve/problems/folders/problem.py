@@ -122,7 +122,10 @@ class FolderProblem(Problem):
         if files.name in self._unanswerable or not self.jury.can_answer:
             return None
         if not path.exists():
-            input, is_found = read(files.input, self._contents.root), "references" in self._tools.found
+            input, is_found = (
+                read(files.input, self._contents.root),
+                "references" in self._tools.found,
+            )
             try:
                 answer = self.jury.answer(input, printable(files.name), is_found, files.rules)
             except ToolError as error:
@@ -280,7 +283,9 @@ class _Source(Source):
 
     def official_tests(self) -> Sequence[Test]:
         files, talks = self._problem.files, self._jury.checker.is_interactive
-        return [self._problem.stored(test, candidate=True) for test in files if test.answer or talks]
+        return [
+            self._problem.stored(test, candidate=True) for test in files if test.answer or talks
+        ]
 
     def generated(self, number: int) -> bytes | None:
         generator = self._problem.generator

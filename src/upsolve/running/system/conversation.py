@@ -231,11 +231,12 @@ class Host:
         program, interactor = self._program, self._interactor
         has_read_all = self.queries.is_empty
         ours, theirs = program.look(), interactor.look()
-        if theirs and program.has_ended and not self.told_the_end and has_read_all:
-            if theirs.waits or program.status == 0 or interactor.idle_seconds > _DOUBT_SECONDS:
-                self.told_the_end = True
-                self.queries.release(self.queries.exit)
-                return
+        may_tell = theirs and program.has_ended and has_read_all and not self.told_the_end
+        has_waited = (theirs and theirs.waits) or interactor.idle_seconds > _DOUBT_SECONDS
+        if may_tell and (has_waited or program.status == 0):
+            self.told_the_end = True
+            self.queries.release(self.queries.exit)
+            return
         if ours and ours.waits and theirs and theirs.waits:
             still = self._still[1] + seconds if self._still[0] == (ours, theirs) else 0.0
             self._still = (ours, theirs), still

@@ -338,7 +338,7 @@ def serve(prepare: Prepare | None = None) -> None:
     try:
         send(1, "ready")
         while order := receive(0):
-            if isinstance(order, dict):  # Anything else came too late to stop the last run.
+            if not isinstance(order, str):  # That came too late to stop the last run.
                 send(1, _answer(order, wakeup, prepare))
     except (EOFError, BrokenPipeError):
         pass  # The judge has gone.

@@ -144,9 +144,10 @@ class Runner:
         with ExitStack() as stack, self._watching():
             folder = stack.enter_context(tempfile.TemporaryDirectory(dir=self.folder))
             host = Host(folder, chunks, stack)
-            queries, replies, debug = host.queries, host.replies, host.debug
+            queries, replies = host.queries, host.replies
+            debug = host.debug.entrance if host.debug else None
             theirs = start(interactor, 1, (queries.exit, replies.entrance, None))
-            ours = start(program, 0, (replies.exit, queries.entrance, debug and debug.entrance))
+            ours = start(program, 0, (replies.exit, queries.entrance, debug))
             host.conduct(ours, theirs, passing.__contains__)
             was_heard = host.was_heard
         try:

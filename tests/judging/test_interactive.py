@@ -1,0 +1,192 @@
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from upsolve import InputError
+from upsolve.judging import Options, Session, grade, judge
+from upsolve.running.runs import Sender
+
+EXAMPLE = Path(__file__).parents[2] / "examples/guess"
+RIGHT = (EXAMPLE / "main.py").read_text().replace("int(input())", "int(input()) + 1")
+linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs /proc")
+
+
+@pytest.fixture
+def guess(tmp_path):
+    return Path(shutil.copytree(EXAMPLE, tmp_path / "guess"))
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def judged(folder, source, name="mine.py", **options):
+    return judge(None, write(folder / name, source), shrink=False, **options)
+
+
+def said(judgement):
+    return [(line.sender, line.text) for line in judgement.counterexample.transcript]
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "words"),
+    [
+        (RIGHT, "AC", ""),
+        ("input(); print('! 3')", "WA", "the number was 7"),
+        ("input(); print('! 3', flush=True); 1 / 0", "WA", "the number was 7"),
+        ("while True: print('nonsense', flush=True)", "WA", "ValueError"),
+        ("while True: input(); print('? 1')", "WA", "too many queries"),
+        ("input()", "WA", "the program ended while the interactor was waiting"),
+        ("input(); print('? 5'); input(); 1 / 0", "RTE", "ZeroDivisionError"),
+        ("1 / 0", "RTE", "ZeroDivisionError"),
+        (RIGHT + "raise SystemExit(3)", "RTE", "status 3"),
+        ("input()\nwhile True: pass", "TLE", "CPU time"),
+        pytest.param("import time; time.sleep(99)", "TLE", "asleep", marks=linux),
+    ],
+)
+def test_the_verdict_goes_to_whoever_failed_first(guess, source, verdict, words):
+    judgement = judged(guess, source, time_limit=0.3)
+    assert judgement.verdict == verdict
+    assert words in judgement.sets[0].reason
+
+
+def test_a_crash_just_after_a_wrong_answer_is_always_a_wrong_answer(guess):
+    with Session(guess, Options(shrink=False)) as session:
+        program = ["sh", "-c", "echo '! 3'; exit 1"]
+        assert {session.judge(program, diagnose=False).verdict for _ in range(20)} == {"WA"}
+
+
+def test_the_transcript_has_both_sides_and_the_debug_output(guess):
+    source = "import sys; n = input(); print('n is', n, file=sys.stderr); print('! 3')"
+    assert said(judged(guess, source)) == [
+        (Sender.INTERACTOR, "10"),
+        (Sender.DEBUG, "n is 10"),
+        (Sender.PROGRAM, "! 3"),
+    ]
+
+
+@linux
+@pytest.mark.parametrize(
+    ("source", "last", "must_flush"),
+    [
+        ("input(); print('? 5'); input(); input()", "interactor spoke last, and said '>='", False),
+        ("from sys import stdin as s; next(s); print('? 5'); next(s)", "said '10'", True),
+    ],
+)
+def test_a_deadlock_is_explained_and_flushing_needs_evidence(guess, source, last, must_flush):
+    example = judged(guess, source, time_limit=600).counterexample
+    assert last in example.reason
+    assert any("Flush" in advice for advice in example.advice) == must_flush
+    assert not example.forecast
+
+
+@linux
+def test_a_slow_interactor_costs_the_program_nothing(guess):
+    slow = "import time; time.sleep(1); held = b'x' * 2**27\n"
+    write(guess / "interactor.py", slow + (EXAMPLE / "interactor.py").read_text())
+    assert judge(guess, ["sh", "-c", "read n; echo ! 7"], time_limit=0.1, memory_limit=64).ok
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("print(10); input(); undefined", "NameError"),
+        ("import sys; int('no number')", "before it had read anything"),
+        ("print(10); input(); print('WA')", "accepts a program that prints nonsense"),
+        ("import sys; print(10); sys.stdin.read()", "ends without giving an answer"),
+    ],
+)
+def test_a_broken_interactor_is_named(guess, source, words):
+    write(guess / "interactor.py", source)
+    with pytest.raises(InputError, match=f"the interactor .*interactor.py.*{words}"):
+        judged(guess, "input(); print('! 3')")
+
+
+def test_a_marked_problem_without_an_interactor_shows_how_to_write_one(guess):
+    (guess / "interactor.py").unlink()
+    write(guess / "upsolve.toml", "interactive = true")
+    with pytest.raises(InputError, match="has no interactor") as error:
+        judged(guess, RIGHT)
+    script = "\n".join(line[4:] for line in str(error.value).partition("\n\n")[2].splitlines())
+    write(guess / "interactor.py", script)
+    assert judged(guess, RIGHT).ok
+
+
+def test_an_interactor_beside_ordinary_tests_gives_no_false_verdict(guess):
+    write(guess / "tests/1.ans", "17\n")
+    assert judged(guess, "print(17)").ok
+    with pytest.raises(InputError, match="--no-interactive"):
+        judged(guess, RIGHT)
+    assert judged(guess, RIGHT, interactive=True).ok
+    assert judged(guess, "print(3)", interactive=False).verdict == "WA"
+
+
+@pytest.mark.parametrize(("answer", "verdict"), [(7, "AC"), (3, "WA"), (4, "WA"), (5, "WA")])
+def test_a_function_accepts_only_by_returning_true(guess, answer, verdict):
+    def interactor(hidden):
+        print(hidden.split()[0])
+        return {"7": True, "3": "too low", "4": False}.get(input())
+
+    def program():
+        input()
+        print(answer)
+
+    assert judge(guess, program, interactor=interactor, shrink=False).verdict == verdict
+
+
+def test_a_long_conversation_is_bounded_and_shown_at_its_end(guess):
+    source = "for i in range(6000): print(i); int(input())\nraise SystemExit('enough')"
+    write(guess / "interactor.py", source)
+    lines = said(judge(guess, ["cat"], shrink=False))
+    assert len(lines) == 10_001
+    assert (Sender.JUDGE, "2,000 lines are left out here.") in lines
+    assert lines[-1] == (Sender.PROGRAM, "5999")
+
+
+def test_a_checker_reads_the_log_of_a_testlib_interactor(guess):
+    source = "import sys  # registerInteraction\nprint(10); open(sys.argv[2], 'w').write(input())"
+    write(guess / "interactor.py", source)
+    write(guess / "checker.py", "import sys; sys.exit(open(sys.argv[2]).read() != '! 7')")
+    assert [judged(guess, f"print('! {x}')").verdict for x in (7, 3)] == ["AC", "WA"]
+
+
+TWO_PASSES = """import sys
+step, n = open(sys.argv[1]).read().split()
+print(step, n, flush=True)
+reply = sys.stdin.readline().strip()
+if step == "encode":
+    open(sys.argv[3] + "secret", "w").write(n)
+    open(sys.argv[3] + "nextpass.in", "w").write("decode " + reply + "\\n")
+    sys.exit(42 if reply and set(reply) <= set("01") else 43)
+sys.exit(42 if reply == open(sys.argv[3] + "secret").read() else 43)
+"""
+
+
+@pytest.mark.parametrize("kind", ["[multi-pass]", "[multi-pass, interactive]"])
+def test_a_package_may_run_the_program_twice(tmp_path, kind):
+    settings = (
+        f"problem_format_version: 2025-09\nname: Code\ntype: {kind}\nlimits: {{time_limit: 2}}"
+    )
+    write(tmp_path / "p/problem.yaml", settings)
+    write(tmp_path / "p/output_validator/validate.py", TWO_PASSES)
+    write(tmp_path / "p/data/secret/1.in", "encode 6\n")
+    write(tmp_path / "p/data/secret/1.ans", "")
+    source = "step, n = input().split(); print(f'{int(n):b}' if step == 'encode' else int(n, %d))"
+    programs = [write(tmp_path / f"base{base}.py", source % base) for base in (2, 3)]
+    assert [judge(tmp_path / "p", p, shrink=False).verdict for p in programs] == ["AC", "WA"]
+
+
+def test_a_class_is_graded_and_cannot_read_the_hidden_input(guess, tmp_path):
+    from upsolve.running.system.runner import confinement_obstacle
+
+    if obstacle := confinement_obstacle():
+        pytest.skip(obstacle)
+    write(tmp_path / "class/ann/guess.py", RIGHT)
+    peek = f"input(); print('!', open({str(guess / 'tests/1.in')!r}).read().split()[1])"
+    write(tmp_path / "class/bo/guess.py", peek)
+    rows = grade(guess, tmp_path / "class").rows
+    assert [row.cells["guess"].verdict for row in rows] == ["AC", "RTE"]
