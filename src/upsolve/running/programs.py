@@ -180,7 +180,8 @@ class Program:
         """What it needs to write UTF-8, and to find its own modules from another folder."""
         if self._is_command or self._function:
             return {}
-        environment = {"LC_ALL": _UTF8_LOCALE, **self.build.environment}
+        # A contest's judge buffers Python's output, so a missing flush must show here too.
+        environment = {"LC_ALL": _UTF8_LOCALE, "PYTHONUNBUFFERED": "", **self.build.environment}
         if self._mentions.uses_output_path:
             environment["OUTPUT_PATH"] = "output.txt"
         beside = [source.parent for source in self.build.sources[:1]]
