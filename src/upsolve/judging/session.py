@@ -138,7 +138,6 @@ class Session:
     @cached_property
     def groups(self) -> Sequence[Group]:
         """All the problem's groups, or those that have ``set`` as their name or as a part of it."""
-        self.problem.prepare()
         groups, wanted = self.problem.groups(), self.options.set
         if not groups:
             place = printable(os.path.abspath(self.problem.name))
@@ -183,6 +182,7 @@ class Session:
         return replace(judgement, notes=(*judgement.notes, unused)).with_problem(self.problem)
 
     def require_answers(self) -> None:
+        self.problem.prepare()
         for test in (test for group in self.groups for test in group.tests if not test.is_checked):
             raise InputError(f"{printable(test.name)} has no answer; {_ANSWERS}")
 

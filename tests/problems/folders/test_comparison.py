@@ -65,7 +65,7 @@ def test_a_tolerance_of_our_own_keeps_whole_numbers_exact(output, answer, right)
         ("1\n", "1\n2\n", "the output ends too soon: expected '2'"),
         ("", "1\n", "the output is empty: expected '1'"),
         ("1\n\x1b", "1", "line 2: the answer has ended, but the output goes on with '\\x1b'"),
-        ("0.33333", "0.3333", "line 1: expected '0.3333', found '0.33333'; no --tolerance is set"),
+        ("0.33333", "0.3333", "line 1: expected '0.3333', found '0.33333'"),
         ("a" * 50, "a" * 49 + "b", "line 1: after 49 right characters of a word, expected 'b', "),
         ("7 " * 200_000 + "\n8", "7 " * 200_001, "line 2: expected '7', found '8'"),
     ],
