@@ -12,6 +12,9 @@ from upsolve.cli import streams
 from upsolve.core.errors import InternalError, UpsolveError
 from upsolve.judging import Options
 from upsolve.judging.settings import FILE
+from upsolve.problems.tools import TOOL_LIMITS
+from upsolve.running.building import is_source
+from upsolve.running.languages.project import files_of
 
 _Stamps = dict[Path, tuple[int, int] | None]
 
@@ -40,7 +43,10 @@ def files(
     sources = [Path(word) for word in words if os.path.isfile(word)]
     folder = Path(problem) if problem else sources[0].parent if sources else Path()
     tests = [] if save else [*folder.glob("*.in"), *folder.glob("*.ans"), *folder.glob("tests/*")]
-    used = [*sources]
+    setup = options.setup(TOOL_LIMITS)
+    used = [
+        file for path in sources for file in (files_of(path, setup) if is_source(path) else [path])
+    ]
     return {path.absolute() for path in (*map(Path, words[:1]), *used, *tests, folder / FILE)}
 
 

@@ -189,7 +189,8 @@ class Program:
         folders += beside if self._script_to_copy or self.build.files != self.build.sources else []
         paths = {"PYTHONPATH": folders or [Path.cwd()] * (not beside), "CLASSPATH": [Path.cwd()]}
         for name, added in () if self.setup.sandbox else paths.items():
-            own = filter(None, os.environ.get(name, "").split(os.pathsep))
+            given = environment.get(name, ""), os.environ.get(name, "")
+            own = filter(None, os.pathsep.join(given).split(os.pathsep))
             if entries := [*map(str, added), *map(os.path.abspath, own)]:
                 environment[name] = os.pathsep.join(entries)
         return environment
