@@ -21,8 +21,8 @@ is cropped or summarised has a note.
 from upsolve.canvas.explainer import Walkthrough, steps
 from upsolve.canvas.steps import Step
 from upsolve.report.cases import html, svg, text
-from upsolve.report.failures import judgement_html
-from upsolve.report.scoreboard import scoreboard_html
+from upsolve.report.failures import judgement_html, write_report
+from upsolve.report.scoreboard import scoreboard_html, write_scoreboard
 from upsolve.report.starting import start
 from upsolve.report.teaching import (
     editorial,
@@ -49,4 +49,6 @@ __all__ = [
     "steps",
     "svg",
     "text",
+    "write_report",
+    "write_scoreboard",
 ]

@@ -1,24 +1,29 @@
 """Users' text on a page: an excerpt to read, or the whole of an input to copy."""
 
 import re
-from base64 import b64encode
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from upsolve.core.wording import listing, plural, printable
+from upsolve.display import excerpts
+from upsolve.judging import Counterexample
+from upsolve.running.runs import Said
 
 _MOST_LINES = 60
 _MOST_COLUMNS = 400
-_MOST_OPEN = 100_000  # A longer input is slow to lay out and too long to print, so it is folded.
+_EXCERPT_COLUMNS = 80
+_PHONE_COLUMNS = 24  # A difference is within these, so that a phone shows it with no scrolling.
+_PAPER_COLUMNS = 160  # A longer line has to wrap in print, even in the smallest type.
+_OPENING_LINES = 10
 
 
 class Copyable(NamedTuple):
-    """A whole input. ``link`` always has its exact bytes, and ``text`` has them if ``exact``."""
+    """A whole input for a box. ``exact`` tells whether copying ``text`` gives its very bytes."""
 
     text: str
     exact: bool
-    folded: bool
-    size: int  # in bytes
-    link: str
+    rows: int
+    columns: int
 
 
 def copyable(text: str) -> Copyable:
@@ -27,10 +32,35 @@ def copyable(text: str) -> Copyable:
     >>> copyable("\n1\t2 \n").exact, copyable("1\r\n\udcff")[:2]
     (True, ('1\n\\udcff', False))
     """
-    data = as_bytes(text)
     shown = re.sub("[^\t\n -~]+", lambda run: printable(run[0]), text.replace("\r\n", "\n"))
-    link = "data:application/octet-stream;base64," + b64encode(data).decode()
-    return Copyable(shown, shown == text, len(shown) > _MOST_OPEN, len(data), link)
+    lengths = [len(line) for line in shown.split("\n")]
+    rows = sum(1 + length // _PAPER_COLUMNS for length in lengths)
+    return Copyable(shown, shown == text, rows, max(lengths))
+
+
+def opening(text: str) -> str:
+    """The top left corner of a text that is far too long to show."""
+    lines = text.split("\n", _OPENING_LINES)
+    shown = (excerpts.shortened(line, _EXCERPT_COLUMNS) for line in lines[:_OPENING_LINES])
+    return "\n".join(shown) + "\n..." * (len(lines) > _OPENING_LINES)
+
+
+def outputs(example: Counterexample) -> tuple[excerpts.Excerpt, excerpts.Excerpt]:
+    return excerpts.outputs(example, _EXCERPT_COLUMNS, _PHONE_COLUMNS)
+
+
+class Conversation(NamedTuple):
+    text: str  # This is all of it, to save.
+    lines: list[Said]
+    near_failure: list[Said]
+
+
+def conversation(transcript: Sequence[Said]) -> Conversation:
+    return Conversation(
+        "".join(f"{excerpts.SPEAKERS[said.sender]:>10} | {said.text}\n" for said in transcript),
+        [Said(said.sender, printable(said.text.expandtabs())) for said in transcript],
+        excerpts.conversation(transcript, _MOST_LINES, _MOST_COLUMNS),
+    )
 
 
 def as_bytes(text: str) -> bytes:

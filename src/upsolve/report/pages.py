@@ -14,6 +14,7 @@ from upsolve.canvas.explainer import Explanation
 from upsolve.canvas.panel import Panel
 from upsolve.core.puzzle import load_puzzle
 from upsolve.core.wording import plural, printable
+from upsolve.display import excerpts, sentences
 from upsolve.report import listings
 
 _MOST_PARTS = 101  # The arrow keys reach this many parts of a picture: a contest garden's paths.
@@ -116,6 +117,9 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(printable=printable, plural=plural, copyable=listings.copyable)
     environment.filters.update(listing=listings.beginning, ending=listings.ending)
+    environment.filters.update(opening=listings.opening, outputs=listings.outputs)
+    environment.filters.update(conversation=listings.conversation)
+    environment.globals.update(sentences=sentences, speakers=excerpts.SPEAKERS)
     environment.globals.update(picture_style=Markup(svg.style()), version=__version__)
     environment.globals.update(most_parts=_MOST_PARTS)
     return environment
