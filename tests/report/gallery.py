@@ -8,6 +8,7 @@ from tests.support import ROOT
 from upsolve import committee, factory, gardener, judging, pipes, report, showdown
 from upsolve.core.contest import load_contest
 from upsolve.core.puzzle import load_puzzle
+from upsolve.diagnosis.differences import find_difference
 from upsolve.judging import Counterexample, Judgement, SetResult, Verdict
 from upsolve.judging.verdicts import Timing
 from upsolve.showdown.solving.solver import possible_counts
@@ -53,11 +54,15 @@ def failure(name, given, output, verdict=Verdict.WA, stderr="", program="mine.py
     puzzle = load_puzzle(name)
     results = enumerate(map(puzzle.solve, puzzle.read(given)), 1)
     expected = b"".join(b"".join(puzzle.write_result(*result)) for result in results).decode()
-    case, reason = None, verdict.meaning
+    case, reason, checked = None, verdict.meaning, None
     if verdict == Verdict.WA:
-        case, reason = judging.check(name, given, output).faults[0]
+        checked = judging.check(name, given, output)
+        case, reason = checked.faults[0]
+    difference = find_difference(output.encode(), expected.encode(), checked)
     texts = {"input": given, "output": output, "expected": expected, "stderr": stderr}
-    example = Counterexample(**texts, reason=reason, case=case, repeats=True, note="", runs=1)
+    example = Counterexample(
+        **texts, reason=reason, case=case, repeats=True, note="", runs=1, difference=difference
+    )
     sets = (
         SetResult(name=program, verdict=verdict, reason=reason),
         SetResult(name="b", verdict=None),

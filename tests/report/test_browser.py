@@ -2,12 +2,15 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
+from tests.display import examples
 from tests.report import gallery
 from tests.support import every_puzzle
 from upsolve import PUZZLES, gardener, judging, report
+from upsolve.report.failures import notebook_html
 
 MARKUP = "</pre></title><img src=x onerror=alert(1)><script>alert(1)</script>"
 
@@ -47,13 +50,24 @@ LOWEST_CONTRAST = """() => {
 
 # The boxes that hide some of their text or picture, across ("Width") or down ("Height").
 HIDDEN_TEXT = """side => [...document.querySelectorAll("pre, textarea, div, figure, form")]
-    .filter(box => !box.matches(".document pre"))  // A drawing in ASCII has to scroll.
+    // On a screen, a drawing in ASCII, a grid or a caret has to scroll, and never wraps.
+    .filter(box => matchMedia("print").matches || getComputedStyle(box).whiteSpace != "pre")
+    .filter(box => !box.matches(".document pre"))
     .filter(box => getComputedStyle(box).overflow != "visible")
     .filter(box => box["scroll" + side] > box["client" + side] + 1)
     .map(box => box.outerHTML.slice(0, 80))"""
 
 SMALLEST_SCALE = """() => Math.min(...[...document.querySelectorAll("svg")]
     .map(svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width).filter(Boolean))"""
+
+BROKEN_WORDS = """() => [...document.querySelectorAll("table *")].flatMap(e => [...e.childNodes])
+    .filter(node => node.nodeType == Node.TEXT_NODE)
+    .flatMap(node => [...node.data.matchAll(/\\S+/g)].filter(word => {
+        const range = new Range();
+        range.setStart(node, word.index);
+        range.setEnd(node, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    }).map(word => word[0]))"""
 
 
 def missing(what):
@@ -172,6 +186,56 @@ def test_a_wide_scoreboard_keeps_its_names_readable_and_opens_each_failure(visit
     assert page.locator("details[open].card textarea").first.input_value() == "1 2\n"
 
 
+def test_totals_stay_beside_names_and_no_word_breaks_in_print(visit):
+    problems = [f"shortestpaths{number}" for number in range(12)]
+    cells = dict.fromkeys(problems, judging.Cell(verdict="ambiguous", points=12.5))
+    cells |= dict.fromkeys(problems[2:], judging.Cell(verdict="AC", points=100))
+    rows = (judging.Row("Alexandra Konstantinopoulou", cells),)
+    board = judging.Scoreboard(problems=dict.fromkeys(problems, 100), rows=rows)
+    page = visit(report.scoreboard_html(board), width=340)
+    page.locator(".scroll").evaluate("box => box.scrollLeft = 9999")
+    name, total = (page.locator("td").nth(place).bounding_box() for place in (0, 1))
+    assert 0 < name["x"] + name["width"] == pytest.approx(total["x"], abs=1)
+    assert total["x"] + total["width"] < 240
+    page.set_viewport_size({"width": 700, "height": 800})
+    page.emulate_media(media="print")
+    assert page.evaluate("document.documentElement.scrollWidth") == 700
+    assert page.evaluate(BROKEN_WORDS) == []
+
+
+def test_drawn_cases_read_well_everywhere(visit):
+    structures = examples.structures()
+    judgements = [
+        gallery.loose_failure(structures=tuple(structures[start : start + 4]))
+        for start in range(0, len(structures), 4)
+    ]
+    text = "".join(map(report.judgement_html, judgements))
+    assert "not drawn" not in text
+    for width, scheme in (1000, "light"), (340, "dark"):
+        page = visit(text, width=width, scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate(MISPLACED_LABELS) == []
+        assert page.evaluate(LOWEST_CONTRAST) >= 4.5
+        assert page.evaluate(SMALLEST_SCALE) > 0.8
+
+
+def test_a_phone_shows_the_marks_in_a_wide_grid_and_wraps_no_row(visit):
+    row = "." * 300 + "\n"
+    shown = examples.example(row * 70 + "." * 200 + "#" + "." * 99 + "\n", row * 71)
+    judgement = replace(gallery.loose_failure(), counterexample=shown)
+    page = visit(report.judgement_html(judgement), width=340)
+    assert [0 < b.bounding_box()["x"] < 300 for b in page.locator("mark b").all()] == [True, True]
+    assert page.locator(".excerpt").first.bounding_box()["height"] < 8 * 18
+
+
+def test_a_report_in_a_notebook_leaves_the_page_round_it_alone(visit):
+    fragment = notebook_html(gallery.loose_failure(structures=(examples.random_tree(5, 1),)))
+    page = visit(f'<h2 class="wrong">a</h2>{fragment}')
+    outside, inside = (style(page.locator("h2.wrong").nth(place), "color") for place in (0, 1))
+    assert (outside, inside) == ("rgb(0, 0, 0)", "rgb(207, 34, 46)")
+    assert page.locator("svg circle").count() == 5
+
+
 def test_print_loses_no_text_even_in_dark_mode(visit):
     long = "1 2 3 4 5 6 7 8 9 " * 30 + "\n"
     judgement = gallery.loose_failure(
@@ -184,7 +248,7 @@ def test_print_loses_no_text_even_in_dark_mode(visit):
         assert {style(ink, "color") for ink in page.locator("body, svg").all()} == {
             "rgb(31, 36, 48)"
         }
-    assert long * 70 + "the end" in page.inner_text("body")
+    assert page.locator("textarea").input_value() == long * 70 + "the end"
     page.emulate_media(media="screen")
     assert page.evaluate(HIDDEN_TEXT, "Height")
 

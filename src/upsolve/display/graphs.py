@@ -31,7 +31,8 @@ def draw_graph(panel: Panel, graph: Graph) -> bool:
     spacing = max(widths.values()) + 6
     if is_tree:
         longest = max((text_width(edge.label) for edge in graph.edges), default=0)
-        places = tree_places(graph, panel.width, max(spacing, longest + 6))
+        roomy = tree_places(graph, panel.width, max(spacing, longest + 6))
+        places = roomy or tree_places(graph, panel.width, spacing)
     else:
         places = graph_places(graph, panel.width - 16, spacing)
     if not places:
@@ -68,7 +69,7 @@ def _draw_edges(
     bundles: dict[tuple[str, str], list[Edge]] = defaultdict(list)
     for edge in graph.edges:
         bundles[min(edge.start, edge.end), max(edge.start, edge.end)].append(edge)
-    labels: list[tuple[str, Sequence[complex]]] = []
+    labels: list[tuple[Edge, Sequence[complex]]] = []
     for (one, other), edges in bundles.items():
         if one == other:
             centre = at[one] - 1.5j * _RADIUS
@@ -76,7 +77,7 @@ def _draw_edges(
             words = ", ".join(edge.label for edge in edges if edge.label)
             words = words or f"{len(edges)} loops" * (len(edges) > 1)
             reach = _RADIUS + text_width(words) / 2 + 2
-            labels.append((words, [centre - 18j, centre + reach, centre - reach]))
+            labels.append((Edge(one, one, words), [centre - 18j, centre + reach, centre - reach]))
             continue
         sideways = 1j * _unit(at[other] - at[one])
         for place, edge in enumerate(edges):
@@ -93,8 +94,11 @@ def _draw_edges(
             places = [_along(start, corner, end, share) for share in _SHARES]
             others = [(at[a], at[b]) for a, b in bundles if a != b and (a, b) != (one, other)]
             places.sort(key=partial(_is_near, others))
-            labels.append((edge.label, places))
-    return all(_write(panel, printable(words), places) for words, places in labels if words)
+            labels.append((edge, places))
+    for edge, spots in labels:
+        if edge.label and not _write(panel, printable(edge.label), spots):
+            panel.note += printable(f"The edge {edge.start} {edge.end} has {edge.label}. ")
+    return True
 
 
 def _is_near(edges: Sequence[tuple[complex, complex]], place: complex) -> bool:
