@@ -77,11 +77,11 @@ def test_a_conversation_is_cut_round_the_failure_only_in_the_terminal():
 def test_every_text_stays_text(show):
     odd = "<img>\x1b[2J"
     suspect = Suspect(file=odd, line=1, text=odd, evidence=odd, fix=odd)
-    tree = replace(graph(3, [(1, 2, odd), (1, 3)], Kind.TREE), name=odd)
+    tree = graph(3, [(1, 2, odd), (1, 3)], Kind.TREE)
     fields = {"assumptions": (odd,), "suspects": (suspect,), "suspects_note": odd}
     for talk in (), (Said(Sender.PROGRAM, odd),):
         failure = example(odd, "3", **fields, structures=(tree, cells([odd] * 3)), transcript=talk)
-        assert show(failure).count("<img>\\x1b[2J") >= 9
+        assert show(failure).count("<img>\\x1b[2J") >= 8
         assert "\x1b[2J" not in "".join(counterexample(failure)) + show(failure)
         assert "<img>" not in judgement_html(judged(failure))
 

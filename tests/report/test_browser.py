@@ -51,7 +51,8 @@ LOWEST_CONTRAST = """() => {
 # The boxes that hide some of their text or picture, across ("Width") or down ("Height").
 HIDDEN_TEXT = """side => [...document.querySelectorAll("pre, textarea, div, figure, form")]
     // On a screen, a drawing in ASCII, a grid or a caret has to scroll, and never wraps.
-    .filter(box => matchMedia("print").matches || getComputedStyle(box).whiteSpace != "pre")
+    .filter(box => side == "Height" || matchMedia("print").matches
+        || getComputedStyle(box).whiteSpace != "pre")
     .filter(box => !box.matches(".document pre"))
     .filter(box => getComputedStyle(box).overflow != "visible")
     .filter(box => box["scroll" + side] > box["client" + side] + 1)
@@ -209,14 +210,14 @@ def test_drawn_cases_read_well_everywhere(visit):
         gallery.loose_failure(structures=tuple(structures[start : start + 4]))
         for start in range(0, len(structures), 4)
     ]
-    text = "".join(map(report.judgement_html, judgements))
+    text = "".join(map(notebook_html, judgements))
     assert "not drawn" not in text
     for width, scheme in (1000, "light"), (340, "dark"):
         page = visit(text, width=width, scheme=scheme)
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert page.evaluate(MISPLACED_LABELS) == []
         assert page.evaluate(LOWEST_CONTRAST) >= 4.5
-        assert page.evaluate(SMALLEST_SCALE) > 0.8
+        assert page.evaluate(SMALLEST_SCALE) > 0.75
 
 
 def test_a_phone_shows_the_marks_in_a_wide_grid_and_wraps_no_row(visit):

@@ -89,8 +89,8 @@ def _excerpt(title: str, excerpt: excerpts.Excerpt, colour: str, has_carets: boo
         if excerpt.is_numbered:
             digits = len(str(excerpt.rows[-1].number))
             margin, blank = f"  {number:{digits}} | ", f"  {'':{digits}} | "
-        word = (alike + unlike).rstrip()
-        yield margin + before + (word and styled(word, fg=colour, bold=True)) + after
+        word = alike + unlike if after else (alike + unlike).rstrip()
+        yield (margin + before + (word and styled(word, fg=colour, bold=True)) + after).rstrip()
         if unlike and has_carets:
             carets = "^" * cell_len(unlike)
             if alike:

@@ -11,7 +11,7 @@ from upsolve.problems.interface import Checked
 _WORD = re.compile(rb"\S+")
 _LINE = re.compile(rb"\S[^\n]*")
 _WORD_OR_GAP = re.compile(rb"\S+|\s+")
-_NUMBER = re.compile(rb"[-+.\deE]{1,24}")
+_NUMBER = re.compile(rb"(?=.{,24}$)[-+]?[\d.]*\d[\d.]*(?:[eE][-+]?\d+)?")
 
 _Span = tuple[int, int]  # These are the offsets of a start and an end, in bytes.
 
@@ -104,7 +104,7 @@ def _place(text: bytes, word: _Span, errors: str) -> Place:
     before = text[text.rfind(b"\n", 0, start) + 1 : start]
     return Place(
         line=text.count(b"\n", 0, start) + 1,
-        word=len(before.split()) + 1,
+        word=len(without_mark(before).split()) + 1,
         column=len(before.decode(errors=errors)) + 1,
         length=len(text[start:end].decode(errors=errors)),
     )
@@ -112,7 +112,7 @@ def _place(text: bytes, word: _Span, errors: str) -> Place:
 
 def _alike(found: bytes, right: bytes) -> int:
     """Letter case may not matter, so it counts only if the words differ in nothing else."""
-    if all(_NUMBER.fullmatch(word) and re.search(rb"\d", word) for word in (found, right)):
+    if found.isspace() or all(_NUMBER.fullmatch(word) for word in (found, right)):
         return 0
     if found.lower() != right.lower():
         found, right = found.lower(), right.lower()
