@@ -77,7 +77,8 @@ class _Case:
 
     def _polygon(self, loop: Scope) -> _Maker | None:
         for term in self._stated(loop, "convex", "clockwise"):
-            return partial(self._points, Kind.POLYGON, *map(str, term.args))
+            x, y = map(str, term.args)
+            return partial(self._points, Kind.POLYGON, x, y)
         return None
 
     def _stated_graph(self, loop: Scope) -> _Maker | None:

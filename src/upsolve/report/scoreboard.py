@@ -22,7 +22,7 @@ class _Entry(NamedTuple):
 
     def example(self) -> Counterexample | None:
         """The failure with all its output, which may be too large to keep for every cell."""
-        example = self.cell.judgement and self.cell.judgement.counterexample
+        example = self.cell.judgement.counterexample if self.cell.judgement else None
         return example and replace(example, output=self.cell.whole_output())
 
 
@@ -67,7 +67,7 @@ def _cards(board: Scoreboard) -> Iterator[_Card]:
             cell = row.cells[problem]
             if cell.verdict != Verdict.AC and (cell.judgement or cell.note):
                 entry = _Entry(f"cell-{place}-{column}", row.student, cell)
-                example = cell.judgement and cell.judgement.counterexample
+                example = cell.judgement.counterexample if cell.judgement else None
                 key = (example.input, "") if example else ("", entry.anchor)
                 cards.setdefault(key, _Card(problem, [], example)).entries.append(entry)
         yield from sorted(cards.values(), key=lambda card: -len(card.entries))

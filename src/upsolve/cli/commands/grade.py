@@ -67,14 +67,15 @@ def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
         label = "warning" if note.severity == Severity.WARNING else "note"
         streams.complain(f"{label}: {printable(note)}")
     for output in outputs:
-        from upsolve.report import scoreboard_html  # Pages load only when they are asked for.
+        beside = None
+        if output in pages:
+            from upsolve.report import write_scoreboard  # Pages load only when they are asked for.
 
-        # Without the byte-order mark, Excel garbles accents.
-        write_whole(
-            output,
-            scoreboard_html(board) if output in pages else board.as_csv().encode(ENCODING),
-        )
-        streams.complain(f"wrote {printable(str(output))}")
+            beside = write_scoreboard(board, output)
+        else:  # Without the byte-order mark, Excel garbles accents.
+            write_whole(output, board.as_csv().encode(ENCODING))
+        files = f", and its large files in {beside}" if beside else ""
+        streams.complain(printable(f"wrote {output}{files}"))
 
 
 def _table(board: judging.Scoreboard) -> Iterator[str]:
