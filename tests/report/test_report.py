@@ -11,7 +11,7 @@ from tests.report.gallery import failure, from_families, loose_failure, nested_g
 from tests.support import ROOT, every_puzzle, upsolve
 from upsolve import gardener, judging, showdown
 from upsolve.core.puzzle import load_puzzle
-from upsolve.judging import Judgement, SetResult, Verdict
+from upsolve.judging import Judgement, SetResult, Verdict, verdicts
 from upsolve.report import judgement_html
 from upsolve.showdown.solving.solver import possible_counts
 
@@ -188,6 +188,21 @@ def test_a_compile_error_and_an_acceptance_have_no_case():
     page = words(Judgement(**common, verdict=Verdict.AC, sets=(small,), seed=0))
     assert re.search("seed 0 AC accepted .* small AC 9 0.00 s 0 MB 4/4", page)
     assert "failing" not in page
+
+
+def test_the_page_lists_each_test_and_what_was_tried():
+    measures = {"seconds": 0.5, "memory_mb": 9}
+    tests = (
+        verdicts.TestResult(name="1.in", verdict=Verdict.AC, **measures),
+        verdicts.TestResult(name="big.in", verdict=None, output="42\n", **measures),
+    )
+    sets = (SetResult(name="all", verdict=Verdict.AC, tests=tests),)
+    page = words(
+        Judgement(puzzle="p", program="a", verdict=Verdict.AC, sets=sets, covered={"N": (1, 70)})
+    )
+    assert "1.in AC 0.50 s 9 MB big.in no answer 0.50 s" in page
+    assert "Your output on big.in, which has no answer 42" in page
+    assert "Least Greatest N 1 70" in page
 
 
 @pytest.mark.parametrize("command", [["judge"], ["stress", "--seconds", "5", "--seed", "1"]])
