@@ -1,0 +1,237 @@
+"""A layout says which lines of an input fill which place, without looking far into the lines.
+
+"N M, then M edges" is a ``Line`` for place 0, and a ``Block`` that repeats a ``Line`` for place 1.
+All the lines that fill one place, in any case of any example, mean the same thing.
+"""
+
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from upsolve.formats.grammar import NEWLINE, Int, Nodes, Repeat, Until, names_in, walk
+from upsolve.formats.inference.counts import INDEX, Count, Prices, Scope, after_using
+from upsolve.formats.inference.rows import MOST_COLUMNS, Row, Shape, Shaper, as_count, field_of
+
+LINE, BLOCK, NESTED, WRAPPED, MARKED, ENDLESS = 1, 1, 2, 12, 8, 22  # These are prices in bits.
+TOTAL = 40  # The number of cases counts nothing else, so naming it is this dear.
+CASES = "cases"  # The scope holds the number of cases under this name, if the answer labels them.
+
+Mark = tuple[bytes, ...] | None  # The words of the line that ends a block, or the file's end.
+
+
+class Example:
+    """An input's lines, split into words on demand. Blank lines follow the last."""
+
+    def __init__(self, data: bytes) -> None:
+        self._lines = data.rstrip().split(b"\n")
+        self.end = len(self._lines)
+        self._lines += [b"", b""]
+        self.widths = array("l", map(len, map(bytes.split, self._lines)))
+        self.words_before = array("l", accumulate(self.widths, initial=0))
+        self.size = self.end + self.words_before[-1]  # No count can be larger.
+        self.work = 0  # This counts the steps of all walks.
+        self.telling: set[int] = set()  # Every sample of rows includes these lines.
+        self._words: dict[int, list[bytes]] = {}
+
+    def words(self, line: int) -> list[bytes]:
+        if self.widths[line] <= MOST_COLUMNS:
+            return self._lines[line].split()
+        self.work += self.widths[line] // 100
+        if line not in self._words:
+            self._words[line] = self._lines[line].split()
+        return self._words[line]
+
+    def numbers(self, line: int) -> Iterator[int]:
+        """The line's first words as counts, with -1 for each that is none."""
+        return chain(map(as_count, self.words(line)[:MOST_COLUMNS]), [-1] * MOST_COLUMNS)
+
+
+class Line(NamedTuple):
+    place: int
+    names: tuple[str, ...] = ()  # The fields with which the line starts, if a count may name them.
+
+
+class Block(NamedTuple):
+    times: Count | Mark
+    body: "Layout"
+
+
+class Wrapped(NamedTuple):
+    """A list that runs over several lines."""
+
+    place: int
+    times: Count
+
+
+Part = Line | Block | Wrapped
+Layout = tuple[Part, ...]
+Rows = dict[int, list[Row]]
+
+
+class Cursor(NamedTuple):
+    example: Example
+    at: int
+    scope: Scope
+
+    def after(self, layout: Layout, rows: Rows | None = None, room: int = 0) -> "Cursor | None":
+        """Where the layout ends, if it fits. About ``room`` lines of each place go in ``rows``."""
+        scope = {**self.scope}
+        at = _skip(layout, self.example, self.at, scope, rows, room)
+        return Cursor(self.example, at, scope) if at >= 0 else None
+
+
+def starts(block: Block, example: Example, at: int, scope: Scope) -> Sequence[int]:
+    """The line at which each pass starts, and then the last one's end. A misfit has none."""
+    times, body = block
+    count = times.value(scope) if isinstance(times, Count) else example.end - at + 1
+    if not 0 <= count <= example.end - at + 1:
+        return ()
+    is_flat = all(isinstance(part, Line) for part in body)
+    if is_flat and (isinstance(times, Count) or times is None):
+        count = count if times else -((at - example.end) // len(body))
+        stop = at + count * len(body)
+        return range(at, stop + 1, len(body)) if stop <= example.end + 1 else ()
+    found, scope = [at], {**scope}
+    while len(found) <= count:
+        if times is None and at >= example.end:
+            return found
+        if type(times) is tuple and at <= example.end and tuple(example.words(at)) == times:
+            return found
+        if (at := _skip(body, example, at, scope, None, 0)) <= found[-1]:
+            return ()
+        found.append(at)
+    return found if isinstance(times, Count) else ()
+
+
+def _skip(
+    layout: Layout, example: Example, at: int, scope: Scope, rows: Rows | None, room: int
+) -> int:
+    """The line after a layout that starts at line ``at``, or -1. It fills in ``scope``."""
+    for part in layout:
+        example.work += 1
+        if at > example.end + 1:
+            return -1
+        if isinstance(part, Line):
+            if rows is not None:
+                rows[part.place].append(Row(example.words(at), {**scope}))
+            if part.names:
+                scope.update(zip(part.names, example.numbers(at), strict=False))
+            at += 1
+        elif isinstance(part, Wrapped):
+            goal = example.words_before[at] + part.times.value(scope)
+            stop = max(at + 1, bisect_left(example.words_before, goal))
+            if stop > example.end + 1 or example.words_before[stop] != goal:
+                return -1
+            if rows is not None:
+                lines = range(at, stop, (stop - at) // room + 1)
+                rows[part.place] += [Row(example.words(line), scope) for line in lines]
+            at = stop
+        elif not (passes := starts(part, example, at, scope)):
+            return -1
+        else:
+            if rows is not None:
+                chosen = _sample(passes, room, example.telling)
+                for number in chosen:
+                    inner = {**scope, _index(part): number + 1}
+                    _skip(part.body, example, passes[number], inner, rows, room // len(chosen) + 1)
+            at = passes[-1] + (type(part.times) is tuple)
+    return at
+
+
+def _sample(passes: Sequence[int], room: int, telling: set[int]) -> list[int]:
+    """The numbers of some passes. A block that is too long shows it at its ends."""
+    count = len(passes) - 1
+    told = (bisect_left(passes, line + 1) - 1 for line in telling)
+    chosen = {*range(0, count, count // room + 1), 1, count - 1, *told}
+    return sorted(number for number in chosen if 0 <= number < count)
+
+
+class Description(NamedTuple):
+    cost: float
+    nodes: Nodes
+    prices: Prices  # These fields are in sight after it.
+    ends: list[Cursor]
+
+
+def describe(
+    layout: Layout, cursors: Sequence[Cursor], prices: Prices, room: int
+) -> Description | None:
+    """The layout's cheapest description, from about ``room`` lines of each place, if it fits."""
+    rows: Rows = defaultdict(list)
+    ends = []
+    for cursor in cursors:
+        if not (end := cursor.after(layout, rows, room // len(cursors) + 1)):
+            return None
+        ends.append(end)
+    cursors[0].example.work += 2 * sum(map(len, rows.values()))
+    counted = {name for part in parts(layout) for name in _names_used(part)}
+    shape, prices = _described(layout, rows, prices, counted, cursors[0].example)
+    return Description(*shape, prices, ends)
+
+
+def _described(
+    layout: Layout, rows: Rows, prices: Prices, counted: set[str], payer: Example
+) -> tuple[Shape, Prices]:
+    total = Shape(0, ())
+    for part in layout:
+        cost = price(part)
+        prices = after_using(prices, _names_used(part))
+        nodes: Nodes
+        if isinstance(part, Line):
+            scalars = max((i + 1 for i, n in enumerate(part.names) if n in counted), default=0)
+            shaper = Shaper(scalars)
+            inner, nodes = shaper.shape(rows[part.place], str(part.place), 0, prices)
+            payer.work += shaper.work
+            fields = [n.name for n in nodes if isinstance(n, Int) and n.name in part.names]
+            if fields:
+                prices = {name: min(each + 0.15, TOTAL) for name, each in prices.items()}
+                for name in fields:
+                    at = part.names.index(name)
+                    is_total = all(as_count(r.words[at]) == r.scope[CASES] > 0 for r in rows[part.place])
+                    prices[name] = TOTAL if is_total and TOTAL not in prices.values() else 0.02 * at
+            lists = (node.count for node in walk(nodes) if isinstance(node, Repeat))
+            prices = after_using(prices, tuple(chain.from_iterable(map(names_in, lists))))
+        elif isinstance(part, Wrapped):
+            lines = [row.words for row in rows[part.place]]
+            inner, nodes = field_of([*chain.from_iterable(lines)], f"{part.place}.0:0")
+            wrap = max([1, *map(len, lines)])
+            nodes = (Repeat(part.times.expr, nodes, wrap=wrap), NEWLINE)
+        elif isinstance(part.times, Count):
+            index = _index(part)
+            (inner, nodes), _ = _described(part.body, rows, {**prices, index: 2}, counted, payer)
+            nodes = (Repeat(part.times.expr, nodes, index),)
+        else:
+            (inner, nodes), _ = _described(part.body, rows, prices, counted, payer)
+            nodes = (Until(tuple(word.decode() for word in part.times or ()), nodes),)
+        total = total.then(Shape(cost + inner, nodes))
+    return total, prices
+
+
+def price(part: Part) -> float:
+    """What the part itself costs, without its fields and inner parts."""
+    if isinstance(part, Line):
+        return LINE
+    times = part.times.price if isinstance(part.times, Count) else MARKED
+    times = ENDLESS if part.times is None else times
+    if isinstance(part, Wrapped):
+        return times + WRAPPED
+    return times + BLOCK + NESTED * (len(part.body) > 1 or not isinstance(part.body[0], Line))
+
+
+def parts(layout: Layout) -> Iterator[Part]:
+    for part in layout:
+        yield part
+        if isinstance(part, Block):
+            yield from parts(part.body)
+
+
+def _names_used(part: Part) -> tuple[str, ...]:
+    return part.times.names if not isinstance(part, Line) and isinstance(part.times, Count) else ()
+
+
+def _index(block: Block) -> str:
+    first = block.body[0]
+    return f"{_index(first)}'" if isinstance(first, Block) else f"{INDEX}{first.place}"
