@@ -1,0 +1,94 @@
+"""Learns the grammar of an input, and its likely rules, from example inputs alone.
+
+The layout is the one with the shortest description that fits every example: ``search`` arranges the
+lines, and ``rows`` takes each kind of line apart. Then ``rules`` weighs what the values suggest.
+The work is bounded by counting steps, so the result is the same on every machine.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from upsolve.core.errors import InputError
+from upsolve.core.labels import count_cases
+from upsolve.formats.grammar import Grammar, Nodes, Repeat, Rule, Source, Until, names_in, walk
+from upsolve.formats.inference.layout import Block, Example, Layout, describe
+from upsolve.formats.inference.naming import named, without_idle_indices
+from upsolve.formats.inference.rules import Learner
+from upsolve.formats.inference.search import Search, cuts
+from upsolve.formats.parsing import parse
+from upsolve.formats.plans import Plan
+from upsolve.formats.tables import Table
+
+_ROWS = 600  # The final description reads this many lines of each place.
+_MOST_ATTEMPTS = 8
+_CLOSE = 2  # A layout that costs at most this many bits more than the best is as good.
+
+
+def infer(inputs: Sequence[bytes], answers: Sequence[bytes | None] = ()) -> Grammar | None:
+    r"""A grammar that parses all the inputs, or None. Their answers tell how many cases they hold.
+
+    >>> infer([b"2\n7 9\n", b"3\n5 1 4\n"]).nodes[2]
+    Repeat(count='N', body=(Int(name='A'),), index='', cases=False, wrap=0)
+    """
+    known = dict(zip(inputs, [*answers, *[None] * len(inputs)], strict=False))
+    inputs = sorted(filter(bytes.strip, known), key=len)
+    if not inputs:
+        return None
+    examples = [Example(data) for data in inputs]
+    search = Search(examples, [count_cases(known[data] or b"") for data in inputs])
+    fits = search.fits()
+    rivals = [fit.layout for fit in fits if fit.cost <= fits[0].cost + _CLOSE]
+    has_cases = _has_cases(rivals, examples, [known[data] for data in inputs])
+    for _ in range(_MOST_ATTEMPTS):
+        found = describe(rivals[0], search.tops, {}, _ROWS)
+        assert found, "the layout fits"
+        *nodes, last = found.nodes
+        if has_cases and isinstance(last, Repeat | Until):
+            last = replace(last, cases=True)
+        plan, tables = Plan(Grammar(named((*nodes, last)))), list[Table]()
+        try:
+            for data in inputs:
+                tables.append(parse(plan, data))
+        except InputError as error:  # A rare kind of line was not among those that were read.
+            examples[len(tables)].telling.add((error.line or 1) - 1)
+            continue
+        rules = Learner(plan, tables).rules()
+        exprs = [node.count for node in walk(plan.nodes) if isinstance(node, Repeat)]
+        used = {name for expr in exprs + [r.condition for r in rules] for name in names_in(expr)}
+        return Grammar(without_idle_indices(plan.grammar.nodes, used), rules, Source.SAMPLES)
+    return None
+
+
+def learn_rules(nodes: Nodes, inputs: Sequence[bytes]) -> tuple[Rule, ...]:
+    """The rules that the inputs suggest for a known layout. Those that misfit it are left out."""
+    plan, tables = Plan(Grammar(nodes)), []
+    for data in sorted(dict.fromkeys(inputs), key=len):
+        with suppress(InputError):
+            tables.append(parse(plan, data))
+    return Learner(plan, tables).rules()
+
+
+def _has_cases(rivals: list[Layout], examples: list[Example], answers: list[bytes | None]) -> bool:
+    """Whether the passes of the last block are cases, with no doubt about where they begin."""
+    *preamble, last = rivals[0]
+    if not isinstance(last, Block):
+        return False
+    starts = [list(cuts(rivals[0], example)) for example in examples]
+    totals = [len(each) - 1 for each in starts]
+    for rival in rivals[1:]:
+        theirs = list(cuts(rival, examples[-1]))
+        if len(theirs) == len(starts[-1]) and theirs != starts[-1]:
+            return False
+    known = [(total, answer) for total, answer in zip(totals, answers, strict=True) if answer]
+    if min(totals) < 1 or any(count_cases(answer) for _, answer in known):
+        return bool(known) and all(count_cases(answer) == total for total, answer in known)
+    if len(preamble) > 1 or (preamble and any(example.widths[0] > 1 for example in examples)):
+        return False
+    if not known:
+        return len(last.body) > 1
+    heights = [(sum(1 for line in a.split(b"\n") if line.strip()), total) for total, a in known]
+    shares = {divmod(*pair) for pair in heights}
+    is_shared = len(shares) == 1 and min(shares)[0] > 0 == min(shares)[1]
+    is_nested = len(last.body) > 1 and all(lines >= total for lines, total in heights)
+    return is_nested or (is_shared and max(total for total, _ in known) > 1)

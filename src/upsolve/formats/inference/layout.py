@@ -15,7 +15,7 @@ from upsolve.formats.grammar import NEWLINE, Int, Nodes, Repeat, Until, names_in
 from upsolve.formats.inference.counts import INDEX, Count, Prices, Scope, after_using
 from upsolve.formats.inference.rows import MOST_COLUMNS, Row, Shape, Shaper, as_count, field_of
 
-LINE, BLOCK, NESTED, WRAPPED, MARKED, ENDLESS = 1, 1, 2, 12, 8, 22  # These are prices in bits.
+LINE, BLOCK, NESTED, WRAPPED, MARKED, ENDLESS = 1, 1, 2, 16, 8, 22  # These are prices in bits.
 TOTAL = 40  # The number of cases counts nothing else, so naming it is this dear.
 CASES = "cases"  # The scope holds the number of cases under this name, if the answer labels them.
 
@@ -190,7 +190,9 @@ def _described(
                 prices = {name: min(each + 0.15, TOTAL) for name, each in prices.items()}
                 for name in fields:
                     at = part.names.index(name)
-                    is_total = all(as_count(r.words[at]) == r.scope[CASES] > 0 for r in rows[part.place])
+                    is_total = all(
+                        as_count(r.words[at]) == r.scope[CASES] > 0 for r in rows[part.place]
+                    )
                     prices[name] = TOTAL if is_total and TOTAL not in prices.values() else 0.02 * at
             lists = (node.count for node in walk(nodes) if isinstance(node, Repeat))
             prices = after_using(prices, tuple(chain.from_iterable(map(names_in, lists))))

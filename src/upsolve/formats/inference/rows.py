@@ -25,12 +25,12 @@ from upsolve.formats.grammar import (
     Until,
     Word,
 )
-from upsolve.formats.inference.counts import Prices, Scope, constant, counts
+from upsolve.formats.inference.counts import INDEX, Prices, Scope, constant, counts
 
 MOST_COLUMNS = 8  # A count is looked for among this many words at the start of a line.
 FIELD = 3  # This is the price of a field.
 
-_LIST, _CHOICE, _UNCOUNTED, _CONSTANT = 1.5, 4, 9, 19
+_LIST, _CHOICE, _UNCOUNTED, _CONSTANT, _CHANCE = 1.5, 4, 9, 19, 5
 _MOST_TAGS, _WIDEST_ROW, _LONGEST_PREFIX = 12, 12, 5
 _MOST_COMPARED = 12
 _COST = itemgetter(0)
@@ -98,10 +98,10 @@ class Shaper:
                 best = min(best, self._scalar(rows, place, column, prices, inf), key=_COST)
         else:
             best = self._list(rows, place, column, prices, most)
-            if column < _LONGEST_PREFIX and 0 not in widths and 2 * FIELD < min(most, best.cost):
+            if column < _LONGEST_PREFIX and 0 not in widths and min(most, best.cost) > 2 * FIELD:
                 scalar = self._scalar(rows, place, column, prices, min(most, best.cost))
                 best = min(best, scalar, key=_COST)
-            if column < 2 and _UNCOUNTED + FIELD < min(most, best.cost):
+            if column < 2 and min(most, best.cost) > _UNCOUNTED + FIELD:
                 best = min(best, _uncounted(rows, name, prices, column), key=_COST)
         if column < 2 and 0 not in widths and (tags := _tags(rows, is_fixed)):
             choice = self._choice(tags, name, prices)
@@ -130,15 +130,19 @@ class Shaper:
         """A counted list, whose items may be groups of words, and then the rest of the line."""
         widest = max(rows, key=lambda row: len(row.words))
         width, best = len(widest.words), Shape(inf, ())
+        is_fixed = all(len(row.words) == width for row in rows)
+        is_in_loop = any(name.startswith(INDEX) for name in prices)
         for count in counts(prices) + [constant(width, _CONSTANT)] * (width >= MOST_COLUMNS - 1):
+            # Only a list that follows its own count may have more than two words after it.
+            is_own = count.formula.expr == "n" and count.names == (f"{place}.{column - 1}",)
             price = _LIST + count.price
+            if is_fixed and count.names:  # A width that never changes may match a count by chance.
+                price += count.formula.price + _CHANCE * (is_in_loop or column > 0)
             if price + FIELD >= most:
                 continue
             self.work += 1
             if not 0 < (length := count.value(widest.scope)) <= width:
                 continue
-            # Only a list that follows its own count may have more than two words after it.
-            is_own = count.formula.expr == "n" and count.names == (f"{place}.{column - 1}",)
             for group in range(1, min(4, width // length) + 1):
                 left = width - group * length
                 if price + FIELD * (group + min(left, 2)) >= most or (left > 2 and not is_own):

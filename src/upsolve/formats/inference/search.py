@@ -70,8 +70,8 @@ class Search:
 
     def __init__(self, examples: Sequence[Example], labels: Sequence[int | None]) -> None:
         self._examples = examples
-        self._tops = [Cursor(e, 0, {CASES: n or 0}) for e, n in zip(examples, labels, strict=True)]
-        short = [top for top in self._tops if top.example.end <= _LONGEST_GUIDE] or self._tops[:1]
+        self.tops = [Cursor(e, 0, {CASES: n or 0}) for e, n in zip(examples, labels, strict=True)]
+        short = [top for top in self.tops if top.example.end <= _LONGEST_GUIDE] or self.tops[:1]
         self._guides = short[:: -(len(short) // (_MOST_GUIDES + 1) + 1)]
         self._marks = [*_marks(examples), None]
         self._queues: dict[Stage, list[tuple[float, int, Task]]] = defaultdict(list)
@@ -86,7 +86,12 @@ class Search:
         spent, work = Counter[Stage](), 0
 
         def urgency(stage: Stage) -> float:
-            return self._queues[stage][0][0] / 10 + stage[0] / 4 + stage[1] ** 2 / 2 + log2(300 + spent[stage])
+            return (
+                self._queues[stage][0][0] / 10
+                + stage[0] / 4
+                + stage[1] ** 2 / 2
+                + log2(300 + spent[stage])
+            )
 
         self._finish((Block(None, (Line(0),)),))
         self._grow(Draft((), self._guides, {}))
@@ -102,7 +107,7 @@ class Search:
                 self._bound = self._fits[-1].cost + _MARGIN
                 # The worse the best fit is, the longer it is worth looking for a better one.
                 more = int(_WORK_FOR_RIVALS * (self._bound / 25) ** 2)
-                self._most_work = min(_MOST_WORK, 2 * work + more) + self._spare
+                self._most_work = min(_MOST_WORK, work + work // 3 + more) + self._spare
         return sorted((fit for fit in self._fits if fit.cost <= self._bound), key=lambda f: f.cost)
 
     def _grow(self, draft: Draft) -> None:
@@ -143,12 +148,14 @@ class Search:
     def _add(self, draft: Draft, part: Part, places: int) -> None:
         """Add the part if it fits: both as the draft's next, and as the first of a new block."""
         if not (found := describe((part,), draft.cursors, draft.prices, _ROWS_OF_A_DRAFT)):
-            return
+            return None
         cost = draft.cost + found.cost
         layout = (*draft.layout, part)
         drafts = [Draft(layout, found.ends, found.prices, cost, places, draft.depth, draft.outer)]
         if not draft.outer and all(end.at >= end.example.end for end in found.ends):
-            return self._finish(layout) if cost <= self._bound else None
+            if cost <= self._bound:
+                self._finish(layout)
+            return
         if draft.depth < _MOST_DEPTH and places == draft.places + 1:
             cost += BLOCK + NESTED + self._least_closing(draft)
             depth = draft.depth + 1
@@ -168,10 +175,10 @@ class Search:
         heappush(self._queues[stage], (guess, next(self._serial), task))
 
     def _finish(self, layout: Layout) -> None:
-        found = describe(layout, self._tops, {}, _ROWS_OF_A_FIT)
+        found = describe(layout, self.tops, {}, _ROWS_OF_A_FIT)
         if not found or any(end.at < end.example.end for end in found.ends):
             return
-        labelled = (top for top in self._tops if top.scope[CASES])
+        labelled = (top for top in self.tops if top.scope[CASES])
         is_off = any(len(cuts(layout, top.example)) - 1 != top.scope[CASES] for top in labelled)
         self._fits.append(Fit(found.cost + _UNLABELLED * is_off, layout))
 
@@ -208,7 +215,7 @@ def _width(cursor: Cursor) -> int:
 
 
 def _constants(cursors: Sequence[Cursor]) -> list[Count]:
-    """The fixed heights that a block may have: of a run of like lines, or of a share of the rest."""
+    """A block may be as high as a run of like lines, or as a share of all the lines."""
     found = []
     for example, at, scope in cursors:
         heights = {example.end - at}
