@@ -267,7 +267,7 @@ class Learner:
         sizes = [
             (2 * len(lengths) + min(len(seen), 4) - price, size)
             for price, op, amount in ((1, "", 0), (5, "-", 1), (6, "*", 2), (6, "+", 1))
-            for number in sorted(numbers[::-1], key=self._counts.__contains__)
+            for number in sorted(numbers, key=self._counts.__contains__)
             for size in [call(op, number, amount) if op else number]
         ]
         sizes.append((min(lengths) / 4 + 2 * len(seen) - 4 + 5 * (lengths == {1}), min(lengths)))

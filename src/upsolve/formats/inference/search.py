@@ -148,7 +148,7 @@ class Search:
     def _add(self, draft: Draft, part: Part, places: int) -> None:
         """Add the part if it fits: both as the draft's next, and as the first of a new block."""
         if not (found := describe((part,), draft.cursors, draft.prices, _ROWS_OF_A_DRAFT)):
-            return None
+            return
         cost = draft.cost + found.cost
         layout = (*draft.layout, part)
         drafts = [Draft(layout, found.ends, found.prices, cost, places, draft.depth, draft.outer)]
