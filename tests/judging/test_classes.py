@@ -184,3 +184,26 @@ def test_a_class_shares_one_copy_of_a_failing_test():
     assert (one.input is other.input, one.expected is other.expected) == (True, True)
     assert len(one.output) == 1 << 16
     assert board.rows[0].cells["sum"].whole_output() == "0 " * 50_000 + "\n"
+
+
+@needs_confinement
+def test_a_problem_has_its_own_settings_and_a_class_has_none():
+    write("sum", {"upsolve.toml": "tolerance = 0.01\ntime-limit = 3"})
+    planted = {"upsolve.toml": "tolerance = 0.9", "checker.py": "", "tests/1.ans": "3.5\n"}
+    write("class", {**planted, "ann/sum.py": "print(3.001)", "bo/sum.py": "print(3.5)"})
+    write("class/bo", planted)
+    board = judging.grade("sum", "class")
+    assert (verdicts(board)["ann"], verdicts(board)["bo"]) == ("AC", "WA")
+    assert board.time_limits == {"sum": {"tests": 3}}
+    assert verdicts(judging.grade("sum", "class", tolerance=0))["ann"] == "WA"
+
+
+@needs_confinement
+def test_a_test_with_no_answer_needs_a_reference():
+    write(".", {"sum/2.in": "2 2\n", "class/ann/sum.py": SUM, "class/bo/sum.py": "print(3)"})
+    with pytest.raises(InputError, match=r"2\.in has no answer"):
+        judging.grade("sum", "class")
+    write("sum", {"reference.py": SUM})
+    board = judging.grade("sum", "class")
+    assert verdicts(board) == {"ann": "AC", "bo": "WA"}
+    assert said(board).count("reference.py") == 1

@@ -42,7 +42,7 @@ def grade(
     """
     from upsolve.judging.workers import in_parallel  # `judge` need not wait for multiprocessing.
 
-    chosen = Options(**{"shrink": False, **options, "early": False})
+    chosen = Options.of(**{"shrink": False, **options, "early": False})
     if not chosen.unconfined and (obstacle := confinement_obstacle()):
         raise InputError(
             f"the students' programs cannot be confined here, since {obstacle}; "
@@ -120,11 +120,12 @@ def _open_class(path: Path, problems: Sequence[Path], runner: Runner) -> Path:
 
 def _prepared(session: Session) -> Session:
     """Make the tests and their checker before the workers are forked, so that they share them."""
-    session.problem.prepare()
+    session.require_answers()
     tests = [test for group in session.groups for test in group.tests]
     for test in tests:
         _ = test.input, test.answer
-    tests[0].check(tests[0].answer)
+    if not tests[0].is_interactive:
+        tests[0].check(tests[0].answer)
     return session
 
 
@@ -145,7 +146,7 @@ def _shared_notes(session: Session) -> list[Note]:
     """The notes that every judgement on this problem carries."""
     problem, options = session.problem, session.options
     assumed = problem.assumed_limits(options.time_limit is None, options.memory_limit is None)
-    return [*assumed, *problem.notes]
+    return [*assumed, *session.notes]
 
 
 def _problem_notes(session: Session) -> Iterator[Note]:

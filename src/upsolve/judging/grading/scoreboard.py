@@ -80,7 +80,8 @@ class Scoreboard:
                 for note in (*why, *cell.notes):
                     students.setdefault((name, note), []).append(row.student)
         for (name, note), names in students.items():
-            who = "everyone" if len(names) == len(self.rows) > 2 else series(names)
+            judged = [row.student for row in self.rows if row.cells[name].judgement]
+            who = "everyone judged" if names == judged and len(names) > 2 else series(names)
             yield Note(note.topic, printable(f"{who}, {name}: {note}"), note.severity)
 
     def as_json(self) -> dict[str, Any]:
