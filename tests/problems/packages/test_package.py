@@ -194,7 +194,6 @@ def test_other_data_keeps_to_the_packages_rules(tmp_path):
         ("limits: {time_limit: -1}", {}, "time_limit must be above 0"),
         ("", {".timelimit": "soon"}, r"\.timelimit: the time limit must be a number"),
         ("", {"data/testdata.yaml": "output_validator_flags: x"}, r"testdata\.yaml: .* flag 'x'"),
-        ("", {"data/secret/2.in": ""}, r"2\.in: there is no \.ans"),
         ("validation: custom", {}, "output_validators holds no program"),
         ("type: scoring", {"data/testdata.yaml": "on_reject: go"}, "must be break or continue"),
         ("type: scoring", {"data/testdata.yaml": "range: 9 0"}, "range must be two numbers"),

@@ -2,9 +2,10 @@
 
 import pytest
 
-from tests.problems.folders.making import write
+from tests.problems.folders.making import judge, write
 from tests.problems.packages.random_packages import fails, points, read
 from upsolve.core.errors import InputError
+from upsolve.problems.interface import Outcome
 
 XML = """<problem short-name="echo">
 <names><name language="russian" value="Эхо"/><name language="english" value="Echo"/></names>
@@ -63,6 +64,27 @@ def test_groups_and_their_dependencies(tmp_path):
     earned = [sum(points(contents, fails(f"0{n}")).values()) for n in range(6)]
     assert earned == [100, 0, 20, 10, 30, 30]
     assert points(contents, fails(score=5)) == {"0": 0, "easy": 10, "hard": 5}
+    partly = points(
+        contents, lambda path: Outcome("WA", 9) if path.name == "04" else Outcome("AC", 7)
+    )
+    assert partly["hard"] == 7
+
+
+def test_a_program_and_the_packages_solution_use_the_named_files(tmp_path):
+    assets = '<solutions><solution tag="main"><source path="s/a.py"/></solution></solutions>'
+    write(polygon(tmp_path, GROUPS, assets), {"s/a.py": "print(open('in.txt').read())"})
+    (tmp_path / "tests/03.a").unlink()
+    assert judge(tmp_path, tmp_path / "s/a.py").points == 100
+    wrong = write(tmp_path, {"b.py": "print(open('in.txt').read().replace('3', '4'))"}) / "b.py"
+    assert judge(tmp_path, wrong).points == 10
+
+
+def test_a_checkers_points_as_percentages(tmp_path):
+    change = "<judging", '<judging treat-points-from-checker-as-percent="true"'
+    contents = read(polygon(tmp_path, GROUPS, change=change))
+    given = {"02": Outcome("WA", 50), "03": Outcome("AC", 100), "04": Outcome("WA", 80)}
+    earned = points(contents, lambda path: given.get(path.name, Outcome("AC")))
+    assert earned == {"0": 0, "easy": 25, "hard": 35}
 
 
 def test_a_complete_group_whose_tests_have_the_points(tmp_path):

@@ -1,11 +1,14 @@
 """Points in each version of the format. The expected values are worked from the specification."""
 
+import re
+import subprocess
 from random import Random
 
 import pytest
 
-from tests.problems.folders.making import MODERN, pairs, write
+from tests.problems.folders.making import MODERN, judge, pairs, write
 from tests.problems.packages.random_packages import fails, points, random_package, read
+from tests.support import tool
 from upsolve.core.errors import InputError
 from upsolve.problems.interface import Outcome
 
@@ -138,7 +141,7 @@ def test_a_score_that_the_format_forbids_is_the_validators_fault(
 )
 def test_what_cannot_be_scored_has_no_points_and_a_reason(tmp_path, problem, settings, reason):
     contents = scored(tmp_path, problem, GROUPS, {"secret/a": settings})
-    assert contents.scoring is None
+    assert not any(points(contents, fails(), skips=False).values())
     assert [each.points for each in contents.sets] == [0, 0, 0]
     assert reason in contents.notes[0]
 
@@ -171,3 +174,27 @@ def test_skipping_tests_never_changes_the_points(tmp_path):
         for _ in range(5):
             outcomes = {path: Outcome(rng.choice(["AC", "AC", "AC", "WA"])) for path in inputs}
             assert points(contents, outcomes.get) == points(contents, outcomes.get, skips=False)
+
+
+@pytest.mark.parametrize("seed", [1, 4, 26])
+def test_a_random_package_gives_the_points_of_verifyproblem(tmp_path, seed):
+    verifyproblem, _ = tool("verifyproblem"), tool("cc")
+    rng, folder = Random(seed), tmp_path / "echo"
+    count = random_package(folder, rng)
+    source = (
+        "#include <stdio.h>\n"
+        'int main() {{ int n; scanf("%d", &n); printf("%d\\n", {}ULL >> n & 1 ? -1 : n); }}'
+    )
+    wrong = [0, 1 << rng.randrange(count), rng.getrandbits(count) & rng.getrandbits(count)]
+    write(folder, {f"submissions/accepted/{i}.c": source.format(w) for i, w in enumerate(wrong)})
+    command = [verifyproblem, "-t", "5", "-p", "submissions", "--", folder]
+    log = subprocess.run(command, capture_output=True, text=True).stdout
+    # Only an accepted program has a score.
+    found = re.findall(r"accepted/(\d)\.c.*? (?:OK:|got) (?:AC \((\d+)\)|WA)", log)
+    theirs = {f"{name}.c": int(score or 0) for name, score in found}
+    programs = (folder / "submissions/accepted").iterdir()
+    ours = {
+        program.name: round(judge(folder, program, time_limit=5).points) for program in programs
+    }
+    assert ours == theirs, log
+    assert len(set(ours.values())) == 3

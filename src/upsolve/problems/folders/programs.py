@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from upsolve.core.errors import InputError
@@ -18,6 +19,7 @@ from upsolve.problems.folders.layouts import as_unix_text
 from upsolve.problems.packages.settings import with_constants
 from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, first_error
 from upsolve.running.building import CompileError, is_source
+from upsolve.running.languages.project import headers_of
 from upsolve.running.languages.toolchain import installation
 from upsolve.running.programs import Program
 from upsolve.running.runs import MB, Sandbox
@@ -35,6 +37,12 @@ class PackagePrograms:
         self._contents = contents
         self._runner = runner
         self._built: dict[tuple[Path, str | None], Tool | str] = {}  # A string says what is wrong.
+
+    @cached_property
+    def include(self) -> Path | None:
+        """The files that are added to each program, with the package's constants filled in."""
+        folder = self._contents.include
+        return self._copy(folder) if folder and self._contents.constants else folder
 
     def solutions(self) -> list[Path]:
         """The accepted solutions in a known language, the likeliest to be quick first."""
@@ -80,8 +88,12 @@ class PackagePrograms:
         else:
             headers = [file for file in entries(path.parent) if file.suffix in (".h", ".hpp")]
             base, files = path.parent, [path, *headers]
-        for file in filter(Path.is_file, files):
-            place = copy / file.relative_to(base)
+        sources = [source.absolute() for source in _sources(path)]
+        # A header such as testlib.h may lie elsewhere in the package.
+        places = headers_of(sources, self._contents.root.path.absolute()) if sources else {}
+        places |= {str(file.relative_to(base)): file for file in files if file.is_file()}
+        for name, file in places.items():
+            place = copy / name
             place.parent.mkdir(parents=True, exist_ok=True)
             text = as_unix_text(file.read_bytes())
             place.write_bytes(with_constants(text, self._contents.constants))
@@ -96,8 +108,9 @@ class PackagePrograms:
         if not (script or (copy / "build").is_file() or (copy / "run").is_file()):
             if not (sources := _sources(copy)):
                 raise InputError("its language is not one that upsolve knows")
-            include = self._contents.include if is_solution else None
-            setup = replace(setup, language=language, companions=sources[1:], include=include)
+            setup = replace(setup, language=language, companions=sources[1:])
+            if is_solution:
+                setup = self._for_solution(setup)
             return Program(sources[0], self._runner, setup)
         # A script may call on any toolchain.
         commands = [sys.executable, *(f"{p}/sh" for p in os.get_exec_path() if os.path.isabs(p))]
@@ -116,6 +129,13 @@ class PackagePrograms:
         if not (copy / "run").is_file():
             raise InputError("its build script leaves no executable file named run")
         return Program(run, self._runner, setup)
+
+    def _for_solution(self, setup: Setup) -> Setup:
+        input, output = self._contents.input_file, self._contents.output_file
+        folder = None if input or output else setup.folder  # Named files need a fresh one.
+        return replace(
+            setup, include=self.include, input_file=input, output_file=output, folder=folder
+        )
 
 
 def checktestdata_script(program: Path) -> Path | None:

@@ -56,7 +56,7 @@ class Leaf(NamedTuple):
     reject_score: float = 0
 
     def score(self, outcome: Outcome) -> float:
-        if outcome.verdict != "AC":
+        if outcome.verdict != "AC" and not outcome.score:  # testlib may give partial points.
             return self.reject_score
         if self.most == 0:
             return 0
@@ -140,9 +140,10 @@ class Grader(Scoring):
             return True
         if test not in self._root.leaves or not _can_pass(self._root, failed):
             return False
-        if any(test in tests and tests.isdisjoint(failed) for tests in self._requirements):
+        scoreless = {name for name in failed if not outcomes[name].score}
+        if any(test in tests and tests.isdisjoint(scoreless) for tests in self._requirements):
             return True
-        return self._counts(test, self._root, failed)
+        return self._counts(test, self._root, failed, scoreless)
 
     def points(self, outcomes: Mapping[str, Outcome]) -> dict[str, float]:
         result = self._result(self._root, outcomes)
@@ -191,32 +192,43 @@ class Grader(Scoring):
         outcome = outcomes.get(leaf.name)
         return outcome and _Result(outcome.verdict == "AC", {name: leaf.score(outcome)})
 
-    def _counts(self, test: str, group: Node, failed: set[str]) -> bool:
+    def _counts(self, test: str, group: Node, failed: set[str], scoreless: set[str]) -> bool:
         """Whether a test below this group could still change the group's result."""
-        if not group.requires.isdisjoint(failed) or self._is_lost(group, failed):
+        if not group.requires.isdisjoint(scoreless) or _is_lost(group, scoreless):
             return False
         for part in group.parts:
             if isinstance(part, Node) and test in part.leaves:
-                return self._counts(test, part, failed)
+                return self._counts(test, part, failed, scoreless)
             if isinstance(part, Leaf) and test == part.name:
                 break
             if group.breaks and not _can_pass(part, failed):
                 return False
         return True
 
-    def _is_lost(self, group: Node, failed: set[str]) -> bool:
-        """Whether it is rejected with a score of 0, whatever its other tests give."""
-        leaves = group.leaves.values()
-        if _can_pass(group, failed) or any(leaf.reject_score for leaf in leaves):
-            return False
-        if not any(leaf.most for leaf in leaves):
-            return True
-        return (
-            group.aggregation == Aggregation.MIN
-            and not group.breaks
-            and any(isinstance(part, Leaf) and part.name in failed for part in group.parts)
-            and all(leaf.least >= 0 for leaf in leaves)
-        )
+
+class NoPoints(Scoring):
+    """For a package whose points upsolve cannot work out."""
+
+    def needs(self, test: str, outcomes: Mapping[str, Outcome]) -> bool:
+        return False
+
+    def points(self, outcomes: Mapping[str, Outcome]) -> dict[str, float]:
+        return {}
+
+
+def _is_lost(group: Node, failed: set[str]) -> bool:
+    """Whether it is rejected with a score of 0, once these tests have failed with none."""
+    leaves = group.leaves.values()
+    if _can_pass(group, failed) or any(leaf.reject_score for leaf in leaves):
+        return False
+    if not any(leaf.most for leaf in leaves):
+        return True
+    return (
+        group.aggregation == Aggregation.MIN
+        and not group.breaks
+        and any(isinstance(part, Leaf) and part.name in failed for part in group.parts)
+        and all(leaf.least >= 0 for leaf in leaves)
+    )
 
 
 def _capped(shares: dict[str, float], most: float) -> dict[str, float]:

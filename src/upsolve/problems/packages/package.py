@@ -9,7 +9,7 @@ from upsolve.core.wording import plural, printable
 from upsolve.problems.folders.contents import Bound, Contents, Root, TimeRule, entries, subfolders
 from upsolve.problems.packages import archive, scoring, submissions
 from upsolve.problems.packages.data import DataReader, TestGroup, is_legal_name
-from upsolve.problems.packages.grading import Grader
+from upsolve.problems.packages.grading import Grader, NoPoints
 from upsolve.problems.packages.polygon import is_polygon, read_polygon
 from upsolve.problems.packages.settings import Settings
 
@@ -62,14 +62,15 @@ class _Package:
             self._note("The package's static validator is not run.")
         constants = self._constants()
         data = self._data(constants)
-        grader = None if self._is_archive else self._grader(data)
+        rules = None if self._is_archive else self._scoring(data)
+        sets = rules.sets() if isinstance(rules, Grader) else data.sets()
         seconds = self._time_limit()
         passes = limits.number("validation_passes", 0, _MOST_PASSES) or 2
         contents = Contents(
             root=root,
             title=self._title(),
-            sets=[s._replace(seconds=seconds) for s in (grader or data).sets()],
-            scoring=grader,
+            sets=[s._replace(seconds=seconds) for s in sets],
+            scoring=rules,
             memory_mb=limits.number("memory", 0, _MOST_MB),
             output_mb=limits.number("output", 0, _MOST_MB),
             time_rule=None if seconds else self._time_rule(data),
@@ -129,7 +130,7 @@ class _Package:
             )
         return data
 
-    def _grader(self, data: TestGroup) -> Grader | None:
+    def _scoring(self, data: TestGroup) -> Grader | NoPoints | None:
         if "scoring" not in self._type:
             if any(group.settings.get("grading") == "custom" for group in data.all_groups()):
                 self._note("The package's own grader is not run, so every test must pass.")
@@ -139,7 +140,7 @@ class _Package:
             return None
         if obstacle := scoring.obstacle(self._problem, data):
             self._note(f"There are verdicts but no points, since {obstacle}.")
-            return None
+            return NoPoints()
         gives_scores = "score" in self._type
         if self._is_legacy or scoring.has_legacy_keys(data):
             may_give_scores = not self._is_legacy and bool(self._output_validators)

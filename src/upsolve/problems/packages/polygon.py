@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import fsum, inf, isclose
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from upsolve.core.errors import InputError
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable, quote
 from upsolve.problems.folders.contents import Contents, Root, Rules, TestFiles, TestSet
+from upsolve.problems.interface import Outcome
 from upsolve.problems.packages.grading import (
     Accepts,
     Aggregation,
@@ -32,6 +33,22 @@ class _Test(NamedTuple):
     files: TestFiles
     set: str
     points: float
+
+
+class _PercentGrader(Grader):
+    """The checker's points are percentages, and no test earns more than one that it depends on."""
+
+    def points(self, outcomes: Mapping[str, Outcome]) -> dict[str, float]:
+        shares = {
+            name: float(outcome.verdict == "AC") if outcome.score is None else outcome.score / 100
+            for name, outcome in outcomes.items()
+        }
+        for group in self._root.groups():
+            ceiling = min((shares.get(name, inf) for name in group.requires), default=inf)
+            shares |= {name: min(shares[name], ceiling) for name in group.leaves if name in shares}
+        return super().points(
+            {name: Outcome("AC" if s else "WA", multiplier=s) for name, s in shares.items()}
+        )
 
 
 def is_polygon(folder: Path) -> bool:
@@ -55,6 +72,7 @@ class _Polygon:
         if not testsets:
             raise self._error("its <judging> has no <testset>")
         self._testset, self._judging = testsets[0], xml.findall("judging")[0]
+        self._is_in_percent = self._judging.get("treat-points-from-checker-as-percent") == "true"
 
     def contents(self) -> Contents:
         xml, testset = self._xml, self._testset
@@ -68,7 +86,8 @@ class _Polygon:
             TestSet(name, [t.files for t in tests], 0, seconds) for name, tests in by_set.items()
         ]
         tree = self._tree(by_set)
-        scoring = Grader(tree, sets) if any(leaf.most for leaf in tree.leaves.values()) else None
+        grader = _PercentGrader if self._is_in_percent else Grader
+        scoring = grader(tree, sets) if any(leaf.most for leaf in tree.leaves.values()) else None
         names = xml.findall("names/name[@language='english']") or xml.findall("names/name")
         interactor = next(iter(self._sources("interactor")), None)
         return Contents(
@@ -130,7 +149,11 @@ class _Polygon:
         if group.get("points-policy") != "complete-group":
             return Node(leaves, requires=requires)
         points = self._number(group.get("points"), "points") or total
-        if isclose(points, total) and all(test.points for test in tests):
+        if (
+            not self._is_in_percent
+            and isclose(points, total)
+            and all(test.points for test in tests)
+        ):
             return Node(leaves, requires=requires | _names(tests))
         # The points are the group's, so the test with the lowest score decides them.
         leaves = [leaf._replace(accept_score=points, most=points) for leaf in leaves]
