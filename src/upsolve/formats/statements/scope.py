@@ -1,0 +1,227 @@
+"""Turn a statement's comparisons into conditions on the fields of a layout, and try them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any
+
+from upsolve.core.errors import InputError
+from upsolve.formats.grammar import (
+    Call,
+    Choice,
+    Expr,
+    Field,
+    Grammar,
+    Int,
+    Node,
+    Nodes,
+    Quoted,
+    Real,
+    Repeat,
+    Rule,
+    Source,
+    Until,
+    call,
+    names_in,
+)
+from upsolve.formats.parsing import parse
+from upsolve.formats.plans import Plan
+from upsolve.formats.statements.formulas import operate, read_expression, split_symbol
+from upsolve.formats.statements.names import Names
+from upsolve.formats.tables import Table
+from upsolve.formats.validation import is_legal
+
+_MOST_TRIALS = 1500
+_INDEX = re.compile(r"(?:[ijk]'?,?)*|i_[jk]")
+_ORDERS = {"<": ("increasing", "decreasing"), "<=": ("nondecreasing", "nonincreasing")}
+
+Loops = tuple[Repeat | Until, ...]
+
+
+class _Unbound(Exception):
+    """A symbol stands for nothing that a grammar can express."""
+
+
+def fields_of(nodes: Nodes, loops: Loops = ()) -> Iterator[tuple[Field | Choice, Loops]]:
+    """Each named node, with the loops round it other than the loop of cases."""
+    for node in nodes:
+        if isinstance(node, Repeat | Until):
+            yield from fields_of(node.body, loops if node.cases else (*loops, node))
+        elif isinstance(node, Field | Choice):
+            yield node, loops
+            for _, body in node.branches if isinstance(node, Choice) else ():
+                yield from fields_of(body, loops)
+
+
+class Scope:
+    """A layout with its samples, and the rules that have been found to hold for them."""
+
+    def __init__(self, nodes: Nodes, names: Names, inputs: Sequence[bytes]) -> None:
+        self.nodes, self.names = nodes, names
+        self.fields: dict[str, Node] = {node.name: node for node, _ in fields_of(nodes)}
+        self.loops = {node.name: loops for node, loops in fields_of(nodes)}
+        self.tables = [parse(Plan(Grammar(nodes)), data) for data in inputs]
+        self.rules: dict[Call, Source] = {}
+        self.is_directed = False  # whether its graphs are
+        self._tried: dict[Call, bool | None] = {}
+
+    def values(self, expr: Expr) -> list[Any]:
+        return [value for table in self.tables for value in table.evaluate(expr)]
+
+    def is_string(self, name: str) -> bool:
+        return not isinstance(self.fields[name], Int | Real | Choice)
+
+    def holds(self, condition: Call) -> bool | None:
+        """Whether every sample meets a condition. None is for one that makes no sense here."""
+        if condition not in self._tried and len(self._tried) < _MOST_TRIALS:
+            try:
+                plan = Plan(Grammar(self.nodes, (Rule(condition),)))
+                self._tried[condition] = all(is_legal(Table(plan, t.columns)) for t in self.tables)
+            except InputError:
+                self._tried[condition] = None
+        return self._tried.get(condition)
+
+    def accept(self, *conditions: Call, source: Source = Source.STATEMENT) -> bool:
+        """Make rules of the conditions, if they all hold."""
+        if not conditions or not all(map(self.holds, conditions)):
+            return False
+        self.rules = self.rules | {each: source for each in conditions if each not in self.rules}
+        return True
+
+    def meanings(self, symbol: str, place: int | None) -> list[str]:
+        """The fields for a symbol. One that this very sentence declares hides the others."""
+        found = self.names.find(symbol)
+        return [each.name for each in [each for each in found if each.place == place] or found]
+
+    def conditions(self, comparison: Call, place: int | None) -> list[Call] | None:
+        """What a comparison says, for each meaning of its symbols. None if that is unclear."""
+        symbols = list(dict.fromkeys(names_in(comparison)))
+        known = {symbol: self.meanings(symbol, place) for symbol in symbols}
+        indices = [s for s in symbols if not known[s] and s in ("i", "j", "k", "i'", "j'")]
+        if not symbols or (indices and not any(self.loops.get(n) for s in symbols for n in known[s])):
+            return []  # It only says how far an index runs.
+        found = []
+        groups = list(dict.fromkeys(tuple(names) for names in known.values() if names))
+        for chosen in islice(product(*groups), 40):
+            meant = {s: chosen[groups.index(tuple(names))] for s, names in known.items() if names}
+            try:
+                condition = _Binding(self, meant).condition(comparison)
+            except _Unbound:
+                continue
+            if self.holds(condition) is not None:
+                found.append(condition)
+        return found or None
+
+
+class _Binding:
+    """A comparison's symbols, each taken to mean one field."""
+
+    def __init__(self, scope: Scope, meant: dict[str, str]) -> None:
+        self.scope, self.meant = scope, meant
+        self.subscripts = {symbol: self._subscript(symbol) for symbol in meant}
+        self.is_ahead = any(s.endswith("+1") for s in self.subscripts.values())
+
+    def _subscript(self, symbol: str) -> str:
+        """What is left of a subscript after the part that belongs to the field's name."""
+        (base, subscript), name = split_symbol(symbol), self.meant[symbol]
+        is_own = self.scope.names.variables[name].symbol == base + subscript.replace(",", "")
+        return "" if is_own else subscript
+
+    def condition(self, comparison: Call) -> Call:
+        op, (left, right) = comparison.op, comparison.args
+        if items := self._between_items(op, left, right):
+            return items
+        kinds = [side.op if isinstance(side, Call) else "" for side in (left, right)]
+        if op == "in" and isinstance(right, Call):
+            value, options = self.term(left), [self._option(left, arg) for arg in right.args]
+            if right.op == "interval" and len(options) == 2:
+                return call("and", call("<=", options[0], value), call("<=", value, options[1]))
+            return call("in", value, *options)
+        if op == "!=" and isinstance(left, Call) and isinstance(right, Call) and set(kinds) == {"tuple"}:
+            pairs = zip(map(self.term, left.args), map(self.term, right.args), strict=False)
+            return call("or", *(call("!=", *pair) for pair in pairs))
+        condition = call(op, self.term(left), self.term(right))
+        for symbol, subscript in self.subscripts.items():
+            if subscript in ("i,i", "ii"):
+                rows = [self._index(self.meant[symbol], depth) for depth in (0, 1)]
+                return call("or", call("!=", *rows), condition)
+        return condition
+
+    def _option(self, subject: Expr, option: Expr) -> Expr:
+        is_string = subject in self.meant and self.scope.is_string(self.meant[str(subject)])
+        return Quoted(str(option)) if is_string else self.term(option)
+
+    def _between_items(self, op: str, left: Expr, right: Expr) -> Call | None:
+        """The property that a comparison of two items of a list states, as ``a_i < a_j`` does."""
+        sides = [names_in(left), names_in(right)]
+        fields = [[self.meant.get(symbol, "") for symbol in side] for side in sides]
+        is_plain = all(not isinstance(s, Call) or s.op in ("tuple", "set") for s in (left, right))
+        if not is_plain or sorted(fields[0]) != sorted(fields[1]) or not all(fields[0]):
+            return None
+        names, (first, second) = fields[0], (self.subscripts[side[0]] for side in sides)
+        if isinstance(left, Call) and (left.op == "set" or fields[0] != fields[1]):
+            return call("distinct", call("min", *names), call("max", *names))
+        if op == "=" and len(first) > 1 and first == second[::-1]:
+            return call("symmetric", *names)
+        if op == "!=" and _INDEX.fullmatch(first + second):
+            is_grid = len(first) > 1 and first[0] != second[0]
+            return call("distinct", *([call("all", *names)] if is_grid else names))
+        order = ["i-1", "i", "j", "i+1", "j+1"]
+        ends = [subscript.rpartition(",")[2] for subscript in (first, second)]
+        if op in _ORDERS and set(ends) <= set(order):
+            return call(_ORDERS[op][order.index(ends[0]) > order.index(ends[1])], *names)
+        return None
+
+    def term(self, expr: Expr) -> Expr:
+        if isinstance(expr, str):
+            return self._symbol(expr)
+        if not isinstance(expr, Call):
+            return expr
+        args = [self.term(arg) for arg in expr.args]
+        if expr.op == "abs" and args[0] in self.scope.fields and self.scope.is_string(str(args[0])):
+            return call("len", *args)
+        if expr.op in ("sum", "total"):
+            depth = max((len(self.scope.loops.get(name, ())) for name in names_in(args[0])), default=0)
+            has_cases = any(isinstance(n, Repeat) and n.cases for n in self.scope.nodes)
+            for _ in range(max(depth + (has_cases and expr.op == "total"), 1)):
+                args = [call("sum", *args)]
+            return args[0]
+        return operate(expr.op, *args) if expr.op in "+-" else call(expr.op, *args)
+
+    def _symbol(self, symbol: str) -> Expr:
+        if symbol not in self.meant:
+            return self._undeclared(symbol)
+        name, subscript = self.meant[symbol], self.subscripts[symbol]
+        loops, first = self.scope.loops[name], self.scope.names.variables[name].first
+        subscript = re.sub(r"^i,(?=.)", "", subscript) if len(loops) > 1 else subscript
+        if _INDEX.fullmatch(subscript) or re.fullmatch("[a-z]", subscript) and not self.scope.names.find(subscript):
+            return call("prev", name) if self.is_ahead and subscript else name
+        if re.fullmatch(r"[ij][-+]1", subscript):
+            return name if subscript.endswith("+1") else call("prev", name)
+        first = 1 if first is None else first
+        if loops and subscript == str(first):
+            return call("first", name)
+        if loops and isinstance(loops[-1], Repeat):
+            if self.scope.names.count(subscript) == operate("+", loops[-1].count, first - 1):
+                return call("last", name)
+        raise _Unbound
+
+    def _undeclared(self, symbol: str) -> Expr:
+        """An index, the length of a string, or a product such as ``NM``."""
+        for other, subscript in self.subscripts.items():
+            letters = subscript.split(",") if "," in subscript else list(subscript[:2])
+            if symbol in letters and self.scope.loops[self.meant[other]]:
+                first = self.scope.names.variables[self.meant[other]].first
+                index = self._index(self.meant[other], letters.index(symbol))
+                return operate("+", index, 0 if first is None else first - 1)
+        if symbol in self.scope.names.lengths:
+            return call("len", self.scope.names.lengths[symbol])
+        if read_expression(symbol) and (both := self.scope.names.count(symbol)):
+            return both
+        raise _Unbound
+
+    def _index(self, name: str, depth: int) -> str:
+        loops = self.scope.loops[name]
+        if depth < len(loops) and isinstance(loop := loops[depth], Repeat):
+            return loop.index
+        raise _Unbound
