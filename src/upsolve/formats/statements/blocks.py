@@ -1,27 +1,27 @@
 """Read a format block, which draws the input with subscripts and dots::
 
-    N M
-    A_1 A_2 … A_N
-    u_1 v_1
-    :
-    u_M v_M
+N M
+A_1 A_2 … A_N
+u_1 v_1
+:
+u_M v_M
 """
 
 import re
-from itertools import groupby, islice, product
+from itertools import dropwhile, groupby, islice, product
+from operator import not_
 from typing import NamedTuple
 
 from upsolve.formats.grammar import NEWLINE, Choice, Expr, Literal, Nodes, Repeat, Word, call
-from upsolve.formats.statements.formulas import SUBSCRIPT, operate, split_symbol
+from upsolve.formats.statements.formulas import operate, split_symbol
 from upsolve.formats.statements.layouts import Group, Step, repeated
 from upsolve.formats.statements.markup import FENCE
 from upsolve.formats.statements.names import Names
+from upsolve.formats.statements.vocabulary import pattern, rewrite, says
 
-_ITEM = re.compile(rf"(?:[a-zA-Zα-ω]|\\_)+\d*'?(?:{SUBSCRIPT}){{0,2}}|…|\S")  # noqa: RUF001
-_DOTS = re.compile(r"[…:.・| ]+")
-_PLACEHOLDER = re.compile(r"(?i)(test ?)?case|test|query|operation|event|op|data")
-_TAG = r"\d{1,2}|[A-Za-z]{1,12}|[-+?!*=<>]"
 _MOST_LINES = 60
+
+Query = tuple[int, str]  # The number of a sentence, and a form that it gives, such as "1 l r".
 
 
 class _Item(NamedTuple):
@@ -35,76 +35,66 @@ _Line = list[_Item]
 
 def find_blocks(text: str) -> tuple[list[list[str]], str]:
     """The runs of lines that draw an input, and the text that is left."""
-    text = re.sub("(?:クエリ|テストケース|ケース)_?", "query_", text)
     blocks, rest = [], []
-    for place, part in enumerate(text.split(FENCE)):
-        lines = part.split("\n")
-        for is_drawn, run in groupby(lines, lambda line: bool(place % 2) or _is_drawn(line)):
-            drawn = list(run)
-            if is_drawn and (block := [line.strip() for line in drawn if line.strip()]):
-                blocks.append(block[:_MOST_LINES])
-                drawn = [""]
-            rest += drawn
+    for place, part in enumerate(rewrite("placeholders", text).split(FENCE)):
+        for is_drawn, run in groupby(part.split("\n"), lambda line: place % 2 or _is_drawn(line)):  # noqa: B023
+            lines = list(run)
+            if is_drawn and (block := [line.strip()[:400] for line in lines if line.strip()]):
+                blocks.append(_with_subscripts(block[:_MOST_LINES]))
+                lines = [""]
+            rest += lines
     return blocks, "\n".join(rest)
 
 
 def _is_drawn(line: str) -> bool:
-    bare = re.sub(SUBSCRIPT, "", line)
-    words = re.findall(r"[a-zA-Z]{3,}", bare)
-    return len(words) < 3 and not re.search(r"[^\w\s…:.・|'/-]|[ぁ-鿿]|\w[.:]\s*$|^ ?- ", bare)
+    return not says("not_drawn", pattern("$symbol(?<![a-zA-Z]{3})|$subscript").sub("x", line[:400]))
 
 
-def read_blocks(blocks: list[list[str]], templates: list[str], names: Names) -> list[Step]:
-    """The steps of the first block. The others may draw its test cases or its queries."""
-    lines = [_items(line) for line in _with_subscripts(blocks[0])]
+def read_blocks(blocks: list[list[str]], queries: list[Query], names: Names) -> list[Step]:
+    """The steps of the first block. The next one may draw each of its cases or queries."""
+    lines = list(map(_items, blocks[0]))
     # Several lines of dots mean no more than one.
     lines = [line for at, line in enumerate(lines) if line or (at and lines[at - 1])]
     steps: list[Step] = []
     while lines:
         start, period, end = _next_loop(lines)
-        for line in lines[:start]:
-            steps.append(_line_options(line, names))
+        steps += [_line_options(line, names) for line in lines[:start]]
         if not period:
             break
         body, last = lines[start : start + period], lines[end - period : end]
         first, count = _passes(body, last, names)
-        is_unnamed = len(body[0]) == period == 1 and _PLACEHOLDER.fullmatch(body[0][0].base)
-        if is_unnamed and (choice := read_templates([(0, t) for t in templates], names)):
-            steps.append(repeated(count, [choice]))
-        elif is_unnamed and blocks[1:]:
-            is_case = len(steps) == 1 and end == len(lines)
-            if end == len(lines):
-                return [*steps, Group(count, is_case), *read_blocks(blocks[1:], templates, names)]
-            steps.append(repeated(count, _line_options(_items(blocks[1][0]), names)))
-        elif not all(last) and not all(body):  # Whole cases, each with a loop of its own.
-            inner = [" ".join(f"{i.base}_{{{i.subscript}}}" for i in line) for line in body]
-            return [*steps, Group(count, True), *read_blocks([inner], templates, names)]
+        word = body[0][0].base if len(body[0]) == period == 1 else ""
+        if pattern("$case_placeholder").fullmatch(word) and blocks[1:]:
+            return [*steps, Group(count, cases=True), *read_blocks(blocks[1:], queries, names)]
+        choice = repeated(count, read_queries(queries, names))
+        if pattern("$query_placeholder").fullmatch(word) and len(word) > 1:
+            drawn = [_line_options(_items(block[0]), names, first) for block in blocks[1:2]]
+            steps.append(choice + repeated(count, [body for each in drawn for body in each]))
         else:
-            steps.append(_loop_options(body, last, first, count, names))
-        lines = lines[end:]
+            steps.append(_loop_options(body, last, first, count, names) + choice)
+        lines = list(dropwhile(not_, lines[end:]))
     return steps
 
 
 def _with_subscripts(block: list[str]) -> list[str]:
     """Put back the marks that a paste has dropped, as from ``A1 … AN`` or ``c1,1c1,2``."""
-    if any("_" in line for line in block):
+    text = "\n".join(block)
+    bases = sorted(set(re.findall(r"([a-zA-Z]+)[01](?!\d\d)", text)), key=len, reverse=True)
+    if "_" in text or not bases or not re.search(r"(?m)…|^[:.・]+$", text):
         return block
-    bases = set(re.findall(r"([a-zA-Z]+)[01](?!\d\d)", " ".join(block)))
-    if not bases or not re.search(r"…|(?m:^[:.・]+$)", "\n".join(block)):
-        return block
-    base = "|".join(sorted(bases, key=len, reverse=True))
-    index = r"(?:\d*[a-zA-Z]\d?|\d+)(?:[-+]\d)?"
-    flat = rf"(?<![a-zA-Z])({base})((?:\d+|{index}),(?:\d+|{index})|{index}(?![a-zA-Z\d])|\d+)"
-    return [re.sub(flat, r"\1_{\2}", line) for line in block]
+    base = "|".join(bases[:20])
+    index = rf"(?:\d+(?!{base})[a-zA-Z]|[a-zA-Z]\d?)(?:[-+]\d)?|\d+"
+    flat = rf"({base})((?:{index})(?:,(?:{index}))?)"
+    return re.sub(flat, r"\1_{\2}", text).split("\n")
 
 
 def _items(line: str) -> _Line:
     """The symbols of a line. A line of dots has none."""
-    if _DOTS.fullmatch(line):
+    if re.fullmatch(r"[…:.・| ]+", line):
         return []
     line = re.sub(r"\b([a-zA-Z])\(([^()]*)\)", r"\1_{\2}", line)
     line = re.sub(r"\{([a-zA-Z])_(\w)\}(?=_)|\|([A-Z])\|(?!\})", r"\1\2\3", line)
-    found = [m for m in islice(_ITEM.finditer(line), 200) if m[0] not in ",_{}"]
+    found = [match for match in pattern("$block_item").finditer(line) if match[0] not in ",_{}"]
     return [_Item(*split_symbol(m[0]), line[m.start() - 1 : m.start()] > " ") for m in found]
 
 
@@ -128,7 +118,7 @@ def _next_loop(lines: list[_Line]) -> tuple[int, int, int]:
             while shapes[end : end + period] == shape and lines[end][0].subscript:
                 end += period
             return start, period, end
-    return 1, max(dots - 1, 0), dots + 1
+    return dots - 1, 1, dots
 
 
 def _passes(body: list[_Line], last: list[_Line], names: Names) -> tuple[int, Expr]:
@@ -199,11 +189,11 @@ def _list_at(bases: list[str], start: int) -> tuple[int, int]:
     return 0, start + 1
 
 
-def _list_options(
-    items: _Line, period: int, names: Names, row: int | None, at: int
-) -> list[Nodes]:
+def _list_options(items: _Line, period: int, names: Names, row: int | None, at: int) -> list[Nodes]:
     first, count = names.span(items[0].subscript, items[-period].subscript) or (1, None)
-    variables = [names.declare(item.base, at, first if row is None else row) for item in items[:period]]
+    variables = [
+        names.declare(item.base, at, first if row is None else row) for item in items[:period]
+    ]
     fields = tuple(Word(variable.name) for variable in variables)
     variables[0].length = count
     as_list: list[Nodes] = [] if count is None else [(Repeat(count, fields),)]
@@ -212,27 +202,35 @@ def _list_options(
     return [fields, *as_list] if items[1].touches else [*as_list, fields]
 
 
-def find_template(text: str) -> str | None:
-    """The form of a query, such as ``1 l r x``, if a sentence or a block's line is about one."""
-    form = rf"(?:{_TAG})(?: (?:[a-zA-Z]{{1,3}}\d?(?:{SUBSCRIPT})?|…)(?![\w'])){{0,7}}"
-    found = re.match(rf"[`\"]({form})[`\"]|({form}) ?(?:$|[:—(]|-+ )", text)
-    return found and (found[1] or found[2])
-
-
-def read_templates(templates: list[tuple[int, str]], names: Names) -> Nodes | None:
-    """A line that is one of several queries. Each template comes with its sentence's number."""
-    forms: dict[str, tuple[int, str]] = {}
-    for place, template in templates:
-        tag, _, rest = template.partition(" ")
-        if rest or tag not in forms:
-            forms[tag] = place, rest if rest or tag not in forms else forms[tag][1]
-    if sum(tag.isdigit() for tag in forms) > 1:
-        forms = {tag: form for tag, form in forms.items() if tag.isdigit()}
-    if not 1 < len(forms) < 20 or not any(rest for _, rest in forms.values()):
-        return None
-    branches = [
-        (tag, _line_options(_items(rest), names, 1, place)[:1])
-        for tag, (place, rest) in sorted(forms.items())
+def find_queries(sentences: list[str], seen: set[str], place: int | None = None) -> list[Query]:
+    """The forms of queries. A tag is a number, or is spelt like one that the samples have."""
+    found = [
+        (at if place is None else place, "".join(form))
+        for at, sentence in enumerate(sentences)
+        for form in pattern("$query").findall(sentence)
     ]
-    tag = names.declare("type").name
-    return (Choice(tag, tuple((tag, options[0]) for tag, options in branches if options)),)
+    if len(numbered := [query for query in found if query[1][0].isdigit()]) > 1:
+        return numbered
+    tags = [form.split()[0] for _, form in found]
+    looks = {(tag.islower(), tag.isupper(), len(tag) > 1) for tag in tags if tag in seen}
+    return [
+        query
+        for query, tag in zip(found, tags, strict=True)
+        if tag in seen
+        or (" " in query[1] and (tag.islower(), tag.isupper(), len(tag) > 1) in looks)
+    ]
+
+
+def read_queries(queries: list[Query], names: Names) -> list[Nodes]:
+    """The line that is one of several queries, if there are any. A tag's longest form counts."""
+    forms = {
+        form.split()[0]: (at, form) for at, form in sorted(queries, key=lambda q: q[1].count(" "))
+    }
+    if not 1 < len(forms) < 20 or not any(" " in form for _, form in forms.values()):
+        return []
+    branches = [
+        (tag, body)
+        for tag, (at, form) in sorted(forms.items())
+        for body in _line_options(_items(form[len(tag) :]), names, 1, at)[:1]
+    ]
+    return [(Choice(names.declare("", stem="type").name, tuple(branches)),)]

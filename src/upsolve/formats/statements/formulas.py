@@ -13,14 +13,12 @@ from itertools import pairwise, product
 from operator import add, mul, sub
 
 from upsolve.formats.grammar import Call, Expr, call
+from upsolve.formats.statements.vocabulary import pattern
 
-SUBSCRIPT = r"_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\d+|[a-zA-Z])"
-SYMBOL = rf"[a-zA-Zα-ω]+\d*'?(?:{SUBSCRIPT}){{0,2}}"  # noqa: RUF001
-
-_TOKEN = re.compile(rf"\d{{1,40}}(?:\.\d{{1,40}})?(?:e\d\d?\b)?|{SYMBOL}|\S")
+_TOKEN = r"\d{1,40}(?:\.\d{1,40})?(?:e\d\d?\b)?|$symbol|\S"
 _COMPARISONS = {"≤": "<=", "<": "<", "=": "=", "≠": "!=", "≥": ">=", ">": ">", "∈": "in"}
 _FUNCTIONS = ("min", "max", "abs", "gcd", "sum", "total", "len")
-_CLOSING = {"(": ")", "{": "}", "[": "]", "|": "|", "⌊": "⌋"}
+_CLOSING = {"(": ")", "{": "}", "[": "]", "|": "|"}
 _MOST_TOKENS = 60  # in one expression, which also limits its depth
 _MOST_BITS = 4000  # in a constant that is worked out
 
@@ -37,7 +35,7 @@ class Chain:
 def split_symbol(symbol: str) -> tuple[str, str]:
     """The base and the subscript: ``a_{(i, j)}`` gives ``a`` and ``i,j``."""
     base, _, subscript = symbol.partition("_")
-    subscript = re.sub(r"\s", "", re.sub(r"(?<=[\w}])_(?=[\d{a-zA-Z])(?<=^._)", ",", subscript))
+    subscript = re.sub(r"\s", "", re.sub(r"(?<=^.)_", ",", subscript))
     subscript = re.sub(r"^\{(.*)\}$", r"\1", subscript)
     return base, re.sub(r"^\(([^()]*)\)$", r"\1", subscript)
 
@@ -87,7 +85,7 @@ class _Parser:
     """Recursive descent through a sentence, which stops where the words begin again."""
 
     def __init__(self, text: str) -> None:
-        self.tokens = list(_TOKEN.finditer(text))
+        self.tokens = list(pattern(_TOKEN).finditer(text))
         self.at = 0
         self.stop = 0
 
@@ -101,6 +99,8 @@ class _Parser:
         return token if token in wanted else ""
 
     def chain(self) -> Chain | None:
+        if len(self.peek()) > 1 and self.peek().isalpha() and self.peek(1) in (",", "-"):
+            return None  # It is a word, as in "the range -5 ≤ x".
         start, terms = self.at, self.terms()
         if any(isinstance(term, int | Decimal) for term, _ in terms[1:]):
             return None  # In "a and b, 1 ≤ a", the formula starts after the comma.
@@ -183,7 +183,7 @@ class _Parser:
             return Decimal(token) if "." in token else int(Decimal(token))
         name = token if token in _FUNCTIONS and self.peek() in ("(", "{") else ""
         if not name and token not in _CLOSING:
-            return token if re.fullmatch(SYMBOL, token) else None
+            return token if pattern("$symbol").fullmatch(token) else None
         opening = self.take("(", "{") if name else token
         parts = [self._sum()]
         while parts[-1] is not None and self.take(","):

@@ -13,6 +13,7 @@ from upsolve.formats.grammar import (
     Field,
     Grammar,
     Int,
+    Node,
     Nodes,
     Repeat,
     Text,
@@ -78,14 +79,15 @@ def fits(nodes: Nodes, inputs: Sequence[bytes]) -> bool:
 
 
 def _variants(options: list[Nodes], has_gaps: bool) -> Iterator[Nodes]:
-    yield from filter(None, options)
+    yield from options[:1]
+    yield from filter(None, options[1:])
     for option in options:
         match option:
             case (Repeat(count, body) as items, _):
                 yield (Repeat(count, (*body, NEWLINE)),)
                 yield replace(items, wrap=10), NEWLINE
     yield from ((NEWLINE, *option) for option in options if has_gaps and option)
-    yield from (option for option in options if not option)
+    yield from (option for option in options[1:] if not option)
 
 
 def _assemble(chosen: list[Nodes | Group], is_whole: bool) -> Nodes:
@@ -98,29 +100,31 @@ def _assemble(chosen: list[Nodes | Group], is_whole: bool) -> Nodes:
             count = part.count if is_whole else call("min", part.count, 1)
             nodes = (Repeat(count, nodes, cases=part.cases),)
     counts = {n for node in walk(nodes) if isinstance(node, Repeat) for n in names_in(node.count)}
-    return rewrite(nodes, lambda field: Int(field.name) if field.name in counts else field)
+    return rewritten(nodes, lambda field: Int(field.name) if field.name in counts else field)
 
 
-def rewrite(
-    nodes: Nodes, change: Callable[[Field], Field], rename: Callable[[str], str] = str
+def rewritten(
+    nodes: Nodes,
+    change: Callable[[Field], Field] = lambda field: field,
+    rename: Callable[[str], str] = str,
 ) -> Nodes:
     """A layout with each field changed, and then with each name replaced."""
 
-    def rewritten(body: Nodes) -> Iterator[Nodes]:
+    def each(body: Nodes) -> Iterator[Node]:
         for node in body:
             if isinstance(node, Field):
                 node = replace(change(node), name=rename(node.name))
             elif isinstance(node, Choice):
-                branches = tuple((tag, rewrite(b, change, rename)) for tag, b in node.branches)
+                branches = tuple((tag, rewritten(b, change, rename)) for tag, b in node.branches)
                 node = Choice(rename(node.name), branches)
             elif isinstance(node, Repeat | Until):
-                node = replace(node, body=rewrite(node.body, change, rename))
+                node = replace(node, body=rewritten(node.body, change, rename))
             if isinstance(node, Repeat):
                 index = node.index and rename(node.index)
                 node = replace(node, count=renamed(node.count, rename), index=index)
-            yield (node,)
+            yield node
 
-    return sum(rewritten(nodes), ())
+    return tuple(each(nodes))
 
 
 def renamed(expr: Expr, rename: Callable[[str], Expr]) -> Expr:

@@ -9,6 +9,7 @@ from html import unescape
 from html.parser import HTMLParser
 
 from upsolve.core.text import unmarked
+from upsolve.formats.statements.vocabulary import says
 
 FENCE = "```"
 
@@ -18,8 +19,6 @@ _BLOCKS = frozenset(
 )
 _EMPTY = frozenset({"br", "hr", "img", "input", "meta", "link", "wbr"})
 _UNSEEN = frozenset({"script", "style", "title", "button", "nav", "svg", "mrow", "textarea"})
-# Buttons, and the drawn copies of a formula whose source is on the page too.
-_UNSEEN_CLASS = re.compile(r"katex-html|MathJax|MJX|copy|copier|material-icons|\bbtn\b")
 _AROUND = {"sub": ("_{", "}"), "sup": ("^{", "}"), "code": ("`", "`"), "tt": ("`", "`")}
 
 
@@ -83,10 +82,10 @@ class _HtmlReader(HTMLParser):
         if self.hidden:
             self.hidden += [tag] * (tag == self.hidden[0])
         elif tag in _EMPTY:
-            self.pieces.append("\n" * (tag in _BLOCKS))
+            self.pieces.append("".join(self._marks(tag))[:2])
         elif not kind.startswith("math/tex") and (
             tag in _UNSEEN
-            or _UNSEEN_CLASS.search(classes)
+            or says("unseen_class", classes)
             or (self.has_english and classes == "lang-ja")
         ):
             self.hidden = [tag]

@@ -21,6 +21,7 @@ class Variable:
     first: int | None = None  # its first subscript, where the statement shows one
     length: Expr | None = None  # if it is a string of a stated length
     is_string: bool = False
+    is_real: bool = False
 
 
 @dataclass
@@ -28,19 +29,23 @@ class Names:
     variables: dict[str, Variable] = field(default_factory=dict)
     lengths: dict[str, str] = field(default_factory=dict)  # the string whose length a symbol is
 
-    def declare(self, symbol: str, place: int = 0, first: int | None = None) -> Variable:
-        name = stem = re.sub(r"[^A-Za-z0-9]", "", symbol) or "x"
+    def declare(
+        self, symbol: str, place: int = 0, first: int | None = None, stem: str = "x"
+    ) -> Variable:
+        name = stem = re.sub(r"[^A-Za-z0-9]", "", symbol) or stem
         while name in self.variables:
             name = f"{stem}_{int(name.partition('_')[2] or 1) + 1}"
         self.variables[name] = Variable(name, symbol, place, first)
         return self.variables[name]
 
-    def find(self, symbol: str) -> list[Variable]:
+    def find(self, symbol: str, is_exact: bool = False) -> list[Variable]:
         """The variables that a symbol may stand for, in the order of their declarations."""
         base, subscript = split_symbol(symbol)
         whole = base + subscript.replace(",", "")
         flat = re.sub(r"(?<=.)(ij|i|j)$", "", base)  # A paste may write cost_i as "costi".
-        for spelling in (whole, base, flat, whole.swapcase(), base.swapcase()):
+        for spelling in (whole, base, flat, whole.swapcase(), base.swapcase())[
+            : 3 if is_exact else 5
+        ]:
             if found := [each for each in self.variables.values() if each.symbol == spelling]:
                 return found
             if spelling == base and not subscript.isdigit():
@@ -75,6 +80,8 @@ class Names:
                 pairs = [(first[-1], last[len(first) - 1 :])]
             elif last.endswith(first[1:]):
                 pairs = [(first[0], last[: 1 - len(first)])]
+        if first.count(",") > 1:
+            pairs = list(zip(first.split(","), last.split(","), strict=False))
         for start, end in pairs:
             if start != end and re.fullmatch("[0-9]", start):
                 size = self.count(end)

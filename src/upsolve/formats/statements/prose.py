@@ -9,282 +9,239 @@ import re
 from dataclasses import dataclass, field
 
 from upsolve.formats.grammar import NEWLINE, Expr, Nodes, Repeat, Text, Word
-from upsolve.formats.statements.blocks import read_templates
-from upsolve.formats.statements.formulas import SUBSCRIPT, SYMBOL, chains, operate, split_symbol
+from upsolve.formats.statements.blocks import Query, read_queries
+from upsolve.formats.statements.clauses import LONGEST_SENTENCE
+from upsolve.formats.statements.formulas import chains, operate, split_symbol
 from upsolve.formats.statements.layouts import Group, Step, repeated
 from upsolve.formats.statements.names import Names, Variable, symbols_in
-from upsolve.formats.statements.wording import NUMBER_WORDS
+from upsolve.formats.statements.vocabulary import NUMBER_WORDS, pattern, says
 
-_STRINGS = r"string|word|character|letter|symbol|digit|name|bit"
-_NUMBERS = r"integer|number|value|real|float|coordinate|element|index|indice|pair"
-_ADJECTIVES = (
-    r"(?:\b(?:(?:space|blank|non|lower|upper|floating)[- ]?)?(?:separated|negative|positive|empty|"
-    r"case|point|distinct|different|pairwise|unique|single|more|real|decimal|natural|integer|whole|"
-    r"english|latin|binary|small|capital|following|subsequent|further|additional|other|input|"
-    r"given|even|odd|prime|sorted),? )*"
-)
-_LINE = re.compile(
-    r"\b(?:lines?|(?<=[\d)a-z] )rows(?= follow|,? each| contain))\b(?! segment)"
-    r"|\b[Tt]he (?:second|third|fourth|next|last)(?: one)?(?= (?:contains|has|consists|is|—|-|\w_))"
-)
-_CASES = r"(?:test[- ]?cases?|cases|tests|(?:data|test) ?sets|sets of (?:input|test)|scenarios)"
-_PHRASE = re.compile(
-    rf"(?P<list>(?P<base>\b[a-zA-Z]+)(?P<first>{SUBSCRIPT})(?:,? ?(?P=base){SUBSCRIPT})*,? ?…"
-    rf"(?:,? ?(?P=base)(?P<last>{SUBSCRIPT}))*)"
-    rf"|\b(?i:{_ADJECTIVES})(?P<noun>{_STRINGS}|{_NUMBERS})(?P<many>s?)\b"
-    r"(?P<of> of (?:\S+ )?(?:integers|numbers))?"
-    r"|(?P<length>(?:length|size) (?:of |exactly )?)"
-    rf"|(?<![\w'`])(?P<symbol>{SYMBOL})(?![\w`]|-?th\b|'s)"
-)
+_MOST_SLOTS = 12
 
 
 @dataclass
 class _Slot:
-    variable: Variable | None = None
-    count: Expr | None = None  # if it is a list
-    length: Expr | None = None
-    is_string: bool = False
-    place: int = 0
+    variable: Variable  # It has no symbol until the text names it.
+    count: Expr | None = None  # A list has this many values.
 
 
 @dataclass
 class _Description:
-    counts: list[Expr] = field(default_factory=list)  # how often the line may be repeated
+    counts: list[Expr] = field(default_factory=list)  # The line may be repeated this often.
     slots: list[_Slot] = field(default_factory=list)
+    is_announcement: bool = False  # It may only say how many lines the next descriptions have.
 
 
-def read_prose(sentences: list[str], templates: list[tuple[int, str]], names: Names) -> list[Step]:
-    reader = _Reader(names, {s for text in sentences for s in symbols_in(text)})
-    for place, sentence in enumerate(sentences):
-        reader.read(sentence, place)
-    choice = read_templates(templates, names)
-    return [
-        part if isinstance(part, Group) else _options(part, choice, names) for part in reader.parts
-    ]
+def read_prose(
+    sentences: list[str], queries: list[Query], symbols: set[str], names: Names
+) -> list[Step]:
+    """``symbols`` are those of the statement's formulas, which are variables however long."""
+    reader = _Reader(names, symbols)
+    for reader.place, sentence in enumerate(sentences):
+        reader.read(sentence[:LONGEST_SENTENCE])
+    choice = read_queries(queries, names)
+    return [p if isinstance(p, Group) else _options(p, choice, names) for p in reader.parts]
 
 
 class _Reader:
     def __init__(self, names: Names, symbols: set[str]) -> None:
-        self.names = names
-        self.symbols = symbols  # A word that is in a formula is a variable, however long it is.
+        self.names, self.symbols = names, symbols
         self.line = _Description()
         self.parts: list[_Description | Group] = [self.line]
-        self.place = 0
+        self.cases: Expr | None = None
+        self.place = 0  # This is the number of the sentence.
 
-    def read(self, sentence: str, place: int) -> None:
-        self.place = place
-        text = re.sub(r" ?\((?:[^()]|\([^()]*\))*\)", _unless_bounds, sentence)
-        text = _line_first(text)
+    def read(self, sentence: str) -> None:
+        text = re.sub(r" ?\((?:[^()]|\([^()]*\))*\)", _unless_aside, sentence)
+        if (last := says("line_last", text)) and not says("line", text[: last.start()]):
+            text = f"{last[1]}, {text[: last.start()]}{text[last.end() :]}"
         start = 0
-        for mark in _LINE.finditer(text):
-            before, after = text[start : mark.start()], text[mark.end() :]
+        for mark in pattern("$line").finditer(text):
+            before = text[start : mark.start()]
             count, before = self._count_at_end(before) if mark[0][-1] == "s" else (None, before)
-            if start:
-                self._describe(before)
-            self._start_line(mark[0], count, before, after)
+            self._describe(before if start else "")
+            self._start_line(mark[0], count, before, text[mark.end() :])
             start = mark.end()
-        if not start:
+        if not start and says("sequel", text):
             self._start_unmarked(text)
         self._describe(text[start:])
         for symbol in symbols_in(sentence):
             if not self.names.find(symbol) and symbol not in ("i", "j"):
-                self._name(symbol, may_add=False)
-        self._open_cases(sentence)
+                self._name(symbol)
+        if says("count_of_cases", sentence):
+            self._open_cases()
 
     def _count_at_end(self, text: str) -> tuple[Expr | None, str]:
         """The number that some words end with, and the words before it."""
-        text = re.sub(rf"(?i){_ADJECTIVES}$", "", text[-80:]).rstrip(" -")
+        text = pattern("$adjectives$").sub("", text[-80:]).rstrip(" -")
         for start in (match.start() for match in re.finditer(r"(?<![^\s,])\S", text)):
-            words = text[start:]
-            if words.lower() in NUMBER_WORDS:
+            if (words := text[start:]).lower() in NUMBER_WORDS:
                 return NUMBER_WORDS.index(words.lower()), text[:start]
             if words != "a" and (count := self.names.count(words)) is not None:
                 return count, text[:start]
-        return None, text
+        return None, f"{text} "
 
     def _start_line(self, mark: str, count: Expr | None, before: str, after: str) -> None:
-        is_waiting = bool(self.line.counts and not self.line.slots)
+        line = self.line
+        is_waiting = line.counts and not line.slots
+        if says("same", before) and mark[0] == "l" and (line.counts or count is None):
+            return
         if count is not None:
-            if re.search(r"(?i)\b(these|those) $", before) and self.line.counts:
-                return
-            if re.search(r"(consists? of|described (by|in|with|on)|contains|has) $", before):
-                if len(self.parts) > 1 or isinstance(count, int):
-                    return self._begin() if self.line.slots else None
             self._begin(count)
-        elif mark == "lines" or re.search(r"(?i)(each|every|\bi-?th)( \w+){0,3} $", before):
-            if not self.line.counts and self.line.slots:
-                sizes = [s.variable.name for s in self.line.slots if s.variable and not s.count]
+            self.line.is_announcement = bool(says("announcement", before))
+        elif mark == "lines" or says("each", before):
+            if line.slots and not line.counts and not says("announcement", before):
+                sizes = [slot.variable.name for slot in line.slots if slot.count is None]
                 self._begin(*sizes[::-1], *(operate("-", size, 1) for size in sizes))
         elif is_waiting and re.search(r"(?i)first $", before):
-            self.parts[-1] = Group(self.line.counts[0], cases=len(self.parts) == 2)
-            self.parts.append(_Description())
+            if not line.is_announcement:
+                self.parts[-1] = Group(line.counts[0], cases=len(self.parts) == 2)
             self._begin()
-        elif not is_waiting and not re.search(r"(?i)\b(the|this|that|same|per|such) $", before):
-            if re.match(r" of (each|every|the i-th)", after) and len(self.parts) == 1:
-                self._open_cases("number of cases")
+        elif not is_waiting:
+            if re.match(r" of (each|every) ", after) and len(self.parts) == 1 and line.slots:
+                self._open_cases()
             self._begin()
 
     def _start_unmarked(self, text: str) -> None:
         """Begin a line where a sentence says that something follows, but not on what line."""
-        if not re.search(r"(?i)^(then|next|finally|after|this is followed)|s follow\b", text):
-            return
-        for noun in re.finditer(rf"(?:test )?\b(?!(?:{_STRINGS}|{_NUMBERS})s)[a-z]+s\b", text):
+        for noun in pattern(r"(?:test )?\b(?!$string_noun|$number_noun)[a-z]+s\b").finditer(text):
             if (count := self._count_at_end(text[: noun.start()])[0]) is not None:
                 return self._begin(count)
-        if self.line.slots and not re.search(_CASES, text):
-            self._begin()
+        return self._begin() if self.line.slots and not says("cases", text) else None
 
     def _begin(self, *counts: Expr) -> None:
-        groups = [part for part in self.parts if isinstance(part, Group)]
-        if groups and counts == (groups[-1].count,):
-            counts = ()  # "T lines follow" says again that there are T cases.
+        wanted = [] if counts == (self.cases,) else list(counts)  # "T lines" are the T cases.
         last = self.parts[-1]
-        if isinstance(last, Group) or last.slots or last.counts not in ([], list(counts)):
+        if isinstance(last, Group) or last.slots or last.counts not in ([], wanted):
             self.parts.append(last := _Description())
-        last.counts, self.line = list(counts), last
+        last.counts, self.line = wanted, last
 
-    def _open_cases(self, sentence: str) -> None:
-        """If the first line turns out to count the cases, all the rest is a case."""
+    def _open_cases(self) -> None:
+        """The first line turns out to count the cases, so all the rest is a case."""
         header = self.parts[0]
-        if not isinstance(header, _Description) or any(isinstance(p, Group) for p in self.parts):
-            return
-        if len(self.parts) > 2 or not re.search(rf"(number of|\b[A-Zb-z]) (\w+ )?{_CASES}", sentence):
-            return
-        header.slots = header.slots or [_Slot()]
-        slot = header.slots[0]
-        slot.variable = slot.variable or self.names.declare("", self.place)
-        self.parts.insert(1, Group(slot.variable.name, cases=True))
-        if self.line is header:
-            self._begin()
-        elif self.line.counts == [slot.variable.name]:
-            self.line.counts = []
+        if isinstance(header, _Description) and self.cases is None and len(self.parts) <= 2:
+            header.slots = header.slots or [_Slot(self.names.declare("", self.place))]
+            self.cases = header.slots[0].variable.name
+            self.parts.insert(1, Group(self.cases, cases=True))
+            if self.line is header:
+                self._begin()
+            self.line.counts = [count for count in self.line.counts if count != self.cases]
 
     def _describe(self, text: str) -> None:
-        slots, run_end, skip = self.line.slots, -9, 0
-        for match in _PHRASE.finditer(text):
-            if match.start() < skip:
-                continue
+        slots, listed = self.line.slots, None  # A run of names may start at ``listed``.
+        for match in pattern("$declaration").finditer(text):
+            symbol, after = match["symbol"], text[match.end() :]
             if match["list"]:
                 self._add_list(match)
             elif match["noun"]:
-                self._add_slots(match, text)
-                run_end = match.end()
+                self._add_slots(match, text[: match.start()], after)
+                listed = match.end()
             elif match["length"]:
-                size = re.match(r"[\w+*-]+", text[match.end() :])
-                if size and slots and slots[-1].is_string and not slots[-1].length:
-                    slots[-1].length = self.names.count(size[0])
-                    skip = match.end() + size.end()
-            elif self._is_symbol(match["symbol"], text[match.end() :]):
-                is_listed = re.fullmatch(r"[ ,:\"]*(and )?", text[max(run_end, 0) : match.start()])
-                found = self.names.find(match["symbol"])
-                is_here = any(slot.variable in found for slot in slots)
-                if is_listed and run_end >= 0 and not is_here:
-                    is_count = re.match(rf" (?i:{_ADJECTIVES})(?:{_STRINGS}|{_NUMBERS})s", text[match.end() :])
-                    if not is_count:
-                        self._name(match["symbol"], may_add=not found)
-                    run_end = match.end()
-                elif not found and match["symbol"] not in ("i", "j"):
-                    self._name(match["symbol"], may_add=True)
+                self._add_string(self.names.count(match["length"]), may_be_new=not slots)
+            elif len(symbol) > 1 and symbol.isalpha() and symbol not in self.symbols:
+                count = self._count_at_end(text[: match.start()])[0]
+                if symbol.endswith("s") and not slots and isinstance(count, str):
+                    self._add(count)  # It is a list, as in "a line with m orders".
+            elif not pattern("$not_declared").match(text, match.start()):
+                gap = "x" if listed is None else text[listed : match.start()]
+                found = self.names.find(symbol, is_exact=True)
+                if re.fullmatch(r"[ ,:\"]*(and )?", gap):
+                    listed = match.end()
+                    if not any(slot.variable in found for slot in slots):
+                        self._name(symbol, may_add=not found, is_listed=True)
+                elif not found and symbol not in ("i", "j"):
+                    self._name(symbol, may_add=True)
 
-    def _is_symbol(self, word: str, after: str) -> bool:
-        if word in ("a", "A", "I") and re.match(r" (?!and\b|or\b|is\b|of\b|to\b|denot|with\b)\w", after):
-            return False
-        return len(word) == 1 or not word.isalpha() or word in self.symbols
+    def _add(self, count: Expr | None = None, kind: str = "") -> Variable:
+        variable = self.names.declare("", self.place)
+        variable.is_string = bool(says("string_noun", kind))
+        variable.is_real = bool(re.search("real|float|decimal", kind))
+        self.line.slots.append(_Slot(variable, count))
+        return variable
 
-    def _add_slots(self, match: re.Match[str], text: str) -> None:
-        slots, before, noun = self.line.slots, text[: match.start()], match["noun"]
-        is_string = bool(re.fullmatch(_STRINGS, noun)) and not match["of"]
+    def _add_string(self, length: Expr | None, may_be_new: bool = True) -> None:
+        last = self.line.slots[-1].variable if self.line.slots else None
+        if last and last.is_string:
+            last.length = last.length or length
+        elif may_be_new and length is not None:
+            self._add(kind="string").length = length
+
+    def _add_slots(self, match: re.Match[str], before: str, after: str) -> None:
+        noun, kind = match["noun"], "" if match["of"] else match[0]
         count = self._count_at_end(before)[0]
         if not match["many"]:
-            is_one = count == 1 or re.search(r"\b([Aa]n?) $", before) or "single" in match[0]
-            is_named = re.match(rf",? (?:{SYMBOL})", text[match.end() :]) and noun != "number"
-            is_named = is_named and re.match(r",? \w(_|\b)", text[match.end() :])
+            is_named = noun != "number" and re.match(r",? \w(_|\b)", after)
+            is_one = count == 1 or re.search(r"\b[Aa]n? $", before) or "single" in kind
             count = 1 if is_one or is_named else None
+        elif noun == "pair" and count is None and not self.line.slots:
+            count = 1
         if noun in ("character", "letter", "symbol", "digit", "bit") and count != 1:
-            is_bound = re.search(r"(most|least|than|to|and|exceed) \S+ $", before)
-            if count is None or is_bound:
-                return
-            if slots and slots[-1].is_string:
-                slots[-1].length = slots[-1].length or count
-            else:
-                slots.append(_Slot(length=count, is_string=True, place=self.place))
-        elif noun == "pair" and count is None and match["many"] and not slots:
-            slots += [_Slot(place=self.place) for _ in range(2)]
+            if not re.search(r"(most|least|than|to|and|exceed) \S+ $", before):
+                self._add_string(count)
         elif isinstance(count, int) and count <= 8:
-            width = 2 if noun == "pair" else 1
-            length = 1 if noun in ("character", "letter", "symbol") else None
-            is_string = is_string and noun not in ("digit", "bit")
-            slots += [_Slot(None, None, length, is_string, self.place) for _ in range(count * width)]
-        elif count is not None and not any(slot.count == count for slot in slots):
-            slots.append(_Slot(count=count, is_string=is_string, place=self.place))
+            for _ in range(count * (2 if noun == "pair" else 1)):
+                self._add(kind=kind).length = 1 if noun in ("character", "letter") else None
+        elif count is not None and not any(slot.count == count for slot in self.line.slots):
+            self._add(count, kind)
 
     def _add_list(self, match: re.Match[str]) -> None:
         ends = [split_symbol(f"x{match[end] or ''}")[1] for end in ("first", "last")]
-        first, count = self.names.span(*ends) or (1, None)
-        slots = self.line.slots
-        if any(slot.variable and slot.variable.symbol == match["base"] and (slot.count or slot.is_string) for slot in slots):
+        first, count = self.names.span(*ends) or (None, None)
+        slots, symbols = self.line.slots, ("", match["base"])
+        long = [
+            s for s in slots if (s.count or s.variable.is_string) and s.variable.symbol in symbols
+        ]
+        if not long and count is not None:
+            slots[:] = [slot for slot in slots if slot.variable.symbol not in symbols]
+            self._add(count)
+            long = slots[-1:]
+        for slot in long[:1]:
+            slot.variable.symbol, slot.variable.first = match["base"], first
+            slot.variable.length = slot.variable.length or (None if slot.count else count)
+
+    def _name(self, symbol: str, may_add: bool = False, is_listed: bool = False) -> None:
+        """A lone letter names a value only beside its noun, or if a formula has it too."""
+        base, subscript = split_symbol(symbol)
+        is_sure = is_listed or subscript or symbol in self.symbols
+        waiting = [slot.variable for slot in self.line.slots if not slot.variable.symbol]
+        waiting = [v for v in waiting if is_sure or (v.place == self.place and not v.is_string)]
+        if waiting and (is_listed or subscript or not waiting[0].is_string or symbol in "sStT"):
+            variable = waiting[0]
+        elif may_add:
+            variable = self._add()
+        else:
             return
-        waiting = [slot for slot in slots if not slot.variable]
-        slot = next((slot for slot in waiting if slot.count or slot.is_string), None)
-        if slot is None:
-            if count is None:
-                return
-            slots[:] = [slot for slot in slots if slot.variable and slot.variable.symbol != match["base"]]
-            slots.append(slot := _Slot(count=count))
-        if slot.is_string and not slot.count:
-            slot.length = slot.length or count
-        slot.variable = self.names.declare(match["base"], self.place, first)
-
-    def _name(self, symbol: str, may_add: bool) -> None:
-        slot = next((slot for slot in self.line.slots if not slot.variable), None)
-        if slot is None and may_add:
-            self.line.slots.append(slot := _Slot())
-        if slot:
-            base, subscript = split_symbol(symbol)
-            own = "" if re.fullmatch("[ijk,]*", subscript) else subscript.replace(",", "")
-            slot.variable = self.names.declare(base + own, self.place)
+        variable.symbol = base + re.sub(r"^[ijk,]*$|,", "", subscript)
 
 
-def _unless_bounds(match: re.Match[str]) -> str:
+def _unless_aside(match: re.Match[str]) -> str:
     return "" if any(chains(match[0])) or re.search("[a-z]{3} ", match[0]) else match[0]
 
 
-def _line_first(text: str) -> str:
-    """Turn "n is given on the first line" into "the first line, n is given"."""
-    place = re.search(r"\b(?:in|on) ((?:the|a|one|each of the) (?:[\w-]+ ){0,3}lines?)\b", text)
-    if place and not _LINE.search(text[: place.start()]):
-        return f"{place[1]}, {text[: place.start()]}{text[place.end() :]}"
-    return text
+def _options(line: _Description, choice: list[Nodes], names: Names) -> list[Nodes]:
+    slots = line.slots[:_MOST_SLOTS]
+    named = [slot for slot in slots if slot.variable.symbol]
+    # Lines "that describe the edges" have values that nothing mentions.
+    slots = slots or [_Slot(names.declare("")) for _ in range(4 if line.counts else 1)]
+    selections = [each[:end] for each in (slots, named) for end in range(len(each), 0, -1)]
+    bodies = list(dict.fromkeys(body for each in selections for body in _lines(each)))
+    if line.counts:
+        bodies = [option for count in line.counts for option in repeated(count, choice + bodies)]
+    is_spare = not line.slots and (line.is_announcement or not line.counts)
+    return [(), *bodies] if is_spare else [*bodies, ()]
 
 
-def _options(line: _Description, choice: Nodes | None, names: Names) -> list[Nodes]:
-    named = [slot for slot in line.slots if slot.variable]
-    selections = [slots[:end] for slots in (line.slots, named) for end in range(min(len(slots), 12), 0, -1)]
-    if line.counts:  # Lines "that describe the edges" have values that nothing names.
-        unnamed = [_Slot() for _ in range(4)]
-        selections += [unnamed[:end] for end in range(1, 5) if not line.slots]
-    bodies = list(dict.fromkeys(body for slots in selections for body in _lines(slots, names)))
-    if not line.counts:
-        spare: list[Nodes] = [] if line.slots else [(Word(names.declare("").name), NEWLINE)]
-        return [*bodies, (), *spare]
-    options = [option for count in line.counts for option in repeated(count, [choice] if choice else [])]
-    options += [option for count in line.counts for option in repeated(count, bodies)]
-    return [*options, ()]
-
-
-def _lines(slots: list[_Slot], names: Names) -> list[Nodes]:
+def _lines(slots: list[_Slot]) -> list[Nodes]:
     """The ways to lay out some values: on one line, or with the last of them below the others."""
-    nodes: Nodes = ()
-    for slot in slots:
-        variable = slot.variable = slot.variable or names.declare("", slot.place)
-        variable.length, variable.is_string = slot.length, slot.is_string
-        word = Word(variable.name)
-        nodes += (word if slot.count is None else Repeat(slot.count, (word,)),)
-    lines: list[Nodes] = [(*nodes, NEWLINE)]
-    last = slots[-1]
-    if len(nodes) > 1 and (last.count or last.is_string):
-        lines.append((*nodes[:-1], NEWLINE, nodes[-1], NEWLINE))
-    if last.is_string and last.count is None:
-        lines += [(*nodes[:-1], Repeat(last.length, (word,)), NEWLINE)] if last.length else []
-        lines += [(Text(word.name), NEWLINE)] if len(nodes) == 1 else []
+    words = [Word(slot.variable.name) for slot in slots]
+    *before, last = (
+        Repeat(s.count, (w,)) if s.count else w for s, w in zip(slots, words, strict=True)
+    )
+    variable = slots[-1].variable
+    lines: list[Nodes] = [(*before, last, NEWLINE)]
+    if before and (slots[-1].count or variable.is_string):
+        lines.append((*before, NEWLINE, last, NEWLINE))
+    if variable.is_string and not slots[-1].count:
+        lines += [(*before, Repeat(variable.length, (last,)), NEWLINE)] if variable.length else []
+        lines += [] if before else [(Text(variable.name), NEWLINE)]
     return lines

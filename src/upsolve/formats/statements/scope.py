@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
@@ -13,20 +14,22 @@ from upsolve.formats.grammar import (
     Field,
     Grammar,
     Int,
-    Node,
     Nodes,
     Quoted,
     Real,
     Repeat,
     Rule,
     Source,
+    Unread,
     Until,
     call,
     names_in,
+    walk,
 )
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
-from upsolve.formats.statements.formulas import operate, read_expression, split_symbol
+from upsolve.formats.statements.formulas import operate, split_symbol
+from upsolve.formats.statements.layouts import rewritten
 from upsolve.formats.statements.names import Names
 from upsolve.formats.tables import Table
 from upsolve.formats.validation import is_legal
@@ -58,47 +61,99 @@ class Scope:
 
     def __init__(self, nodes: Nodes, names: Names, inputs: Sequence[bytes]) -> None:
         self.nodes, self.names = nodes, names
-        self.fields: dict[str, Node] = {node.name: node for node, _ in fields_of(nodes)}
+        self.fields = {node.name: node for node, _ in fields_of(nodes)}
         self.loops = {node.name: loops for node, loops in fields_of(nodes)}
-        self.tables = [parse(Plan(Grammar(nodes)), data) for data in inputs]
-        self.rules: dict[Call, Source] = {}
-        self.is_directed = False  # whether its graphs are
-        self._tried: dict[Call, bool | None] = {}
+        self.cases = next((n.count for n in nodes if isinstance(n, Repeat) and n.cases), None)
+        self.is_directed = False  # This is said of its graphs.
+        self._tables = [parse(Plan(Grammar(nodes)), data) for data in inputs]
+        self._rules: list[Call] = []
+        self._tried: dict[tuple[Expr, ...], bool | None] = {}
+
+    def grammar(self, source: Source, unread: list[Unread]) -> Grammar:
+        """The layout, with only the indices that it needs, and its rules."""
+        counts = [node.count for node in walk(self.nodes) if isinstance(node, Repeat)]
+        used = {name for expr in counts + self._rules for name in names_in(expr)} | {*self.fields}
+        nodes = rewritten(self.nodes, rename=lambda name: name if name in used else "")
+        rules = tuple(Rule(rule, Source.STATEMENT) for rule in self._rules)
+        return Grammar(nodes, rules, source, tuple(dict.fromkeys(unread)))
 
     def values(self, expr: Expr) -> list[Any]:
-        return [value for table in self.tables for value in table.evaluate(expr)]
+        return [value for table in self._tables for value in table.evaluate(expr)]
 
     def is_string(self, name: str) -> bool:
         return not isinstance(self.fields[name], Int | Real | Choice)
 
-    def holds(self, condition: Call) -> bool | None:
-        """Whether every sample meets a condition. None is for one that makes no sense here."""
-        if condition not in self._tried and len(self._tried) < _MOST_TRIALS:
+    def holds(self, *conditions: Expr) -> bool | None:
+        """Whether every sample meets the conditions. None is for those that make no sense here."""
+        if conditions not in self._tried and len(self._tried) < _MOST_TRIALS:
             try:
-                plan = Plan(Grammar(self.nodes, (Rule(condition),)))
-                self._tried[condition] = all(is_legal(Table(plan, t.columns)) for t in self.tables)
+                rules = tuple(Rule(each) for each in conditions if isinstance(each, Call))
+                plan = Plan(Grammar(self.nodes, rules))
+                self._tried[conditions] = all(
+                    is_legal(Table(plan, t.columns)) for t in self._tables
+                )
             except InputError:
-                self._tried[condition] = None
-        return self._tried.get(condition)
+                self._tried[conditions] = None
+        return self._tried.get(conditions)
 
-    def accept(self, *conditions: Call, source: Source = Source.STATEMENT) -> bool:
+    def accept(self, *conditions: Expr) -> bool:
         """Make rules of the conditions, if they all hold."""
-        if not conditions or not all(map(self.holds, conditions)):
-            return False
-        self.rules = self.rules | {each: source for each in conditions if each not in self.rules}
-        return True
+        for each in conditions if self.holds(*conditions) else ():
+            if isinstance(each, Call) and each not in self._rules and not self._is_implied(each):
+                self._rules.append(each)
+        return bool(self.holds(*conditions))
+
+    def _is_implied(self, rule: Call) -> bool:
+        match rule:
+            case Call("<", (0, name)):
+                return any(
+                    r.args[-1] == name and r.op == "<=" and r.args[0] != 0 for r in self._rules
+                )
+            case Call("<=", (name, Call("-", (limit, 1)))):
+                return call("<", name, limit) in self._rules
+            case Call("distinct", lists):
+                return call("permutation", *lists) in self._rules
+        return rule.op in ("<=", "=") and rule.args[0] == rule.args[1]
+
+    def limit_of(self, name: Expr) -> list[Expr]:
+        """The upper limits of a field so far, and the fields in them."""
+        limits = [r.args[1] for r in self._rules if "<" in r.op and r.args[0] == name]
+        return limits + [each for limit in limits for each in names_in(limit)]
+
+    def as_vertices(self, count: Expr, ends: list[Expr]) -> list[Call]:
+        """The conditions for some fields to be vertices, which count from 1 unless one is 0."""
+        first = int(not any(call("<=", 0, e) in self._rules or 0 in self.values(e) for e in ends))
+        last = operate("+", count, first - 1)
+        return [call("<=", *pair) for end in ends for pair in ((first, end), (end, last))]
+
+    def total(self, term: Expr, over_cases: bool = True) -> Expr:
+        """The sum of all the values of a term, in the file or in one case."""
+        depth = max((len(self.loops.get(name, ())) for name in names_in(term)), default=0)
+        for _ in range(max(depth + (over_cases and self.cases is not None), 1)):
+            term = call("sum", term)
+        return term
 
     def meanings(self, symbol: str, place: int | None) -> list[str]:
         """The fields for a symbol. One that this very sentence declares hides the others."""
         found = self.names.find(symbol)
-        return [each.name for each in [each for each in found if each.place == place] or found]
+        alike = [each for each in found if bool(self.loops[each.name]) == ("_" in symbol)]
+        return [each.name for each in [v for v in found if v.place == place] or alike or found]
+
+    def term(self, expr: Expr, place: int | None) -> Expr | None:
+        """What an expression of the statement most likely means."""
+        meant = {s: found[0] for s in names_in(expr) if (found := self.meanings(s, place))}
+        with suppress(_Unbound):
+            return _Binding(self, meant).term(expr)
+        return None
 
     def conditions(self, comparison: Call, place: int | None) -> list[Call] | None:
         """What a comparison says, for each meaning of its symbols. None if that is unclear."""
         symbols = list(dict.fromkeys(names_in(comparison)))
         known = {symbol: self.meanings(symbol, place) for symbol in symbols}
         indices = [s for s in symbols if not known[s] and s in ("i", "j", "k", "i'", "j'")]
-        if not symbols or (indices and not any(self.loops.get(n) for s in symbols for n in known[s])):
+        if not symbols or (
+            indices and not any(self.loops.get(n) for s in symbols for n in known[s])
+        ):
             return []  # It only says how far an index runs.
         found = []
         groups = list(dict.fromkeys(tuple(names) for names in known.values() if names))
@@ -137,7 +192,12 @@ class _Binding:
             if right.op == "interval" and len(options) == 2:
                 return call("and", call("<=", options[0], value), call("<=", value, options[1]))
             return call("in", value, *options)
-        if op == "!=" and isinstance(left, Call) and isinstance(right, Call) and set(kinds) == {"tuple"}:
+        if (
+            op == "!="
+            and isinstance(left, Call)
+            and isinstance(right, Call)
+            and set(kinds) == {"tuple"}
+        ):
             pairs = zip(map(self.term, left.args), map(self.term, right.args), strict=False)
             return call("or", *(call("!=", *pair) for pair in pairs))
         condition = call(op, self.term(left), self.term(right))
@@ -181,11 +241,7 @@ class _Binding:
         if expr.op == "abs" and args[0] in self.scope.fields and self.scope.is_string(str(args[0])):
             return call("len", *args)
         if expr.op in ("sum", "total"):
-            depth = max((len(self.scope.loops.get(name, ())) for name in names_in(args[0])), default=0)
-            has_cases = any(isinstance(n, Repeat) and n.cases for n in self.scope.nodes)
-            for _ in range(max(depth + (has_cases and expr.op == "total"), 1)):
-                args = [call("sum", *args)]
-            return args[0]
+            return self.scope.total(args[0], over_cases=expr.op == "total")
         return operate(expr.op, *args) if expr.op in "+-" else call(expr.op, *args)
 
     def _symbol(self, symbol: str) -> Expr:
@@ -194,7 +250,11 @@ class _Binding:
         name, subscript = self.meant[symbol], self.subscripts[symbol]
         loops, first = self.scope.loops[name], self.scope.names.variables[name].first
         subscript = re.sub(r"^i,(?=.)", "", subscript) if len(loops) > 1 else subscript
-        if _INDEX.fullmatch(subscript) or re.fullmatch("[a-z]", subscript) and not self.scope.names.find(subscript):
+        if (
+            _INDEX.fullmatch(subscript)
+            or re.fullmatch("[a-z]", subscript)
+            and not self.scope.names.find(subscript)
+        ):
             return call("prev", name) if self.is_ahead and subscript else name
         if re.fullmatch(r"[ij][-+]1", subscript):
             return name if subscript.endswith("+1") else call("prev", name)
@@ -216,7 +276,7 @@ class _Binding:
                 return operate("+", index, 0 if first is None else first - 1)
         if symbol in self.scope.names.lengths:
             return call("len", self.scope.names.lengths[symbol])
-        if read_expression(symbol) and (both := self.scope.names.count(symbol)):
+        if both := self.scope.names.count(symbol):
             return both
         raise _Unbound
 

@@ -1,0 +1,58 @@
+"""The letters of a string, or the words that it may be. Several sentences may give them."""
+
+import re
+
+from upsolve.formats.expressions import alphabet
+from upsolve.formats.grammar import Quoted, call
+from upsolve.formats.statements.clauses import Clause, blanks
+from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, says
+
+_ONE_ITEM = re.compile(r"_(?:\{[^{}]*[^ijk,{}]|[^ijk{])")  # as in "s_{1,1} is a dot"
+
+
+def read_alphabet(name: str, clauses: list[Clause]) -> None:
+    scope = clauses[0].scope
+    declared = scope.names.variables[name].place
+    about = [
+        clause
+        for clause in clauses
+        if says("on_letters", clause.text) and not _ONE_ITEM.search(clause.text)
+        if name in clause.strings() and (clause.place is None or clause.place >= declared)
+    ]
+    words = [word for clause in about for word in pattern("$quotation").findall(clause.text)]
+    letters = "".join(sorted({letter for clause in about for letter in _allowed(clause, name)}))
+    for span in ("a-z", "A-Z", "0-9"):
+        letters = letters.replace(alphabet(span), span)
+    is_word = any(len(word) > 1 and "-" not in word for word in words)
+    is_read = is_word and scope.accept(call("in", name, *map(Quoted, dict.fromkeys(words))))
+    is_read = is_read or (bool(letters) and scope.accept(call("letters", name, Quoted(letters))))
+    for clause in about:
+        if is_read and (is_word or _allowed(clause, name)):
+            read = r"$letter_span|(?:$quotation|$letter)(?: \([\w ]+\))?|[∈=]"
+            clause.unread = pattern(read).sub(blanks, clause.unread)
+        elif _allowed(clause, name):
+            clause.has_failed = True
+
+
+def letters_in(clause: Clause, name: str) -> list[str]:
+    """The single letters that a sentence quotes, or lists among those that the samples have."""
+    seen = set("".join(clause.scope.values(name)))
+    found = [word for word in pattern("$quotation").findall(clause.text) if len(word) == 1]
+    for run in pattern("$letters").findall(pattern("$article").sub(blanks, clause.unread)):
+        letters = pattern("$letter").findall(re.sub(r" \([\w ]+\)", "", run))
+        if seen & set(letters) and not all(map(clause.scope.names.find, letters)):
+            found += letters
+    return found
+
+
+def _allowed(clause: Clause, name: str) -> set[str]:
+    spans = (f"{a}-{b}" for a, b in pattern("$letter_span").findall(clause.unread) if a < b)
+    letters = {c for span in spans if alphabet(span) != span for c in alphabet(span)}
+    letters |= set(letters_in(clause, name))
+    for words, members in VOCABULARY["alphabets"].items():
+        if re.search(words, clause.text, re.I) and len(letters & set(alphabet(members))) < 2:
+            letters |= set(alphabet(members))
+    is_latin = re.search(r"(?i)(latin|english) (letter|alphabet)", clause.text)
+    if is_latin and not any(map(str.isalpha, letters)):
+        letters |= set(alphabet("a-zA-Z"))
+    return letters | set(" " if re.search(r"(and|or) spaces", clause.text) else "")
