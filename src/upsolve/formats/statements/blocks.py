@@ -47,7 +47,10 @@ def find_blocks(text: str) -> tuple[list[list[str]], str]:
 
 
 def _is_drawn(line: str) -> bool:
-    return not says("not_drawn", pattern("$symbol(?<![a-zA-Z]{3})|$subscript").sub("x", line[:400]))
+    return not says(
+        "not_drawn",
+        pattern(r"$symbol(?<![a-zA-Z]{3})|$subscript|(?<=\w),(?=\w)").sub("x", line[:400]),
+    )
 
 
 def read_blocks(blocks: list[list[str]], queries: list[Query], names: Names) -> list[Step]:
@@ -152,7 +155,7 @@ def _line_options(line: _Line, names: Names, first: int | None = None, at: int =
     """The ways to read a line. ``first`` is the first index of the loop that it is in, if any."""
     parts: list[list[Nodes]] = []
     bases = [item.base for item in line]
-    place = 0
+    place, row = 0, 1 if first is None else first
     while place < len(line):
         item, (period, end) = line[place], _list_at(bases, place)
         if period:
@@ -160,7 +163,7 @@ def _line_options(line: _Line, names: Names, first: int | None = None, at: int =
         elif end < len(line) and line[end].touches:  # Such as "h:m", or "c_1c_2c_3".
             while end < len(line) and line[end].touches:
                 end += 1
-            variable = names.declare(item.base, at, first)
+            variable = names.declare(item.base, at, row)
             variable.is_string = True
             variable.length = end - place if len(set(bases[place:end])) == 1 else None
             parts.append([(Word(variable.name),)])
@@ -168,7 +171,7 @@ def _line_options(line: _Line, names: Names, first: int | None = None, at: int =
             is_indexed = first is not None and bases.count(item.base) == 1
             own = item.subscript if first is None else item.subscript.rpartition(",")[2]
             symbol = item.base + own * (not is_indexed and own.isalnum())
-            parts.append([(Word(names.declare(symbol, at, first).name),)])
+            parts.append([(Word(names.declare(symbol, at, row).name),)])
         else:
             parts.append([(Literal(item.base),)])
         place = end
@@ -197,7 +200,7 @@ def _list_options(items: _Line, period: int, names: Names, row: int | None, at: 
     fields = tuple(Word(variable.name) for variable in variables)
     variables[0].length = count
     as_list: list[Nodes] = [] if count is None else [(Repeat(count, fields),)]
-    if period > 1:
+    if period > 1 or (count is None and not items[1].touches):
         return as_list
     return [fields, *as_list] if items[1].touches else [*as_list, fields]
 

@@ -2,10 +2,9 @@
 
 import re
 
+from upsolve.formats.statements.page import LONGEST_SENTENCE
 from upsolve.formats.statements.scope import Scope
 from upsolve.formats.statements.vocabulary import pattern, rewrite, says
-
-LONGEST_SENTENCE = 700
 
 
 def blanks(match: re.Match[str]) -> str:

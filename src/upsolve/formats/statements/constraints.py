@@ -36,12 +36,6 @@ def read_constraints(
     return [Unread(c.sentence, tuple(c.named())) for c in clauses if not _is_understood(c)]
 
 
-def constraints_among(described: list[str], limits: list[str]) -> list[Unread]:
-    """The sentences that state constraints, for a statement whose layout is unknown."""
-    stated = [s for s in described if says("promise", s) or says("restriction", s)]
-    return [Unread(sentence) for sentence in stated + limits if not says("no_constraint", sentence)]
-
-
 def _read_formulas(clause: Clause) -> None:
     scope, text = clause.scope, clause.text
     found = list(chains(text))

@@ -12,14 +12,14 @@ from upsolve.formats.statements.names import Names
 from upsolve.formats.statements.scope import Scope, fields_of
 from upsolve.formats.statements.vocabulary import pattern
 
-_STEMS = {Word: "s", Choice: "type"}  # A field that is never named is called this, or else x.
+_STEMS = {Word: "stw", Choice: ["type"]}  # These name the fields that the statement does not.
 _REAL = re.compile(r"-?(0|[1-9][0-9]{0,40})(\.[0-9]{1,40})?")
 
 
 def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -> Nodes:
     """A word becomes a number if it always is one, unless the statement calls it a string."""
     scope = Scope(nodes, names, inputs)
-    strings = {split_symbol("".join(found))[0] for found in pattern("$string").findall(text)}
+    strings = _strings(text)
 
     def typed(field: Field) -> Field:
         variable, loops = names.variables[field.name], scope.loops[field.name]
@@ -36,29 +36,50 @@ def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -
     return rewritten(nodes, typed)
 
 
-def with_names(nodes: Nodes, names: Names, symbols: list[str], text: str) -> tuple[Nodes, Names]:
+def _strings(text: str) -> set[str]:
+    """The symbols that a text calls strings."""
+    return {split_symbol("".join(found))[0] for found in pattern("$string").findall(text)}
+
+
+def with_names(
+    nodes: Nodes, names: Names, symbols: list[str], described: list[str], text: str
+) -> tuple[Nodes, Names]:
     """The layout under its final names, with an index for each loop.
 
     A field that has no symbol takes the next one that the statement bounds and never declares.
     """
-    fields = list(fields_of(nodes))
-    kept = Names({node.name: names.variables[node.name] for node, _ in fields})
-    spare = [symbol for symbol in symbols if symbol not in ("i", "j") and not kept.count(symbol)]
+    fields = {node.name: (node, loops) for node, loops in fields_of(nodes)}
+    kept = Names({name: names.variables[name] for name in fields})
+    spare = dict.fromkeys((s for s in symbols if s not in ("i", "j") and not kept.count(s)), 0)
+    mentions = [
+        (symbol, place)
+        for place, sentence in enumerate(described)
+        for word in pattern("$symbol").findall(pattern("$article").sub("", sentence))
+        for symbol in spare
+        if split_symbol(word)[0] == split_symbol(symbol)[0]
+    ]
+    spare = dict(mentions) | spare | dict(mentions[::-1])  # Each is at its first mention.
     lengths = {"".join(found) for found in pattern("$length").findall(text)}
-    final, new = Names(), dict[str, str]()
-    for node, loops in fields:
+    strings, final, new = _strings(text), Names(), dict[str, str]()
+    for node, loops in fields.values():
         variable = kept.variables[node.name]
-        spare = [symbol for symbol in spare if not final.find(symbol)]
-        if not variable.symbol and isinstance(node, Int | Real):
-            fitting = (symbol for symbol in spare if loops or not re.search(r"_\{?[ij]", symbol))
-            variable = replace(variable, symbol=split_symbol(next(fitting, ""))[0])
-        name = final.declare(variable.symbol, stem=_STEMS.get(type(node), "x")).name
+        spare = {symbol: place for symbol, place in spare.items() if not final.find(symbol)}
+        for symbol, place in spare.items() if not variable.symbol else ():
+            base, subscript = split_symbol(symbol)
+            is_alike = isinstance(node, Word if base in strings else Int | Real)
+            if is_alike and (loops or not re.match("[ij]", subscript)):
+                variable = replace(variable, symbol=base, place=variable.place or place)
+                break
+        stems = (
+            s for s in _STEMS.get(type(node), "xyzuvw") if s not in (*symbols, *final.variables)
+        )
+        name = final.declare(variable.symbol, stem=next(stems, "x")).name
         length = variable.length and renamed(variable.length, lambda old: new.get(old, old))
         new[node.name], final.variables[name] = name, replace(variable, name=name, length=length)
         if isinstance(node, Word):
             final.lengths = dict.fromkeys(lengths.intersection(spare), name) | final.lengths
     indices = [index for index in ("i", "j", "k", "ii", "jj", "kk") if index not in final.variables]
-    return _indexed(rewritten(nodes, rename=lambda old: new.get(old, f"{old}'")), indices), final
+    return _indexed(rewritten(nodes, rename=lambda old: new.get(old, f"{old}_")), indices), final
 
 
 def _indexed(nodes: Nodes, indices: list[str]) -> Nodes:

@@ -18,7 +18,7 @@ class Variable:
     name: str  # the name of its field, which no other has
     symbol: str  # as the statement writes it, with no subscript that is an index
     place: int = 0  # the number of the sentence that declares it
-    first: int | None = None  # its first subscript, where the statement shows one
+    first: int = 1  # its first subscript
     length: Expr | None = None  # if it is a string of a stated length
     is_string: bool = False
     is_real: bool = False
@@ -29,9 +29,7 @@ class Names:
     variables: dict[str, Variable] = field(default_factory=dict)
     lengths: dict[str, str] = field(default_factory=dict)  # the string whose length a symbol is
 
-    def declare(
-        self, symbol: str, place: int = 0, first: int | None = None, stem: str = "x"
-    ) -> Variable:
+    def declare(self, symbol: str, place: int = 0, first: int = 1, stem: str = "x") -> Variable:
         name = stem = re.sub(r"[^A-Za-z0-9]", "", symbol) or stem
         while name in self.variables:
             name = f"{stem}_{int(name.partition('_')[2] or 1) + 1}"

@@ -1,42 +1,57 @@
 """Split a statement into its sections, its sentences and its samples."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import pairwise
 from textwrap import dedent
+from typing import NamedTuple
 
+from upsolve.core.errors import LimitError
 from upsolve.formats.grammar import Sample
 from upsolve.formats.statements.markup import FENCE, plain_text
+from upsolve.formats.statements.spelling import respell
 from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, rewrite, says
+
+MOST_CHARACTERS = 2_000_000  # This is for the whole file, with its markup and its samples,
+MOST_WORDING = 40_000  # and this for its story, input, output and constraints together.
+LONGEST_SENTENCE = 700  # A constraint that is longer is left unread.
 
 _HEADING = re.compile("|".join(f"(?P<{k}>{words})" for k, words in VOCABULARY["headings"].items()))
 
 
-@dataclass(frozen=True)
-class Page:
-    sections: tuple[tuple[str, str], ...]  # Each has its kind of heading, and its text.
+class Page(NamedTuple):
+    """A statement's sections, respelt. A sample that shows no answer has an empty one."""
 
-    def texts(self, kind: str) -> list[str]:
-        return [text for each, text in self.sections if each == kind]
-
-    def samples(self) -> tuple[Sample, ...]:
-        """The examples. One that shows no answer has an empty one."""
-        found = []
-        for (kind, text), (after, answer) in pairwise([*self.sections, ("", "")]):
-            if kind == "sample_input":
-                # A table has both headings first, and then both texts.
-                texts = _verbatim(text)[:1] + _verbatim(answer if after == "sample_output" else "")
-                if texts and (text.strip() or len(texts) > 1):
-                    found.append(Sample(*[*texts, b""][:2]))
-        return tuple(dict.fromkeys(found))
+    story: str
+    input: str
+    output: str
+    limits: str
+    samples: tuple[Sample, ...]
 
 
 def read_page(source: str, suffix: str) -> Page:
-    sections: list[tuple[str, list[str]]] = [("legend", [])]
+    if len(source) > MOST_CHARACTERS:
+        raise LimitError(f"the statement has more than {MOST_CHARACTERS:,} characters")
+    sections = _sections(plain_text(re.sub("[\0-\3]", "", source), suffix))
+    texts = {
+        kind: [text for each, text in sections if each == kind] for kind in _HEADING.groupindex
+    }
+    # Where each test set has limits of its own, the last set has the problem's.
+    texts["constraints"] += texts["test_set"][-1:]
+    parts = ["\n\n".join(texts[kind]) for kind in ("story", "input", "output", "constraints")]
+    if sum(map(len, parts)) > MOST_WORDING:
+        raise LimitError(f"the statement has more than {MOST_WORDING:,} characters of wording")
+    # They are respelt together, since a short one may not show how its formulas were pasted.
+    respelt = re.split("[\1-\3]", respell("{}\n\1\n{}\n\2\n{}\n\3\n{}".format(*parts)))
+    story, description, output, limits, *_ = [*respelt, "", "", ""]
+    return Page(story, description, output, limits, tuple(dict.fromkeys(_samples(sections))))
+
+
+def _sections(text: str) -> list[tuple[str, str]]:
+    """The kind of each heading, and the text below it."""
+    sections: list[tuple[str, list[str]]] = [("story", [])]
     seen, is_fenced = set(), False
-    # Codeforces names the streams above the statement, in words that look like headings.
-    text = pattern("$streams").sub("", plain_text(source, suffix))
-    for line in re.sub(r"(?i)(?<=input \d)\t(?=sample)", "\n", text).split("\n"):
+    for line in rewrite("headings", text).split("\n"):
         is_fenced ^= line == FENCE
         kind, rest = (None, line) if is_fenced else _heading(line)
         if kind in ("input", "output") and ("examples" in seen or {"input", "output"} <= seen):
@@ -46,7 +61,16 @@ def read_page(source: str, suffix: str) -> Page:
             sections.append((kind, []))
         if is_fenced or rest.strip() != "Copy":
             sections[-1][1].append(rest)
-    return Page(tuple((kind, "\n".join(lines)) for kind, lines in sections))
+    return [(kind, "\n".join(lines)) for kind, lines in sections]
+
+
+def _samples(sections: list[tuple[str, str]]) -> Iterator[Sample]:
+    for (kind, text), (after, answer) in pairwise([*sections, ("", "")]):
+        if kind == "sample_input":
+            # A table has both headings first, and then both texts.
+            texts = _verbatim(text)[:1] + _verbatim(answer if after == "sample_output" else "")
+            if texts and (text.strip() or len(texts) > 1):
+                yield Sample(*[*texts, b""][:2])
 
 
 def _heading(line: str) -> tuple[str | None, str]:

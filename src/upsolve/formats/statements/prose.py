@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 
 from upsolve.formats.grammar import NEWLINE, Expr, Nodes, Repeat, Text, Word
 from upsolve.formats.statements.blocks import Query, read_queries
-from upsolve.formats.statements.clauses import LONGEST_SENTENCE
 from upsolve.formats.statements.formulas import chains, operate, split_symbol
 from upsolve.formats.statements.layouts import Group, Step, repeated
 from upsolve.formats.statements.names import Names, Variable, symbols_in
+from upsolve.formats.statements.page import LONGEST_SENTENCE
 from upsolve.formats.statements.vocabulary import NUMBER_WORDS, pattern, says
 
 _MOST_SLOTS = 12
@@ -186,7 +186,7 @@ class _Reader:
 
     def _add_list(self, match: re.Match[str]) -> None:
         ends = [split_symbol(f"x{match[end] or ''}")[1] for end in ("first", "last")]
-        first, count = self.names.span(*ends) or (None, None)
+        first, count = self.names.span(*ends) or (1, None)
         slots, symbols = self.line.slots, ("", match["base"])
         long = [
             s for s in slots if (s.count or s.variable.is_string) and s.variable.symbol in symbols

@@ -247,22 +247,18 @@ class _Binding:
     def _symbol(self, symbol: str) -> Expr:
         if symbol not in self.meant:
             return self._undeclared(symbol)
-        name, subscript = self.meant[symbol], self.subscripts[symbol]
-        loops, first = self.scope.loops[name], self.scope.names.variables[name].first
+        name, subscript, names = self.meant[symbol], self.subscripts[symbol], self.scope.names
+        loops, first = self.scope.loops[name], names.variables[name].first
         subscript = re.sub(r"^i,(?=.)", "", subscript) if len(loops) > 1 else subscript
-        if (
-            _INDEX.fullmatch(subscript)
-            or re.fullmatch("[a-z]", subscript)
-            and not self.scope.names.find(subscript)
-        ):
+        is_letter = len(subscript) == 1 and subscript.islower() and not names.find(subscript, True)
+        if is_letter or _INDEX.fullmatch(subscript):
             return call("prev", name) if self.is_ahead and subscript else name
         if re.fullmatch(r"[ij][-+]1", subscript):
             return name if subscript.endswith("+1") else call("prev", name)
-        first = 1 if first is None else first
-        if loops and subscript == str(first):
-            return call("first", name)
-        if loops and isinstance(loops[-1], Repeat):
-            if self.scope.names.count(subscript) == operate("+", loops[-1].count, first - 1):
+        match loops[-1:]:
+            case [Repeat()] if subscript == str(first):
+                return call("first", name)
+            case [Repeat(count)] if names.count(subscript) == operate("+", count, first - 1):
                 return call("last", name)
         raise _Unbound
 
@@ -273,7 +269,7 @@ class _Binding:
             if symbol in letters and self.scope.loops[self.meant[other]]:
                 first = self.scope.names.variables[self.meant[other]].first
                 index = self._index(self.meant[other], letters.index(symbol))
-                return operate("+", index, 0 if first is None else first - 1)
+                return operate("+", index, first - 1)
         if symbol in self.scope.names.lengths:
             return call("len", self.scope.names.lengths[symbol])
         if both := self.scope.names.count(symbol):

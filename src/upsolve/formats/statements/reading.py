@@ -1,0 +1,73 @@
+"""Find a statement's layout, in its format block, its prose or its samples, and constrain it."""
+
+from itertools import accumulate
+
+from upsolve.formats.grammar import Grammar, Nodes, Source, Unread, call
+from upsolve.formats.inference import infer
+from upsolve.formats.statements.blocks import find_blocks, find_queries, read_blocks
+from upsolve.formats.statements.constraints import read_constraints
+from upsolve.formats.statements.fields import with_names, with_types
+from upsolve.formats.statements.layouts import fit
+from upsolve.formats.statements.names import Names, Variable, symbols_in
+from upsolve.formats.statements.page import LONGEST_SENTENCE, Page, sentences
+from upsolve.formats.statements.prose import read_prose
+from upsolve.formats.statements.scope import Scope, fields_of
+from upsolve.formats.statements.vocabulary import rewrite, says
+
+_MOST_TRIED = 10_000  # Readings are tried on the shortest inputs, up to this many bytes.
+
+
+class Reading:
+    """The sentences and format blocks of a statement."""
+
+    def __init__(self, page: Page) -> None:
+        self.text = "\n".join([page.story, page.input, page.limits])
+        story, description = (page.story, page.input) if page.input.strip() else ("", page.story)
+        self.blocks, words = find_blocks(description)
+        self.described, self.besides_blocks = sentences(description), sentences(words)
+        self.story, self.limits = sentences(story), sentences(page.limits)
+        stated = (rewrite("wording", s[:LONGEST_SENTENCE]) for s in self.described + self.limits)
+        self.symbols = [symbol for sentence in stated for symbol in symbols_in(sentence)]
+
+    def unread(self) -> tuple[Unread, ...]:
+        """Every constraint, for a statement whose layout is unknown."""
+        stated = [s for s in self.described if says("promise", s) or says("restriction", s)]
+        return tuple(Unread(s) for s in stated + self.limits if not says("no_constraint", s))
+
+    def grammar(self, answers: dict[bytes, bytes | None]) -> Grammar | None:
+        """The grammar that some inputs confirm. Each comes with its answer, if that is known."""
+        inputs = sorted(filter(bytes.strip, answers), key=len)[:12]
+        del inputs[sum(size <= _MOST_TRIED for size in accumulate(map(len, inputs))) or 1 :]
+        if not inputs:
+            return None
+        words = {word.decode(errors="replace") for data in inputs for word in data.split()}
+        told = find_queries(self.story, words, place=-1)
+        if self.blocks:
+            names, drawn = Names(), [line for block in self.blocks[1:] for line in block]
+            queries = told + find_queries(drawn + self.besides_blocks, words, place=-1)
+            if nodes := fit(read_blocks(self.blocks, queries, names), inputs):
+                return self._constrained(nodes, names, inputs, self.besides_blocks)
+        names, queries = Names(), told + find_queries(self.described, words)
+        if nodes := fit(read_prose(self.described, queries, set(self.symbols), names), inputs):
+            return self._constrained(nodes, names, inputs, self.described)
+        if not (inferred := infer(inputs, [answers[data] for data in inputs])):
+            return None
+        names = Names({n.name: Variable(n.name, "") for n, _ in fields_of(inferred.nodes)})
+        return self._constrained(inferred.nodes, names, inputs, self.described, Source.SAMPLES)
+
+    def _constrained(
+        self,
+        nodes: Nodes,
+        names: Names,
+        inputs: list[bytes],
+        described: list[str],
+        source: Source = Source.STATEMENT,
+    ) -> Grammar:
+        if source is Source.STATEMENT:
+            nodes = with_types(nodes, names, inputs, self.text)
+        scope = Scope(*with_names(nodes, names, self.symbols, self.described, self.text), inputs)
+        scope.is_directed = bool(says("directed", self.text))
+        for name in filter(scope.is_string, scope.fields):
+            if (length := scope.names.variables[name].length) is not None:
+                scope.accept(call("=", call("len", name), length))
+        return scope.grammar(source, read_constraints(scope, described, self.limits, self.story))
