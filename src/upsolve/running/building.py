@@ -18,7 +18,7 @@ from upsolve.core.wording import printable, series
 from upsolve.running.languages import cpp
 from upsolve.running.languages.compiling import Compiled, Compiler
 from upsolve.running.languages.copies import neighbours_named
-from upsolve.running.languages.project import Project, is_grader, project_of
+from upsolve.running.languages.project import Project, implementations, is_grader, project_of
 from upsolve.running.languages.table import (
     Language,
     Values,
@@ -44,12 +44,13 @@ from upsolve.running.system.runner import Runner
 __all__ = ["Build", "CompileError", "ToolchainError", "build", "is_source", "missing_interpreter"]
 
 _MOST_STACK_MB = 512
+_UNDEFINED = "undefined reference to|Undefined symbols"
 # What to type if the compiler's errors show that a part of the project is missing.
 _REMEDIES = {
     r"fatal error: .*(No such file|file not found)|error: package \S+ does not exist": (
         "If that is a library of yours, name the folder that holds it with --include DIR."
     ),
-    r"undefined reference to|Undefined symbols|no class has a main method": (
+    f"{_UNDEFINED}|no class has a main method": (
         "If that is in another source, such as a grader, add it with --with FILE."
     ),
     r"error\[E0(432|463)\]": (
@@ -226,11 +227,14 @@ def _require_installed(language: Language, errors: str) -> None:
 
 
 def _compile(compiler: Compiler, sources: Sequence[Path]) -> Compiled:
-    """Compile the sources, adding any of their neighbours whose classes or modules they use."""
+    """Compile the sources, adding any of their neighbours whose classes or functions they use."""
     try:
         return compiler.compile(sources)
     except CompileError as error:
         more = neighbours_named(str(error), sources) if compiler.language.copy else []
+        is_lone_c = compiler.language.family == "c" and len(sources) == 1
+        if is_lone_c and re.search(_UNDEFINED, str(error)):
+            more = implementations(compiler.project)
         if not more:
             raise
         try:

@@ -6,8 +6,7 @@ import tracemalloc
 import pytest
 
 from tests.problems.folders.making import groups, judge, opened, pairs, prints, write
-from tests.support import ROOT, upsolve
-from upsolve import judging
+from tests.support import upsolve
 from upsolve.core.errors import InputError
 
 
@@ -79,7 +78,6 @@ def test_a_saved_case_is_a_folder_of_tests(tmp_path):
     ("files", "message"),
     [
         ({}, "no test"),
-        ({"1.in": ""}, r"1\.in: there is no \.ans or \.out file"),
         ({"1.in.part01": "", "1.ans": ""}, "part01: the piece before"),
         (pairs("1", input="1\r\n".encode("utf-16")), r"1\.in: the file is UTF-16"),
         ({"a/problem.yaml": "", "b/problem.yaml": ""}, "not one problem; name one, such as .*a$"),
@@ -119,6 +117,6 @@ def test_memory_does_not_grow_with_the_number_of_tests(tmp_path):
         tracemalloc.stop()
 
 
-def test_a_failure_that_cannot_be_shrunk_says_what_would_help():
-    fence = ROOT / "examples/fence"
-    assert "--reference" in judging.judge(fence, fence / "wrong.py").counterexample.note
+def test_a_failure_that_cannot_be_shrunk_says_what_would_help(tmp_path):
+    write(tmp_path, pairs("1", input="2\n5 6\n"))
+    assert "--reference" in judge(tmp_path, shrink=True).counterexample.note

@@ -109,6 +109,11 @@ def test_a_programs_own_output_is_no_answer(opened):
     assert opened("expected.txt", "main.py").tests == {"input.txt": "expected.txt"}
 
 
+def test_an_answer_that_the_program_writes_draws_a_warning(tmp_path):
+    write(tmp_path, {"a.in": "1", "a.out": "1", "a.py": "open('a.out', 'w').write(input())"})
+    assert "The program writes a.out" in " ".join(judge(tmp_path, tmp_path / "a.py").notes)
+
+
 def test_what_is_left_out_is_named(opened):
     found = opened("1.in 1.ans 2.ans 3.in.gz tests.zip input.txt output.txt init.yml.bak", "a.py")
     assert found.tests == {"1.in": "1.ans"}
@@ -163,21 +168,29 @@ def test_a_package_beside_the_program_is_another_problem(opened):
 
 
 def test_a_large_folder_is_not_searched(opened, monkeypatch):
-    monkeypatch.setattr(searching, "_MOST_ELSEWHERE", 3)
+    monkeypatch.setattr(searching, "_FIRST_LOOK", 3)
     monkeypatch.setattr(searching, "_MOST_IN_A_TEST_FOLDER", 3)
     large = " ".join(f"{name}/{number}.in" for name in ("data", "lib") for number in range(4))
     found = opened(f"{large} tests/1.in", "x.py")
-    assert (found.sets, "too large" in found.notes) == ({"tests": 1}, True)
+    assert found.sets == {"tests": 1}
+    assert all(word in found.notes for word in ("too large", "data", "lib"))
 
 
 def test_other_judges_settings_are_named(opened):
     found = opened("task.yaml input/input0.txt output/output0.txt app/metadata.json")
-    assert "task.yaml looks like the settings of CMS" in found.notes
+    assert all(word in found.notes for word in ("CMS", "task.yaml", "not used"))
     assert "metadata" not in found.notes
 
 
-def test_dmojs_tolerance_is_used(tmp_path):
-    settings = {"init.yml": "checker: {name: floats, args: {precision: 4}}"}
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"init.yml": "checker: {name: floats, args: {precision: 4}}"},
+        {"init.yml": "checker: floatsabs"},
+        {"metadata.json": '{"judge": {"diff": 1e-06, "error_type": "absolute_or_relative"}}'},
+    ],
+)
+def test_another_judges_tolerance_is_used(tmp_path, settings):
     write(tmp_path, pairs("1", answer="0.333333") | settings)
     assert [judge(tmp_path, prints(text)).ok for text in ("0.3333333333", "0.334")] == [True, False]
 

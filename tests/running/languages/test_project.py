@@ -28,8 +28,6 @@ def test_a_library_near_the_source_is_found(desk, library):
         desk.write(f"{library}/atcoder/dsu.hpp", f"#define N {number}")
         assert desk.output("round/A/a.c") == number
     assert names(desk, "round/A/a.c")[1:] == [f"{library}/atcoder/dsu{end}" for end in ("", ".hpp")]
-    with pytest.raises(ToolchainError):
-        desk.build("round/A/a.c", strict=True)
 
 
 def test_a_library_elsewhere_must_be_given(desk):
@@ -66,6 +64,15 @@ def test_a_grader_is_used_only_by_a_source_with_no_main(desk):
     assert desk.output(desk.write("whole.c", "int main() {}")) == ""
     with pytest.raises(CompileError):
         desk.build("add.c", strict=True)
+
+
+def test_a_headers_source_is_linked_if_the_program_needs_it(desk):
+    tool("gcc")
+    desk.write("include/add.h", "int add(int, int);")
+    desk.write("src/add.c", ADD)
+    assert desk.output(desk.write("src/main.c", GRADER), strict=True) == "3"
+    own = GRADER + "int add(int a, int b) { return 7; }"
+    assert desk.output(desk.write("src/own.c", own)) == "7"
 
 
 def test_the_error_says_how_to_add_another_source(desk):

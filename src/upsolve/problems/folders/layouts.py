@@ -14,6 +14,8 @@ from upsolve.core.wording import printable, some
 from upsolve.problems.folders import searching
 from upsolve.problems.folders.contents import Contents, Root, Rules, TestFiles, TestSet, entries
 from upsolve.problems.folders.pairing import is_data, is_input, own_words, pair, role, shape
+from upsolve.running.building import is_source
+from upsolve.running.mentions import in_sources
 
 # Google's archive stores a large file in pieces: 1.in.part00, 1.in.part01 and so on.
 _STANDARD_NAME = re.compile(r"(.+\.(in|ans|out))(?:\.part(\d+))?", re.IGNORECASE | re.DOTALL)
@@ -59,6 +61,8 @@ def find_tests(paths: Sequence[str], root: Root, program: Path | None = None) ->
         *left_out({*odd, *scratch} - {*inputs}, "not part of a pair of input and answer", root),
         *left_out(own_outputs, "perhaps a program's output; call an answer expected.txt", root),
     ]
+    if program and program.is_file():
+        notes += _overwritten(answers.values(), program, root)
     tests = {
         path: _test(pieces[path], pieces.get(answers.get(path, ""), []), root, Rules())
         for path in sorted({*inputs} - foreign, key=_in_order)
@@ -126,6 +130,18 @@ def _is_scratch(input: str, answer: str, paths: Sequence[str]) -> bool:
     if own_words(input) or "/" in input or not (role(answer) or "").startswith("ou"):
         return False
     return bool(searching.programs([path for path in paths if "/" not in path]))
+
+
+def _overwritten(answers: Iterable[str], program: Path, root: Root) -> Iterator[Note]:
+    """A warning for an answer beside the program that bears the name of the file that it writes."""
+    outputs = {path for path in answers if "/" not in path and path.lower().endswith(".out")}
+    if outputs and program.parent.resolve() == root.path.resolve() and is_source(program):
+        for name in outputs.intersection(in_sources([program]).names):
+            text = (
+                f"The program writes {name}. If you have run it by hand, that file holds its own "
+                "output. Keep the right answer in a file that ends in .ans."
+            )
+            yield Note(Topic.PROBLEM, printable(text), Severity.WARNING)
 
 
 def _unanswered(paths: Sequence[str], answers: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import without_mark
-from upsolve.core.wording import printable
+from upsolve.core.wording import printable, series, some
 from upsolve.problems.folders.contents import Contents, Root, Rules, TestFiles, TestSet
 from upsolve.problems.packages.settings import Settings
 from upsolve.running.system.runner import Runner
@@ -34,21 +34,23 @@ _CPH_NAME = re.compile(r"\.(.+)_([0-9a-f]{32})\.prob", re.DOTALL)
 
 
 def with_judge_settings(contents: Contents, paths: Sequence[str]) -> Contents:
-    """Name each file of settings that lies with the tests or above them. Use DMOJ's tolerance."""
-    root, notes = contents.root, [*contents.notes]
-    tests = [test.input[0] for each in contents.sets for test in each.tests]
-    for path in (root.path / p for p in paths if os.path.basename(p) in _JUDGE_OF_SETTINGS):
-        if not any(test.is_relative_to(path.parent) for test in tests):
-            continue
-        used = "It is not used"
-        if path.name == "init.yml" and (rules := _dmoj_rules(root, path)):
-            used, contents = "Only its tolerance is used", with_rules(contents, rules)
-        text = (
-            f"{root.show(path)} looks like the settings of {_JUDGE_OF_SETTINGS[path.name]}. "
-            f"{used}, so give any limits or checker that it names as options."
-        )
-        notes.append(Note(Topic.PROBLEM, printable(text), Severity.WARNING))
-    return replace(contents, notes=notes)
+    """Name each file of settings that lies with the tests or above them. Use a tolerance in it."""
+    root = contents.root
+    inputs = [test.input[0] for each in contents.sets for test in each.tests]
+    named = (root.path / path for path in paths if os.path.basename(path) in _JUDGE_OF_SETTINGS)
+    found = [path for path in named if any(input.is_relative_to(path.parent) for input in inputs)]
+    if not found:
+        return contents
+    used = "not used"
+    if len(found) == 1 and (rules := _rules_with_tolerance(root, found[0])):
+        used, contents = "used only for their tolerance", with_rules(contents, rules)
+    judges = series(sorted({_JUDGE_OF_SETTINGS[path.name] for path in found}))
+    text = (
+        f"The settings of {judges} in {some(map(root.show, found), len(found), most=3)} are "
+        f"{used}, so give any limits or checker as options."
+    )
+    note = Note(Topic.PROBLEM, printable(text), Severity.WARNING)
+    return replace(contents, notes=[*contents.notes, note])
 
 
 def with_rules(contents: Contents, rules: Rules) -> Contents:
@@ -56,19 +58,27 @@ def with_rules(contents: Contents, rules: Rules) -> Contents:
     return replace(contents, sets=sets)
 
 
-def _dmoj_rules(root: Root, path: Path) -> Rules | None:
-    """The rules of DMOJ's checkers floats, floatsabs and floatsrel."""
-    settings = Settings.read(root, path)
-    checker, arguments = settings.get("checker"), Settings(root, path, {})
-    if isinstance(checker, dict):
-        checker, arguments = checker.get("name"), settings.section("checker").section("args")
-    digits = arguments.get("precision") or 6
-    if checker not in ("floats", "floatsabs", "floatsrel") or digits not in range(1, 100):
+def _rules_with_tolerance(root: Root, path: Path) -> Rules | None:
+    """The rules of DMOJ's checkers for real numbers, or of atcoder-tools' decimal judge."""
+    if path.name not in ("init.yml", "metadata.json"):
         return None
-    mode = checker.removeprefix("floats") or str(arguments.get("error_mode"))[:3]
-    error = 10.0**-digits
-    absolute, relative = None if mode == "rel" else error, None if mode == "abs" else error
-    return Rules(comparison=replace(Rules().comparison, absolute=absolute, relative=relative))
+    try:
+        settings = Settings.read(root, path)  # JSON is YAML too.
+        if path.name == "metadata.json":
+            judge = settings.section("judge")
+            kind, error = str(judge.get("error_type")), float(judge.get("diff"))
+        else:
+            name, arguments = settings.get("checker"), {}
+            if isinstance(name, dict):
+                name, arguments = name["name"], dict(name.get("args", {}))
+            kind = {"floats": "", "floatsabs": "absolute", "floatsrel": "relative"}[name]
+            kind = kind or arguments.get("error_mode", "")
+            error = 10.0 ** -arguments.get("precision", 6)
+    except (ValueError, TypeError, KeyError, OverflowError):  # It says something else.
+        return None
+    absolute, relative = (None if kind == other else error for other in ("relative", "absolute"))
+    comparison = replace(Rules().comparison, absolute=absolute, relative=relative)
+    return Rules(comparison=comparison) if 0 < error < 1 else None
 
 
 def with_cph_tests(contents: Contents, program: Path | None, runner: Runner) -> Contents:

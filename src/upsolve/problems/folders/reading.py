@@ -67,7 +67,7 @@ def _read_bare(root: Root, runner: Runner, program: Path | None) -> Contents:
     notes = [
         *contents.notes,
         *left_out([*foreign, *packages], "the folder of another problem", root, Severity.INFO),
-        *left_out(unsearched, "too large to search unless it is named as the problem", root),
+        *left_out(unsearched, "unreadable, or too large unless it is named as the problem", root),
     ]
     contents = with_cph_tests(replace(contents, notes=notes), program, runner)
     return without_paste_marks(contents, runner)

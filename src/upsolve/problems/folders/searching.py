@@ -5,15 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from upsolve.problems.folders.pairing import is_data, own_words, role
+from upsolve.problems.folders.pairing import is_data, is_input, own_words, pair, role
 from upsolve.running.languages.table import languages
 
 # A program's own folder may be a home folder or a repository, so only this many files are listed:
 _MOST_IN_A_TEST_FOLDER = 20_000
-_MOST_ELSEWHERE = 3000
+_FIRST_LOOK = 200  # This many show whether a folder with any other name holds tests.
+_MOST_IN_VAIN = 4000
 
 _TEST_FOLDER = re.compile(
     r"(?i)(?:(?:.*[-_ .])?(?:tests?|(?:test)?(?:cases?|data|sets?)|(?:s|ex)amples?)"
@@ -33,7 +35,7 @@ class Listing(NamedTuple):
 
     files: list[str]
     foreign: list[str]  # These folders seem to hold the tests of other problems.
-    unsearched: list[str]  # These are named like folders of tests, but are too large to list.
+    unsearched: list[str]  # These are named like folders of tests, but could not be listed in full.
 
 
 def everything_below(folder: Path) -> list[str]:
@@ -49,27 +51,28 @@ def beside_program(program: Path) -> Listing:
     home = program.parent
     entries = _entries(home)
     files = [entry.name for entry in entries if not entry.is_dir()]
-    foreign, unsearched, others = [], [], {}
-    budget, is_shared = _MOST_ELSEWHERE, home.resolve() == Path.home().resolve()
-    for name in (entry.name for entry in entries if entry.is_dir()):
-        is_named = is_test_folder(name) or name.lower() == program.stem.lower()
-        below = _at_most(_MOST_IN_A_TEST_FOLDER if is_named else budget, home, name)
-        if is_named:
-            nested = _problems_within(below or [])
-            files += [path for path in below or [] if not path.startswith(nested)]
-            foreign += [folder[:-1] for folder in nested if any(_tests(below or [], folder))]
-            unsearched += [name] * (below is None)
-        elif below is None:
-            budget = 0
+    foreign, unsearched, others = list[str](), list[str](), list[str]()
+    folders = sorted(entry.name for entry in entries if entry.is_dir())
+    named = [f for f in folders if is_test_folder(f) or f.lower() == program.stem.lower()]
+    is_shared, in_vain = home.resolve() == Path.home().resolve(), 0
+    for name in sorted({*folders} - {*named}):
+        seen = _files_in(home, name, _FIRST_LOOK)[0]
+        tests = _tests(seen)
+        others += [name] * bool(tests)
+        if programs(seen) or 2 * len(tests) <= len(seen):
+            in_vain += len(seen) + 1
+            is_shared |= bool(tests) or in_vain > _MOST_IN_VAIN
+        if in_vain > _MOST_IN_VAIN:
+            break
+    for name in named if is_shared else named + others:
+        below, is_whole = _files_in(home, name, _MOST_IN_A_TEST_FOLDER)
+        if is_whole:
+            nested = _problems_within(below)
+            files += [path for path in below if not path.startswith(nested)]
+            foreign += [folder[:-1] for folder in nested if _tests(below, folder)]
         else:
-            budget -= min(budget, len(below) + 1)
-            if tests := _tests(below):
-                others[name] = below
-                is_shared |= bool(programs(below)) or 2 * len(tests) <= len(below)
-    if is_shared or not budget:
-        return Listing(files, [*foreign, *others], unsearched)
-    files += [path for below in others.values() for path in below]
-    return Listing(files, foreign, unsearched)
+            unsearched.append(name)
+    return Listing(files, foreign + others * is_shared, unsearched)
 
 
 def is_test_folder(name: str) -> bool:
@@ -122,15 +125,15 @@ def _owner(path: str, names: set[str]) -> str | None:
     return None
 
 
+def _is_numbered(path: str) -> bool:
+    return bool(re.search(r"[0-9][^/]*$|[0-9]/[^/]*$", path) and role(path))
+
+
 def _tests(paths: Sequence[str], folder: str = "") -> list[str]:
-    """The paths in a folder that are plainly named as tests are."""
-    return [
-        path
-        for path in paths
-        if path.startswith(folder)
-        and is_data(os.path.basename(path))
-        and (_PLAIN_TEST.search(path) or (role(path) and re.search("[0-9]", path)))
-    ]
+    """The paths in a folder that are plainly named as tests are, if one at least is an input."""
+    data = [path for path in paths if path.startswith(folder) and is_data(os.path.basename(path))]
+    tests = [path for path in data if _PLAIN_TEST.search(path) or _is_numbered(path)]
+    return tests if any(map(is_input, tests)) or pair(tests).answers else []
 
 
 def _problems_within(paths: Sequence[str]) -> tuple[str, ...]:
@@ -145,31 +148,26 @@ def _problems_within(paths: Sequence[str]) -> tuple[str, ...]:
     )
 
 
-def _at_most(count: int, home: Path, name: str) -> list[str] | None:
-    """The files below a subfolder, or None if there are too many or they cannot be listed."""
-    found: list[str] = []
+def _files_in(home: Path, name: str, most: int) -> tuple[list[str], bool]:
+    """The first files below a subfolder, and whether they are all that it has."""
     try:
-        for seen, path in enumerate(_walk(home / name, f"{name}/", [home.resolve()])):
-            if seen >= count:
-                return None
-            found += [path] * (not path.endswith("/"))
+        paths = [*islice(_walk(home / name, f"{name}/", [home]), most + 1)]
     except OSError:
-        return None
-    return found
+        return [], False
+    return [path for path in paths if not path.endswith("/")], len(paths) <= most
 
 
 def _walk(folder: Path, prefix: str, above: Sequence[Path]) -> Iterator[str]:
     """Each folder, with a final slash, and then its files. No link is followed in a circle."""
     yield prefix
-    real = folder.resolve()
-    if any(path.is_relative_to(real) for path in above):
+    if folder.is_symlink() and any(p.resolve().is_relative_to(folder.resolve()) for p in above):
         return
     entries = _entries(folder)
     if prefix and any(entry.name in _MARKS_OF_BUILD_FOLDERS for entry in entries):
         return
     yield from (prefix + entry.name for entry in entries if not entry.is_dir())
     for name in (entry.name for entry in entries if entry.is_dir()):
-        yield from _walk(folder / name, f"{prefix}{name}/", [*above, real])
+        yield from _walk(folder / name, f"{prefix}{name}/", [*above, folder])
 
 
 def _entries(folder: Path) -> list[os.DirEntry[str]]:

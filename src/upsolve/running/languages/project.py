@@ -46,7 +46,8 @@ def files_of(source: Path, setup: Setup) -> list[Path]:
     language = language_named(setup.language) if setup.language else language_of(source)
     if not language:
         return [source]
-    files = [*project_of(source, language, setup).files]
+    project = project_of(source, language, setup)
+    files = [*project.files, *(implementations(project) if language.family == "c" else ())]
     if language.key == "rust":
         from upsolve.running.languages import cargo
 
@@ -56,11 +57,12 @@ def files_of(source: Path, setup: Setup) -> list[Path]:
 
 
 def project_of(source: Path, language: Language, setup: Setup) -> Project:
-    """In a contest, and in a confined build, nothing is sought beyond the program's own files."""
+    """A confined build seeks nothing outside its own folders, and a contest supplies no grader."""
     uses = {"c": _headers, "java": _classes}.get(language.family, _modules)
-    may_seek = not (setup.strict or setup.sandbox)
-    places = cache(lambda: [*_places(source)] if may_seek else [source.parent] * (not setup.strict))
-    grader = _grader_for(source, language) if may_seek and not setup.companions else None
+    tops = (*setup.sandbox.readable, *setup.sandbox.writable) if setup.sandbox else ["/"]
+    places = cache(lambda: [p for p in _places(source) if any(map(p.is_relative_to, tops))])
+    is_whole = setup.strict or setup.sandbox or setup.companions
+    grader = None if is_whole else _grader_for(source, language)
     own = [source, *setup.companions, *filter(None, [grader])]
     # A grader that lies elsewhere has its header beside it.
     homes = [*dict.fromkeys(path.parent for path in own[1:] if path.parent != source.parent)]
@@ -78,6 +80,17 @@ def headers_of(sources: Sequence[Path], top: Path) -> dict[str, Path]:
         for folder in found
         if file.is_relative_to(folder)
     }
+
+
+def implementations(project: Project) -> list[Path]:
+    """The sources that bear the names of the program's headers, as add.c does that of add.h."""
+    main, *others = project.files
+    paths = (
+        folder / header.with_suffix(main.suffix).name
+        for header in others
+        for folder in (header.parent, main.parent)
+    )
+    return [path for path in dict.fromkeys(paths) if path not in project.files and path.is_file()]
 
 
 def code_in(path: Path) -> str:
