@@ -1,0 +1,316 @@
+"""Reads C, C++ and Java with tree-sitter. A part that it cannot parse gets no site."""
+
+import re
+from collections.abc import Iterator
+
+import tree_sitter_c
+import tree_sitter_cpp
+import tree_sitter_java
+from tree_sitter import Language, Node, Parser
+
+from upsolve.diagnosis.locating.source import (
+    BYTES,
+    Change,
+    Edit,
+    Expression,
+    Family,
+    Form,
+    Kind,
+    Site,
+    Source,
+    is_number,
+)
+
+_GRAMMARS = {"c": tree_sitter_c, "cpp": tree_sitter_cpp, "java": tree_sitter_java}
+_KINDS = {
+    name: kind
+    for kind, names in {
+        Kind.NAME: "identifier",
+        Kind.NUMBER: "number_literal decimal_integer_literal decimal_floating_point_literal",
+        Kind.TEXT: "string_literal",
+        Kind.CHARACTER: "char_literal character_literal",
+        Kind.TRUTH: "true false",
+        Kind.BINARY: "binary_expression",
+        Kind.UNARY: "unary_expression pointer_expression cast_expression",
+        Kind.ASSIGNMENT: "assignment_expression",
+        Kind.STEP: "update_expression",
+        Kind.CALL: "call_expression method_invocation",
+        Kind.INDEX: "subscript_expression array_access",
+        Kind.FIELD: "field_expression field_access",
+        Kind.GROUP: "parenthesized_expression",
+    }.items()
+    for name in names.split()
+}
+_BLOCKS = "compound_statement", "block"
+_LOOPS = "for_statement while_statement do_statement for_range_loop enhanced_for_statement".split()  # noqa: SIM905
+_FUNCTIONS = "function_definition", "method_declaration", "constructor_declaration"
+_NESTED = "lambda_expression", "class_body", "switch_expression", *_BLOCKS
+_LOOP_MACRO = r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w\w+)\(.*?\)\s*for\b"
+_ALIASES = (
+    r"(?m)^[ \t]*#[ \t]*define[ \t]+(?P<name>\w+)[ \t]+(?P<meaning>[^\r\n/]+)",
+    r"\btypedef\s+(?P<meaning>[^;{]+?)\s*\b(?P<name>\w+)\s*;",
+    r"\busing\s+(?P<name>\w+)\s*=\s*(?P<meaning>[^;]+)",
+)
+_CONTAINER = r"(.*)\[\]|(?:vector|deque)<(.*)>|array<(.*),\w+>|\w*map<[\w ]+,(.*)>"
+_CLEARABLE = r"(vector|deque|\w*set|\w*map|\w*List|\w*Set|\w*Map|\w*Queue|\w*Deque)<.*>|string"
+_LIBRARY = dict.fromkeys(("size", "length", "strlen", "count"), "size_t") | {"charAt": "char"}
+_LIBRARY |= dict.fromkeys(("sqrt", "pow", "ceil", "floor", "fabs"), "double")
+_LIBRARY |= {"nextInt": "int", "parseInt": "int", "nextLong": "long", "parseLong": "long"}
+
+
+def read(language: str, code: str) -> Source:
+    return _Reader(Source(language, code)).source
+
+
+def _below(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.named_children:
+        yield from _below(child)
+
+
+def _child(node: Node, *names: str) -> Node | None:
+    return next(filter(None, map(node.child_by_field_name, names)), None)
+
+
+def _widest(types: list[str]) -> str:
+    if not all(map(is_number, types)):
+        return ""
+    ranked = (t for word in ("double", "float", "long", "size") for t in types if word in t)
+    return next(ranked, "int").removeprefix("const ")
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source, self.is_java = source, source.language == "java"
+        self.aliases = {m["name"]: m["meaning"] for p in _ALIASES for m in re.finditer(p, source.code)}
+        self.members = dict(_LIBRARY)  # These are the types of functions' results and of fields.
+        self.resets: dict[str, str] = {}  # This statement gives the variable its first value.
+        masked = source.code
+        for name in re.findall(_LOOP_MACRO, masked):  # `rep(i, n) x++;` is read as `if (i, n) x++;`
+            masked = re.sub(rf"\b{name}(?=\s*\()", "if".ljust(len(name)), masked)
+        parser = Parser(Language(_GRAMMARS[source.language].language()))
+        self.root = parser.parse(masked.encode(BYTES)).root_node
+        for node in _below(self.root):
+            if node.type in (*_FUNCTIONS, "field_declaration"):
+                self.members |= {name: type for name, type, _ in self.declared(node)}
+        self.visit(self.root, {}, in_loop=False)
+
+    def text(self, node: Node | None) -> str:
+        return self.source.code[node.start_byte : node.end_byte] if node else ""
+
+    def declared(self, node: Node) -> Iterator[tuple[str, str, Node]]:
+        """The name, type and declarator of each thing that a node declares."""
+        base = self.text(_child(node, "type"))
+        for _ in range(3):  # One alias may be made of others.
+            base = re.sub(r"\w+", lambda word: self.aliases.get(word[0], word[0]), base)
+        base = re.sub(r"std::| (?=\W|$)|(?<=\W) ", "", " ".join(base.split()))
+        for declarator in node.children_by_field_name("declarator") or [node]:
+            inner, depth = declarator, self.text(_child(declarator, "dimensions")).count("[")
+            while not inner.type.endswith("identifier") and inner.named_children:
+                depth += inner.type in ("array_declarator", "pointer_declarator")
+                inner = _child(inner, "declarator", "name") or inner.named_children[0]
+            yield self.text(inner), base + "[]" * depth, declarator
+
+    def is_loop(self, node: Node) -> bool:
+        is_macro = node.type == "if_statement" and not re.match(r"if\b", self.text(node))
+        return node.type in _LOOPS or is_macro
+
+    def visit(self, node: Node, scope: dict[str, str], in_loop: bool) -> None:
+        """Find the sites in a node. A declaration adds to ``scope``."""
+        kind, parent = node.type, node.parent or node
+        if parent.type in _BLOCKS and kind.endswith(("statement", "declaration", "loop")):
+            self.gap(node, parent, scope, in_loop)
+        if kind == "preproc_def" and (value := _child(node, "value")):
+            if number := re.match(r"\(?(\d+(e\d+)?)\b", self.text(value)):
+                scope[self.text(_child(node, "name"))] = "const double" if number[2] else "const int"
+                start, end = (value.start_byte + offset for offset in number.span(1))
+                self.site(Form.CONSTANT, Expression(Kind.NUMBER, start, end), {})
+        elif kind in ("declaration", "local_variable_declaration", "field_declaration"):
+            self.declaration(node, scope, in_loop)
+        elif re.fullmatch("(expression|return|break|continue)_statement", kind):
+            self.statement(node, parent, scope, in_loop)
+        elif kind in ("parameter_declaration", "formal_parameter"):
+            scope |= {name: type for name, type, _ in self.declared(node)}
+        elif kind != "ERROR" and not re.match(r"(\w+ )?constexpr", self.text(node)):
+            if kind in (*_BLOCKS, *_FUNCTIONS, *_NESTED, "field_declaration_list") or self.is_loop(node):
+                scope = dict(scope)
+            if kind in ("for_range_loop", "enhanced_for_statement"):
+                scope |= {name: type for name, type, _ in self.declared(node)}
+            if kind == "method_declaration" and self.text(_child(node, "name")) == "main":
+                self.source.entries.append(parent.start_byte + 1)
+            for index, child in enumerate(node.children):
+                role = node.field_name_for_child(index) if kind.endswith("statement") else None
+                if role == "condition":
+                    self.condition(child, node, scope)
+                elif role in ("init", "initializer", "update") and "declaration" not in child.type:
+                    self.values(child, Form.EFFECT if self.is_java else Form.VALUE, scope)
+                elif child.is_named:
+                    self.visit(child, scope, in_loop or self.is_loop(node))
+
+    def site(self, form: Form, expression: Expression, scope: dict[str, str]) -> None:
+        sites = self.source.sites
+        sites.append(Site(form, expression.start, expression.end, len(sites), expression, dict(scope)))
+
+    def is_plain(self, node: Node) -> bool:
+        """Whether the node can be copied whole: it was parsed, and holds no statement."""
+        return not node.has_error and not any(part.type in _NESTED for part in _below(node))
+
+    def condition(self, node: Node, owner: Node, scope: dict[str, str]) -> None:
+        inner = node if owner.type == "for_statement" else node.named_children[-1]
+        if owner.type == "if_statement" and self.is_loop(owner):
+            counter = next((n for n in _below(inner) if n.type == "identifier"), None)
+            self.values(inner, Form.VALUE, {n: t for n, t in scope.items() if n != self.text(counter)})
+            scope[self.text(counter)] = "int"
+        elif owner.type != "switch_statement" and inner.type not in ("true", "declaration"):
+            if self.is_plain(node):
+                self.site(Form.CONDITION, self.expression(inner, scope), scope)
+
+    def values(self, node: Node, form: Form, scope: dict[str, str]) -> None:
+        """Make a site of each largest part of an expression that is a number."""
+        if node.type in _NESTED:
+            return self.visit(node, scope, in_loop=False)
+        part = self.expression(node, scope)
+        is_word = form is Form.CONSTANT and part.kind is Kind.TEXT
+        if self.is_plain(node) and (is_number(part.type) or is_word):
+            return self.site(form, part, scope)
+        if part.kind not in (Kind.ASSIGNMENT, Kind.STEP, Kind.UNARY, Kind.FIELD):
+            is_list = form is not Form.EFFECT or node.type == "comma_expression"
+            for child in node.named_children:
+                self.values(child, form if is_list else Form.VALUE, scope)
+        return None
+
+    def statement(self, node: Node, parent: Node, scope: dict[str, str], in_loop: bool) -> None:
+        if not self.is_plain(node):
+            for child in node.named_children:
+                self.visit(child, scope, in_loop)
+            return
+        source, start, end, text = self.source, node.start_byte, node.end_byte, self.text(node)
+        self.site(Form.STATEMENT, self.expression(node, scope), scope)
+        in_block, is_simple = parent.type in _BLOCKS, node.type == "expression_statement"
+        if node.type != "return_statement" or (text == "return;" and not self.is_java):
+            source.add(Family.DELETION, start, end, "" if in_block else "{}")
+        if node.type in ("break_statement", "continue_statement") and in_loop:
+            source.add(Family.JUMP, start, end, "continue;" if text[0] == "b" else "break;")
+        branch = parent.parent if in_block and parent.named_children[-1] == node else parent
+        if is_simple and in_loop and branch and branch.type in ("if_statement", "else_clause"):
+            added = [(Family.RESET, reset) for reset in self.resets_in(scope)]
+            for family, more in (Family.JUMP, "break;"), (Family.JUMP, "continue;"), *added:
+                both = f"{text}{source.separator(start)}{more}" if in_block else f"{{ {text} {more} }}"
+                source.add(family, start, end, both)
+
+    def gap(self, node: Node, block: Node, scope: dict[str, str], in_loop: bool) -> None:
+        """A reset may be missing at the start of a block, or before a loop."""
+        before, start = node.prev_named_sibling, node.start_byte
+        if (before and (before.has_error or not self.is_loop(node))) or node.has_error:
+            return
+        self.site(Form.STATEMENT, Expression(Kind.OTHER, start, start), scope)
+        for reset in self.resets_in(scope):
+            self.source.add(Family.RESET, start, start, reset + self.source.separator(start))
+
+    def resets_in(self, scope: dict[str, str]) -> list[str]:
+        return [self.resets[name] for name in scope if name in self.resets]
+
+    def declaration(self, node: Node, scope: dict[str, str], in_loop: bool) -> None:
+        source, type_node = self.source, _child(node, "type")
+        head = source.code[node.start_byte : type_node.end_byte] if type_node else ""
+        is_constant = bool(re.search(r"\b(const|constexpr|final)\b", head))
+        is_local = any(node.parent and node.parent.type == kind for kind in (*_BLOCKS, *_LOOPS))
+        is_fixed = is_constant or not (self.is_java or (is_local and "static" not in head))
+        if type_node:
+            self.visit(type_node, scope, in_loop)
+        for name, type, declarator in self.declared(node):
+            value = _child(declarator, "value", "default_value")
+            if value and not self.text(declarator).startswith("&"):
+                self.values(value, Form.CONSTANT if is_fixed else Form.VALUE, scope)
+                type = self.expression(value, scope).type if type == "auto" else type
+            scope[name] = "const " * is_constant + type
+            self.sizes(declarator)
+            self.resets.pop(name, None)
+            if not is_constant and (reset := self.reset(name, type, value)):
+                self.resets[name] = reset
+            later = re.search(rf"(&|>>)?\s*\b{re.escape(name)}\b(\s*=[^=])?", source.code[node.end_byte :])
+            is_unset = is_local and not (value or self.is_java) and later and not any(later.groups())
+            if is_unset and is_number(type.replace("[]", "")):
+                end, zero = declarator.end_byte, " = {0}" if "[" in type else " = 0"
+                source.changes.append(Change(Family.RESET, (Edit(end, end, zero),)))
+        if type_node and (narrow := re.fullmatch(r"(int|short|float)(\[\])*", self.text(type_node))):
+            self.widen(node, type_node.start_byte, narrow[1])
+
+    def reset(self, name: str, type: str, value: Node | None) -> str | None:
+        word = re.escape(name)
+        if is_number(type) or type in ("bool", "boolean"):
+            is_set = re.search(rf"[;{{}})e]\s*({word}\s*([-+*|^]?=|\+\+|--)|\+\+{word})", self.source.code)
+            is_literal = value and _KINDS.get(value.type) in (Kind.NUMBER, Kind.TRUTH)
+            first = self.text(value) if is_literal else "false" if type == "boolean" else "0"
+            return f"{name} = {first};" if is_set else None
+        if re.fullmatch(_CLEARABLE, type):
+            return f"{name}.clear();"
+        if self.is_java and type in ("int[]", "long[]", "boolean[]"):
+            return f"java.util.Arrays.fill({name}, {'false' if type[0] == 'b' else 0});"
+        is_array = type.endswith("[]") and not self.is_java and re.search(r"string|stdc", self.source.code)
+        return f"memset({name}, 0, sizeof {name});" if is_array else None
+
+    def sizes(self, declarator: Node) -> None:
+        for size in filter(None, (_child(node, "size") for node in _below(declarator))):
+            text = self.text(size)
+            larger = [f"{text} + 1", f"2 * {text} + 1"]
+            if re.fullmatch(r"[1-9]\d{0,9}", text):
+                larger = [str(int(text) + 5), str(int(text) * 10)]
+            edits = (Edit(size.start_byte, size.end_byte, each) for each in larger)
+            self.source.changes += [Change(Family.SIZE, (edit,)) for edit in edits]
+
+    def widen(self, node: Node, start: int, narrow: str) -> None:
+        """Widen a declaration's type, with the formats that read and print its variables."""
+        wide = "double" if narrow == "float" else "long" if self.is_java else "long long"
+        names = {name for name, _, _ in self.declared(node)}
+        edits = [Edit(start, start + len(narrow), wide)]
+        for made in re.finditer(rf"(?<=new ){narrow}\b", self.text(node)):
+            edits.append(Edit(node.start_byte + made.start(), node.start_byte + made.end(), wide))
+        for call in (n for n in _below(node.parent or node) if n.type == "call_expression"):
+            arguments = _child(call, "arguments")
+            format, *values = (arguments and arguments.named_children) or [call]
+            marks = re.finditer(r"%[-\d.]*(\w)", self.text(format))
+            for mark, value in zip(marks, values, strict=False):
+                first = re.search(r"\w+", self.text(value))
+                if mark[1] in "dif" and first and first[0] in names:
+                    at = format.start_byte + mark.start(1)
+                    edits.append(Edit(at, at, "l" if mark[1] == "f" else "ll"))
+        self.source.changes.append(Change(Family.WIDTH, tuple(edits)))
+
+    def expression(self, node: Node, scope: dict[str, str]) -> Expression:
+        kind, text = _KINDS.get(node.type, Kind.OTHER), self.text(node)
+        name = _child(node, "operator", "field", "name", "function")
+        children = [child for child in node.named_children if child != name]
+        if kind is Kind.CALL:
+            arguments = _child(node, "arguments")
+            children = arguments.named_children if arguments else []
+            name = name and (_child(name, "field", "name") or name)
+        elif kind is Kind.STEP:
+            name = next(child for child in node.children if not child.is_named)
+        elif node.type in ("qualified_identifier", "sizeof_expression", "template_function"):
+            children = []
+        skipped = r".*(comment|type|type_\w+|_content|_fragment|character|escape_sequence)"
+        parts = [self.expression(c, scope) for c in children if not re.fullmatch(skipped, c.type)]
+        types, word, type = [part.type for part in parts], self.text(name), ""
+        if kind is Kind.NAME:
+            type = scope.get(text, "")
+        elif kind is Kind.NUMBER:
+            is_long = "long" if self.is_java else "long long"
+            type = "double" if re.search("[.eE]", text) else is_long if text[-1] in "lL" else "int"
+        elif kind is Kind.CHARACTER:
+            type = "char"
+        elif kind is Kind.INDEX and types:
+            element = re.fullmatch(_CONTAINER, types[0].replace("string", "char[]"))
+            type = element[element.lastindex or 0] if element else ""
+        elif kind in (Kind.CALL, Kind.FIELD):
+            is_generic = word in ("min", "max", "abs", "__gcd")
+            type = _widest(types) if is_generic else self.members.get(word, "")
+            type = "int" if self.is_java and type == "size_t" else type
+        elif node.type == "cast_expression":
+            type = next(self.declared(node))[1]
+        elif kind in (Kind.ASSIGNMENT, Kind.STEP, Kind.GROUP) or word in ("<<", ">>"):
+            type = types[0] if types else ""
+        elif word in ("+", "-", "*", "/", "%", "&", "|", "^") and node.type != "pointer_expression":
+            type = _widest(types)
+        operator = slice(name.start_byte, name.end_byte) if name else slice(0)
+        return Expression(kind, node.start_byte, node.end_byte, parts, type, operator)
