@@ -1,0 +1,126 @@
+"""Builds changed copies of a program, and runs many changes on many tests in one process.
+
+A harness in the copy reads upsolve.runs, whose lines give a change, a test and its microseconds.
+Test N's input is upsolve.N. Each run's output is followed by a mark, with whether it failed and its
+time. Change -1 is the program as it is, and logs the sites that it reaches to upsolve.log. Test -1
+is one ordinary run, on the process's own streams.
+"""
+
+import copy
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from upsolve.diagnosis.locating.source import BYTES, Change, Edit, Family, Form, Source
+from upsolve.running.building import CompileError
+from upsolve.running.languages import cpp
+from upsolve.running.mentions import with_helpers
+from upsolve.running.programs import Program
+from upsolve.running.runs import Request, Sandbox
+from upsolve.running.system.runner import confinement_obstacle
+
+TRACE = -1
+MARK = re.compile(rb"\x1eupsolve (\d) (\d+)\x1e")
+_SITE_BITS = 12  # A change's number is its site, and then this many bits that tell it from others.
+_MOST_BUILDS = 5
+
+
+class Copy(Program):
+    """Other code under the user's file name, in a folder of its own, confined if that is possible."""
+
+    def __init__(self, original: Program, code: str) -> None:
+        source, setup, folder = original.build.sources[0], original.setup, original.runner.new_folder()
+        (folder / source.name).write_text(code, BYTES, newline="")
+        if len(with_helpers([source])) > 1 or original.build.language == "java":
+            setup = replace(setup, libraries=[*setup.libraries, source.parent])
+        if not (setup.sandbox or confinement_obstacle()):
+            given = *setup.libraries, *setup.companions, *filter(None, [setup.include])
+            setup = replace(setup, sandbox=Sandbox().reading(*given))
+        sandbox = setup.sandbox and setup.sandbox.reading(folder)
+        setup = replace(setup, sandbox=sandbox, language=original.build.language)
+        super().__init__(folder / source.name, original.runner, setup)
+        self.named_files = copy.copy(original.named_files)
+        self.named_files.is_settled = True
+        self.files: Mapping[str, bytes] = {}  # The next run finds these in its folder.
+
+    def request(self, *arguments: Any, **options: Any) -> Request:
+        request = super().request(*arguments, **options)
+        return request._replace(files={**request.files, **self.files})
+
+
+def build(original: Program, source: Source, changes: Sequence[Change]) -> tuple[Copy, dict[Change, int]]:
+    """One copy with all these changes that compile, and their numbers. It may raise CompileError."""
+    numbers = {c: (c.site or 0) << _SITE_BITS | index for index, c in enumerate(changes)}
+    if source.language == "python":
+        edits = {number: tuple(change.edits[0]) for change, number in numbers.items()}
+        named = re.findall(r"(?m)^(?:import|from) (\w+)", source.code)
+        modules = sorted({*named} & {*sys.stdlib_module_names, "numpy"} - {"random", "this"})
+        return Copy(original, f"{_harness('py')}\nserve{(source.code, edits, modules)!a}\n"), numbers
+    sites = set(range(len(source.sites)))
+    for left in reversed(range(_MOST_BUILDS)):
+        pieces = list(_pieces(source, sites, numbers))
+        program = Copy(original, "".join(text for text, _ in pieces))
+        try:
+            _ = program.build
+        except CompileError as error:
+            owners = [owner for text, owner in pieces for _ in range(text.count("\n"))]
+            place = rf"{re.escape(Path(program.name).name)}:(\d+):(?:\d+:)? +(?:error|required from)"
+            blamed = {owners[int(n) - 1] for n in re.findall(place, str(error)) if int(n) <= len(owners)}
+            kept = {
+                change: number
+                for change, number in numbers.items()
+                if not blamed & {change, change.site}
+                # These can make another line unreachable, or leave a variable without a value.
+                if None not in blamed or change.family not in (Family.DELETION, Family.JUMP)
+            }
+            if not left or (kept == numbers and not blamed & sites):
+                raise
+            numbers, sites = kept, sites - blamed
+        else:
+            break
+    return program, numbers
+
+
+def _harness(suffix: str) -> str:
+    return (files(__package__) / "harnesses" / f"batch.{suffix}").read_text("utf-8")
+
+
+def _pieces(
+    source: Source, sites: set[int], numbers: Mapping[Change, int]
+) -> Iterator[tuple[str, Change | int | None]]:
+    """The copy's code. Each piece comes with the change or site to blame for a line that it ends."""
+    is_java, done = source.language == "java", 0
+    own = "Upsolve.Batch." if is_java else "upsolve_"
+    starts = [Edit(at, at, "static { Upsolve.Batch.serve(); }") for at in source.entries]
+
+    def between(start: int, end: int) -> str:
+        text = source.patched([edit for edit in starts if start <= edit.start < end], start, end)
+        return re.sub(r"#\s*pragma\s+GCC\s+optimize.*", "", text)  # It would slow the build.
+
+    def caught(text: str) -> str:
+        return text.replace("System.exit(", f"{own}exit(")
+
+    if not is_java:
+        yield f"#include <{cpp.HEADER}>\n" * cpp.starts_with_header(source.code) + _harness("c"), None
+    for index in sorted(sites, key=lambda index: source.sites[index][1:3]):
+        site = source.sites[index]
+        if site.form is Form.CONSTANT or site.start < done:
+            continue
+        choice, last = "{} ? ({}) :\n", "({}))"
+        first = f"{own}drop(" if site.form is Form.EFFECT else "("
+        if site.form is Form.CONDITION:
+            choice, last = "{} ? !!({}) :\n", "!!({}))"
+        elif site.form is Form.STATEMENT:
+            first, choice, last = "{", "if ({}) {{ {} }} else\n", "{{ {} }}}}"
+        yield caught(between(done, site.start)), None
+        yield first + choice.format(f"!{own}at({index})", text := caught(source.text(site))), index
+        for change in (change for change in numbers if change.site == index):
+            changed = caught(source.patched(change.edits, site.start, site.end))
+            yield choice.format(f"{own}change == {numbers[change]}", changed), change
+        yield last.format(text) + "\n", index
+        done = site.end
+    yield f"{caught(between(done, len(source.code)))}\n" + (_harness("java") if is_java else ""), None
