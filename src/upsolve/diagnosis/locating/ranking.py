@@ -8,6 +8,7 @@ from typing import NamedTuple
 from upsolve.diagnosis.locating.experiments import Example, Row
 from upsolve.diagnosis.locating.source import Change, Family, Source
 
+FRESH = -1  # In a row, this stands for a later test, on which the patched source failed.
 PRIORS = dict.fromkeys(Family, 0.0)
 
 
@@ -35,7 +36,8 @@ def tallies(rows: Mapping[Change, Row], examples: Sequence[Example]) -> list[Tal
     """The changes that mended a failure, the most telling first."""
     found = []
     for change, row in rows.items():
-        failing, passing = ([ok for at, ok in row.items() if examples[at].fails == f] for f in (True, False))
+        failing = [ok for at, ok in row.items() if at != FRESH and examples[at].fails]
+        passing = [ok for at, ok in row.items() if at == FRESH or not examples[at].fails]
         if any(failing):
             found.append(Tally(change, sum(failing), len(failing), passing.count(False), len(passing)))
     return sorted(found, key=lambda tally: -tally.weight)
