@@ -27,6 +27,7 @@ from upsolve.running.runs import Limits, Run
 
 # Each step ends when this share of the time has gone.
 _FIXED, _GATHERED, _TRIED = 0.08, 0.16, 0.72
+_STRESSED = 0.15  # A fix's stress run lasts for about this share.
 _NEW_TESTS = 50  # At most this many come from each source.
 _SHARED_CHANGES, _MOST_SHARED, _MOST_OWN = 500, 5000, 30
 _LEAST_STRESS, _MOST_STRESS = 20, 300
@@ -163,7 +164,11 @@ class Search:
         def promise(change: Change) -> float:
             return ranking.PRIORS[change.family] + (0 if change.site is None else 3 * coverage[change.site])
 
+        # A type or an array is rarely too small for a tiny input.
+        shown = self.examples[0].test
+        is_large = len(shown.input) > 60 or re.search(rb"\d{4}", shown.input + shown.answer)
         changes = sorted(all_changes(source, self.words), key=promise, reverse=True)
+        changes = [change for change in changes if is_large or change.family != Family.WIDTH]
         sited = [c for c in changes if c.site is not None and (coverage[c.site] or not shared)]
         own = [[c] for c in changes if c.site is None][:_MOST_OWN]
         if shared:
@@ -172,9 +177,6 @@ class Search:
             builds = [sited[at : at + size] for at in range(0, most, size)]
         else:
             builds = [[change] for change in sited[:_MOST_SHARED]]
-        # A type or an array is rarely too small for a tiny input.
-        shown = self.examples[0].test
-        is_large = len(shown.input) > 60 or re.search(rb"\d{4}", shown.input + shown.answer)
         first = own if not shared else [b for b in own if is_large and b[0].family in (Family.WIDTH, Family.SIZE)]
         jobs = [*builds[:1], *first, *builds[1:], *(job for job in own if job not in first)]
 
@@ -199,8 +201,10 @@ class Search:
         known = [*self.fixed, *((e.test, e.limits) for e in self.examples if e.fails)]
         seed, limits = secrets.randbelow(10**9), self.options.limits(random.limits)
 
+        enough = max(0, self.left() - _STRESSED * self.options.locate_seconds)
+
         def passes(number: int) -> bool | None:
-            if self.left() < 0:
+            if self.left() < (enough if number >= len(known) + _LEAST_STRESS else 0):
                 return None
             test = known[number] if number < len(known) else (random.test(seed, number), limits)
             return _attempt(program, *test)[0]

@@ -147,8 +147,10 @@ class _Proposer:
                     yield Family.VARIABLE, Edit(a.start, b.end, text(b) + between + text(a))
         if is_binary and node.type == "int" and self.language != "python":
             start, one = node.start, "1L" if self.language == "java" else "1LL"
-            if old in ("*", "+", "/") and node.parts[0].kind is not Kind.BINARY:
-                yield Family.WIDTH, Edit(start, start, "1.0 * " if old == "/" else f"{one} * ")
+            if old in ("*", "+") and node.parts[0].kind is not Kind.BINARY:
+                yield Family.WIDTH, Edit(start, start, f"{one} * ")
+            elif old == "/" and re.search("double|float|ceil", self.source.code):
+                yield Family.WRAP, Edit(start, start, "1.0 * ")
 
     def is_target(self, node: Expression, parent: Expression) -> bool:
         if parent.kind is Kind.ASSIGNMENT:

@@ -97,15 +97,19 @@ def _pieces(
     own = "Upsolve.Batch." if is_java else "upsolve_"
     starts = [Edit(at, at, "static { Upsolve.Batch.serve(); }") for at in source.entries]
 
+    # The harness turns optimising off, and must come after a header that is precompiled.
+    header = f"#include <{cpp.HEADER}>\n" * cpp.starts_with_header(source.code)
+    moved = r"#\s*pragma\s+GCC\s+optimize.*" + r"|#\s*include\s*.bits/stdc\+\+\.h." * bool(header)
+
     def between(start: int, end: int) -> str:
         text = source.patched([edit for edit in starts if start <= edit.start < end], start, end)
-        return re.sub(r"#\s*pragma\s+GCC\s+optimize.*", "", text)  # It would slow the build.
+        return re.sub(moved, "", text)
 
     def caught(text: str) -> str:
         return text.replace("System.exit(", f"{own}exit(")
 
     if not is_java:
-        yield f"#include <{cpp.HEADER}>\n" * cpp.starts_with_header(source.code) + _harness("c"), None
+        yield header + _harness("c"), None
     for index in sorted(sites, key=lambda index: source.sites[index][1:3]):
         site = source.sites[index]
         if site.form is Form.CONSTANT or site.start < done:
