@@ -71,8 +71,15 @@ class Search:
         random: RandomTests | None,
         options: Options,
     ) -> None:
-        self.submission, self.source, self.random, self.options = submission, source, random, options
-        self.fixed = [(test, options.limits(group.limits)) for group in groups for test in group.tests]
+        self.submission, self.source, self.random, self.options = (
+            submission,
+            source,
+            random,
+            options,
+        )
+        self.fixed = [
+            (test, options.limits(group.limits)) for group in groups for test in group.tests
+        ]
         self.started, self.seed = monotonic(), options.seed or secrets.randbelow(10**9)
         self.words: dict[str, str] = {}
         self.examples: list[Example] = []
@@ -94,7 +101,9 @@ class Search:
         lines = ranking.rank(self.source, self.examples, found)
         if fix:
             lines = list(dict.fromkeys([self.source.line(fix[0].edits[0].start), *lines]))
-        suspects = tuple(self.suspect(line, found, None if at else fix) for at, line in enumerate(lines[:3]))
+        suspects = tuple(
+            self.suspect(line, found, None if at else fix) for at, line in enumerate(lines[:3])
+        )
         failing = sum(example.fails for example in self.examples)
         note = (
             f"{plural(len(self.rows), 'small change')} had a try, on up to {failing} failing and "
@@ -113,8 +122,13 @@ class Search:
                 for test, limits in tests:
                     if self.left(share) < 0:
                         break
-                    if test.input not in attempts and getattr(test, "is_checked", True):
-                        attempt = self.submission.attempt(test, limits._replace(seconds=patience))
+                    if (
+                        test.input not in attempts
+                        and test.is_checked >= failures[0].test.is_checked
+                    ):
+                        attempt = self.submission.attempt(
+                            test, limits._replace(seconds=patience), warm=True
+                        )
                         if not attempt.run.timed_out or failures[0].run.timed_out:
                             attempts[test.input] = attempt._replace(limits=limits)
         for attempt in attempts.values():
@@ -122,8 +136,12 @@ class Search:
             self.examples.append(Example(attempt.test, attempt.limits, attempt.failed, seconds))
             if attempt.verdict == Verdict.WA and len(self.words) < 4:
                 texts = attempt.run.output, attempt.test.answer
-                pairs = zip(*(re.findall(r"\w+", text.decode(BYTES)) for text in texts), strict=False)
-                self.words |= islice(((wrong, right) for wrong, right in pairs if wrong != right), 1)
+                pairs = zip(
+                    *(re.findall(r"\w+", text.decode(BYTES)) for text in texts), strict=False
+                )
+                self.words |= islice(
+                    ((wrong, right) for wrong, right in pairs if wrong != right), 1
+                )
 
     def new_tests(self, failing: Test) -> Iterator[Test]:
         """Variants of the failing input and random ones, in turns."""
@@ -138,17 +156,21 @@ class Search:
             yield from filter(None, (next(source, None) for source in sources))
 
     def trace(self) -> Bench | None:
-        """Find what each test reaches, in the quickest way under which the copy behaves the same."""
+        """Find what each test reaches, in the quickest way that leaves the verdicts the same."""
         try:
             program, _ = schemata.build(self.submission.program, self.source, [])
         except CompileError:
             return None
         plan = program.named_files.plan
-        is_plain = not (plan.inputs or plan.output or getattr(self.examples[0].test, "is_interactive", False))
+        is_plain = not (plan.inputs or plan.output or self.examples[0].test.is_interactive)
         for batches in [True] * is_plain + [False]:
             bench = Bench(self.examples, _attempt, lambda: self.left(_TRIED / 2), batches)
-            results = [*bench.run(program, [(schemata.TRACE, at) for at in range(len(self.examples))])]
-            same = [(e, r) for e, r in zip(self.examples, results, strict=False) if e.fails != r.passed]
+            results = [
+                *bench.run(program, [(schemata.TRACE, at) for at in range(len(self.examples))])
+            ]
+            same = [
+                (e, r) for e, r in zip(self.examples, results, strict=False) if e.fails != r.passed
+            ]
             if any(e.fails for e, _ in same) and 4 * len(same) >= 3 * len(results):
                 for example, result in same:
                     example.seconds = example.seconds and result.seconds
@@ -162,7 +184,9 @@ class Search:
         coverage = [ranking.ochiai(site.probe, self.examples) for site in source.sites]
 
         def promise(change: Change) -> float:
-            return ranking.PRIORS[change.family] + (0 if change.site is None else 3 * coverage[change.site])
+            return ranking.PRIORS[change.family] + (
+                0 if change.site is None else 3 * coverage[change.site]
+            )
 
         # A type or an array is rarely too small for a tiny input.
         shown = self.examples[0].test
@@ -177,7 +201,11 @@ class Search:
             builds = [sited[at : at + size] for at in range(0, most, size)]
         else:
             builds = [[change] for change in sited[:_MOST_SHARED]]
-        first = own if not shared else [b for b in own if is_large and b[0].family in (Family.WIDTH, Family.SIZE)]
+        first = (
+            own
+            if not shared
+            else [b for b in own if is_large and b[0].family in (Family.WIDTH, Family.SIZE)]
+        )
         jobs = [*builds[:1], *first, *builds[1:], *(job for job in own if job not in first)]
 
         def try_out(job: list[Change]) -> dict[Change, Row]:
@@ -196,6 +224,8 @@ class Search:
 
     def confirm(self, change: Change, random: RandomTests) -> tuple[Change, str] | None:
         """Build the patched source, and judge it on every test and then on fresh random ones."""
+        if not random.test(self.seed, 0).is_checked:
+            return None
         program = schemata.Copy(self.submission.program, self.source.patched(change.edits))
         _ = program.build
         known = [*self.fixed, *((e.test, e.limits) for e in self.examples if e.fails)]
@@ -210,25 +240,52 @@ class Search:
             return _attempt(program, *test)[0]
 
         with in_parallel(passes, range(len(known) + _MOST_STRESS)) as outcomes:
-            done, last = next(((n, ok) for n, ok in enumerate(outcomes) if not ok), (len(known) + _MOST_STRESS, True))
+            done, last = next(
+                ((n, ok) for n, ok in enumerate(outcomes) if not ok),
+                (len(known) + _MOST_STRESS, True),
+            )
         if last is False:
             self.rows[change][ranking.FRESH] = False
         if last is False or done < len(known) + _LEAST_STRESS:
             return None
-        return change, f"{plural(len(self.fixed), 'test')} and {done - len(known)} fresh random ones"
+        return (
+            change,
+            f"{plural(len(self.fixed), 'test')} and {done - len(known)} fresh random ones",
+        )
 
-    def suspect(self, line: int, found: Sequence[ranking.Tally], fix: tuple[Change, str] | None) -> Suspect:
+    def suspect(
+        self, line: int, found: Sequence[ranking.Tally], fix: tuple[Change, str] | None
+    ) -> Suspect:
         source, name = self.source, self.submission.program.build.sources[0].name
         best = next(t for t in found if source.line(t.change.edits[0].start) == line)
-        evidence = f"{best}"
+        edit = best.change.edits[0]
+        start, end = (
+            source.code.rfind("\n", 0, edit.start) + 1,
+            f"{source.code}\n".find("\n", edit.end),
+        )
+        new = " ".join(readable(source.patched([edit], start, end)).split())
+        what = f"Changing it to `{new}`" if new else "Leaving it out"
+        evidence = (
+            f"{what} mended {best.mended} of {plural(best.failing, 'failing input')}, "
+            f"and broke {best.broken} of {plural(best.passing, 'passing one')}."
+        )
         if fix:
             evidence = f"With this change it passed {fix[1]}. That is evidence, and not proof."
         text = readable(source.code.split("\n")[line - 1]).strip()
-        return Suspect(file=name, line=line, text=text, evidence=evidence, fix=fix and source.diff(fix[0], name))
+        return Suspect(
+            file=name,
+            line=line,
+            text=text,
+            evidence=evidence,
+            fix=fix and source.diff(fix[0], name),
+        )
 
 
 def _varied(examples: list[Example]) -> list[Example]:
     """The first example on each path through the program, then the second on each, and so on."""
     paths = [(example.fails, example.reached) for example in examples]
     turns = [paths[:at].count(path) for at, path in enumerate(paths)]
-    return [example for _, example in sorted(zip(turns, examples, strict=True), key=lambda pair: pair[0])]
+    return [
+        example
+        for _, example in sorted(zip(turns, examples, strict=True), key=lambda pair: pair[0])
+    ]

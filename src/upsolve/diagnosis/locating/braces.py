@@ -82,7 +82,9 @@ def _widest(types: list[str]) -> str:
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source, self.is_java = source, source.language == "java"
-        self.aliases = {m["name"]: m["meaning"] for p in _ALIASES for m in re.finditer(p, source.code)}
+        self.aliases = {
+            m["name"]: m["meaning"] for p in _ALIASES for m in re.finditer(p, source.code)
+        }
         self.members = dict(_LIBRARY)  # These are the types of functions' results and of fields.
         self.resets: dict[str, str] = {}  # This statement gives the variable its first value.
         masked = source.code
@@ -122,7 +124,9 @@ class _Reader:
             self.gap(node, parent, scope, in_loop)
         if kind == "preproc_def" and (value := _child(node, "value")):
             if number := re.match(r"\(?(\d+(e\d+)?)\b", self.text(value)):
-                scope[self.text(_child(node, "name"))] = "const double" if number[2] else "const int"
+                scope[self.text(_child(node, "name"))] = (
+                    "const double" if number[2] else "const int"
+                )
                 start, end = (value.start_byte + offset for offset in number.span(1))
                 self.site(Form.CONSTANT, Expression(Kind.NUMBER, start, end), {})
         elif kind in ("declaration", "local_variable_declaration", "field_declaration"):
@@ -132,7 +136,9 @@ class _Reader:
         elif kind in ("parameter_declaration", "formal_parameter"):
             scope |= {name: type for name, type, _ in self.declared(node)}
         elif kind != "ERROR" and not re.match(r"(\w+ )?constexpr", self.text(node)):
-            if kind in (*_BLOCKS, *_FUNCTIONS, *_NESTED, "field_declaration_list") or self.is_loop(node):
+            if kind in (*_BLOCKS, *_FUNCTIONS, *_NESTED, "field_declaration_list") or self.is_loop(
+                node
+            ):
                 scope = dict(scope)
             if kind in ("for_range_loop", "enhanced_for_statement"):
                 scope |= {name: type for name, type, _ in self.declared(node)}
@@ -149,21 +155,25 @@ class _Reader:
 
     def site(self, form: Form, expression: Expression, scope: dict[str, str]) -> None:
         sites = self.source.sites
-        sites.append(Site(form, expression.start, expression.end, len(sites), expression, dict(scope)))
+        sites.append(
+            Site(form, expression.start, expression.end, len(sites), expression, dict(scope))
+        )
 
     def is_plain(self, node: Node) -> bool:
         """Whether the node can be copied whole: it was parsed, and holds no statement."""
-        return not node.has_error and not any(part.type in _NESTED for part in _below(node))
+        kinds = {part.type for part in _below(node)}
+        return not node.has_error and kinds.isdisjoint((*_NESTED, "declaration"))
 
     def condition(self, node: Node, owner: Node, scope: dict[str, str]) -> None:
         inner = node if owner.type == "for_statement" else node.named_children[-1]
         if owner.type == "if_statement" and self.is_loop(owner):
             counter = next((n for n in _below(inner) if n.type == "identifier"), None)
-            self.values(inner, Form.VALUE, {n: t for n, t in scope.items() if n != self.text(counter)})
+            self.values(
+                inner, Form.VALUE, {n: t for n, t in scope.items() if n != self.text(counter)}
+            )
             scope[self.text(counter)] = "int"
-        elif owner.type != "switch_statement" and inner.type not in ("true", "declaration"):
-            if self.is_plain(node):
-                self.site(Form.CONDITION, self.expression(inner, scope), scope)
+        elif owner.type != "switch_statement" and inner.type != "true" and self.is_plain(node):
+            self.site(Form.CONDITION, self.expression(inner, scope), scope)
 
     def values(self, node: Node, form: Form, scope: dict[str, str]) -> None:
         """Make a site of each largest part of an expression that is a number."""
@@ -195,7 +205,9 @@ class _Reader:
         if is_simple and in_loop and branch and branch.type in ("if_statement", "else_clause"):
             added = [(Family.RESET, reset) for reset in self.resets_in(scope)]
             for family, more in (Family.JUMP, "break;"), (Family.JUMP, "continue;"), *added:
-                both = f"{text}{source.separator(start)}{more}" if in_block else f"{{ {text} {more} }}"
+                both = (
+                    f"{text}{source.separator(start)}{more}" if in_block else f"{{ {text} {more} }}"
+                )
                 source.add(family, start, end, both)
 
     def gap(self, node: Node, block: Node, scope: dict[str, str], in_loop: bool) -> None:
@@ -220,6 +232,8 @@ class _Reader:
             self.visit(type_node, scope, in_loop)
         for name, type, declarator in self.declared(node):
             value = _child(declarator, "value", "default_value")
+            if declarator.type == "function_declarator" and is_number(type):
+                continue  # The parser takes `vector<int> a(n)` for a function too.
             if value and not self.text(declarator).startswith("&"):
                 self.values(value, Form.CONSTANT if is_fixed else Form.VALUE, scope)
                 type = self.expression(value, scope).type if type == "auto" else type
@@ -228,18 +242,26 @@ class _Reader:
             self.resets.pop(name, None)
             if not is_constant and (reset := self.reset(name, type, value)):
                 self.resets[name] = reset
-            later = re.search(rf"(&|>>)?\s*\b{re.escape(name)}\b(\s*=[^=])?", source.code[node.end_byte :])
-            is_unset = is_local and not (value or self.is_java) and later and not any(later.groups())
+            later = re.search(
+                rf"(&|>>)?\s*\b{re.escape(name)}\b(\s*=[^=])?", source.code[node.end_byte :]
+            )
+            is_unset = (
+                is_local and not (value or self.is_java) and later and not any(later.groups())
+            )
             if is_unset and is_number(type.replace("[]", "")):
                 end, zero = declarator.end_byte, " = {0}" if "[" in type else " = 0"
                 source.changes.append(Change(Family.RESET, (Edit(end, end, zero),)))
-        if type_node and (narrow := re.fullmatch(r"(int|short|float)(\[\])*", self.text(type_node))):
+        if type_node and (
+            narrow := re.fullmatch(r"(int|short|float)(\[\])*", self.text(type_node))
+        ):
             self.widen(node, type_node.start_byte, narrow[1])
 
     def reset(self, name: str, type: str, value: Node | None) -> str | None:
         word = re.escape(name)
         if is_number(type) or type in ("bool", "boolean"):
-            is_set = re.search(rf"[;{{}})e]\s*({word}\s*([-+*|^]?=|\+\+|--)|\+\+{word})", self.source.code)
+            is_set = re.search(
+                rf"[;{{}})e]\s*({word}\s*([-+*|^]?=|\+\+|--)|\+\+{word})", self.source.code
+            )
             is_literal = value and _KINDS.get(value.type) in (Kind.NUMBER, Kind.TRUTH)
             first = self.text(value) if is_literal else "false" if type == "boolean" else "0"
             return f"{name} = {first};" if is_set else None
@@ -247,7 +269,9 @@ class _Reader:
             return f"{name}.clear();"
         if self.is_java and type in ("int[]", "long[]", "boolean[]"):
             return f"java.util.Arrays.fill({name}, {'false' if type[0] == 'b' else 0});"
-        is_array = type.endswith("[]") and not self.is_java and re.search(r"string|stdc", self.source.code)
+        is_array = (
+            type.endswith("[]") and not self.is_java and re.search(r"string|stdc", self.source.code)
+        )
         return f"memset({name}, 0, sizeof {name});" if is_array else None
 
     def sizes(self, declarator: Node) -> None:

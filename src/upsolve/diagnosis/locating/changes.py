@@ -19,7 +19,7 @@ _COMPARISONS = "<", "<=", ">", ">=", "==", "!="
 _ARITHMETIC = "+", "-", "*", "/", "%"
 _LOGIC = "&&", "||", "and", "or"
 _PAIRS = """&&,|| and,or ++,-- min,max fmin,fmax first,second lower_bound,upper_bound floor,ceil
-    front,back bisect_left,bisect_right any,all <<,>> &,| |,^ +=,-= +=,= +=,*= //,/ nextInt,nextLong"""
+    front,back bisect_left,bisect_right any,all <<,>> &,| |,^ +=,-= +=,= +=,*= //,/"""
 _SWAPS = [tuple(pair.split(",")[::way]) for pair in _PAIRS.split() for way in (1, -1)]
 _FORMATS = (
     (r"%\.?\d*(l?f)", r"%.10\1"),
@@ -30,7 +30,9 @@ _FORMATS = (
     (r"(?<! )(?=.$)", " "),
 )
 # A change here could lead a program to another file or command.
-_REACHES_OUT = r"\b(system|\w*open|remove|unlink|rename|\w*File\w*|exec\w*|kill|shutil|subprocess)\b"
+_REACHES_OUT = (
+    r"\b(system|\w*open|remove|unlink|rename|\w*File\w*|exec\w*|kill|shutil|subprocess)\b"
+)
 _MOST_VARIABLES = 12
 _MOST_LITERALS = 4
 
@@ -46,7 +48,9 @@ def all_changes(source: Source, words: Mapping[str, str]) -> list[Change]:
                 changes.append(Change(family, (edit,), index))
             elif family in (Family.CONSTANT, Family.WORD):
                 changes.append(Change(family, (edit,)))
-    unsafe = {i for i, site in enumerate(source.sites) if re.search(_REACHES_OUT, source.text(site))}
+    unsafe = {
+        i for i, site in enumerate(source.sites) if re.search(_REACHES_OUT, source.text(site))
+    }
     distinct = {
         change.edits: change
         for change in reversed(changes)
@@ -64,7 +68,9 @@ def _walk(node: Expression, parent: Expression) -> Iterator[tuple[Expression, Ex
 class _Proposer:
     def __init__(self, source: Source, words: Mapping[str, str]) -> None:
         self.source, self.words, self.language = source, words, source.language
-        self.nodes = [n for s in source.sites if s.expression for n, _ in _walk(s.expression, s.expression)]
+        self.nodes = [
+            n for s in source.sites if s.expression for n, _ in _walk(s.expression, s.expression)
+        ]
         divisors = (source.text(n.parts[1]) for n in self.nodes if self.operator(n) in ("%", "%="))
         self.moduli = sorted({d for d in divisors if re.fullmatch(r"(?i)\d{4,}|mod\w*|m|p", d)})
 
@@ -83,7 +89,7 @@ class _Proposer:
 
         def fits(other: str) -> bool:
             other = other if is_target else other.removeprefix("const ")
-            is_lenient = self.language == "c" and not other.startswith("const")
+            is_lenient = self.language == "c" and not re.search("const|double|float", other)
             return other == type or (is_lenient and is_number(other) and is_number(type))
 
         def distance(name: str) -> int:
@@ -99,7 +105,10 @@ class _Proposer:
         outside = Expression(Kind.OTHER, site.start, site.end)
         for node, parent in _walk(site.expression, outside):
             yield from self.operators(node, site)
-            for family, text in (*self.leaves(node, parent, site), *self.numbers(node, parent, site)):
+            for family, text in (
+                *self.leaves(node, parent, site),
+                *self.numbers(node, parent, site),
+            ):
                 yield family, Edit(node.start, node.end, text)
         if site.form is Form.CONDITION:
             for family, text in self.conditions(site.expression, site):
@@ -107,8 +116,13 @@ class _Proposer:
 
     def conditions(self, node: Expression, site: Site) -> Iterator[tuple[Family, str]]:
         text = self.source.text(node)
-        spellings = {"python": ("True", "False", "and", "or", "not "), "c": ("1", "0", "&&", "||", "!")}
-        true, false, both, either, no = spellings.get(self.language, ("true", "false", "&&", "||", "!"))
+        spellings = {
+            "python": ("True", "False", "and", "or", "not "),
+            "c": ("1", "0", "&&", "||", "!"),
+        }
+        true, false, both, either, no = spellings.get(
+            self.language, ("true", "false", "&&", "||", "!")
+        )
         yield from ((Family.FORCE, true), (Family.FORCE, false))
         yield Family.COMPARISON, f"{no}({text})"
         tight = f"({text})" if self.operator(node) in (either, "=") else text
@@ -121,7 +135,9 @@ class _Proposer:
         old, text = self.operator(node), self.source.text
         numbers = [is_number(part.type) or self.language in ("c", "python") for part in node.parts]
         is_binary = node.kind is Kind.BINARY and len(node.parts) == 2
-        others = [new for was, new in _SWAPS if was == old and (new != "//" or self.language == "python")]
+        others = [
+            new for was, new in _SWAPS if was == old and (new != "//" or self.language == "python")
+        ]
         if node.kind in (Kind.BINARY, Kind.ASSIGNMENT) and old not in _LOGIC and not all(numbers):
             others = []  # It may be a stream or a string.
         if node.kind is Kind.UNARY:
@@ -129,13 +145,18 @@ class _Proposer:
         elif is_binary and old in _COMPARISONS:
             others = [*_COMPARISONS] if any(numbers) else ["==", "!="] if "=" in old else ["<", ">"]
         elif is_binary and old in (*_ARITHMETIC, "//") and all(numbers):
-            others += ["//" if new == "/" and self.language == "python" else new for new in _ARITHMETIC]
+            others += [
+                "//" if new == "/" and self.language == "python" else new for new in _ARITHMETIC
+            ]
         elif old == "=" and site.form is Form.CONDITION and all(numbers):
             others = ["=="]
         for new in others:
             family = Family.COMPARISON if new in _COMPARISONS else Family.OPERATOR
             is_bound = {old, new} in ({"<", "<="}, {">", ">="}, {"=", "=="})
-            yield Family.BOUND if is_bound else family, Edit(node.operator.start, node.operator.stop, new)
+            yield (
+                Family.BOUND if is_bound else family,
+                Edit(node.operator.start, node.operator.stop, new),
+            )
         if is_binary and (old in _LOGIC or is_number(node.type)):
             for part in node.parts:
                 if old in _LOGIC or part.type == node.type or self.language == "c":
@@ -158,7 +179,9 @@ class _Proposer:
         takes_place = self.operator(parent) in ("&", ">>", "swap") and not is_number(parent.type)
         return parent.kind is Kind.STEP or takes_place
 
-    def leaves(self, node: Expression, parent: Expression, site: Site) -> Iterator[tuple[Family, str]]:
+    def leaves(
+        self, node: Expression, parent: Expression, site: Site
+    ) -> Iterator[tuple[Family, str]]:
         text = self.source.text(node)
         if node.kind is Kind.NAME:
             names = self.variables(site, node.type, self.is_target(node, parent))
@@ -177,12 +200,18 @@ class _Proposer:
             if whole := re.fullmatch(r"(0|[1-9]\d{0,17})([lLuU]*)", text):
                 n, most = int(whole[1]), 1 << (63 if whole[2] or self.language != "java" else 31)
                 near = [n + 1, n - 1, *([n * 10, n // 10, n * 2] if n > 9 else [n + 2, 0, 1])]
-                new = [each for each in near if each < most and (each >= 0 or not self.is_tight(node, parent))]
+                new = [
+                    each
+                    for each in near
+                    if each < most and (each >= 0 or not self.is_tight(node, parent))
+                ]
                 yield from ((Family.CONSTANT, f"{each}{whole[2]}") for each in new)
                 if self.words.get(text, "").isdecimal() and int(self.words[text]) < 1 << 31:
                     yield Family.WORD, self.words[text] + whole[2]
             elif power := re.fullmatch(r"(\d+[eE]-?)(\d+)", text):
-                yield from ((Family.CONSTANT, f"{power[1]}{int(power[2]) + more}") for more in (1, 9))
+                yield from (
+                    (Family.CONSTANT, f"{power[1]}{int(power[2]) + more}") for more in (1, 9)
+                )
             others = *self.literals(node), *self.variables(site, node.type)
             yield from ((Family.VALUE, other) for other in others)
 
@@ -191,7 +220,9 @@ class _Proposer:
         is_loose = self.operator(parent) in (*_COMPARISONS, *_LOGIC) or not is_number(parent.type)
         return parent.kind is Kind.UNARY or (parent.kind is Kind.BINARY and not is_loose)
 
-    def numbers(self, node: Expression, parent: Expression, site: Site) -> Iterator[tuple[Family, str]]:
+    def numbers(
+        self, node: Expression, parent: Expression, site: Site
+    ) -> Iterator[tuple[Family, str]]:
         is_dropped = node.kind in (Kind.ASSIGNMENT, Kind.STEP, Kind.NUMBER, Kind.GROUP)
         is_statement = site.form is Form.STATEMENT and node.start == site.start
         if is_dropped or not is_number(node.type) or self.is_target(node, parent):
@@ -210,7 +241,9 @@ class _Proposer:
         if not is_tight and parent.kind is not Kind.INDEX:
             half = "//" if self.language == "python" else "/"
             yield from ((Family.WRAP, f"{whole} {more}") for more in (f"{half} 2", "* 2"))
-            if self.operator(parent) not in _COMPARISONS and "int" in node.type.replace("long", "int"):
+            if self.operator(parent) not in _COMPARISONS and "int" in node.type.replace(
+                "long", "int"
+            ):
                 yield from ((Family.WRAP, f"{whole} % {modulus}") for modulus in self.moduli)
         if own == "-" and is_binary:
             yield Family.WRAP, f"{'Math.' * (self.language == 'java')}abs({text})"

@@ -50,12 +50,16 @@ class Bench:
         """The result of each pair of a change's number and a test's place, while time lasts."""
         done = 0
         while done < len(pairs) and self.seconds_left() > 0:
-            results = (self._batch if self.batches else self._alone)(program, pairs[done:][:_MOST_RUNS])
+            results = (self._batch if self.batches else self._alone)(
+                program, pairs[done:][:_MOST_RUNS]
+            )
             done += len(results)
             yield from results
 
     def _seconds(self, change: int, example: Example) -> float:
-        usual = example.seconds or sorted(e.seconds for e in self.examples)[len(self.examples) * 3 // 4]
+        usual = (
+            example.seconds or sorted(e.seconds for e in self.examples)[len(self.examples) * 3 // 4]
+        )
         spare = 0.2 if change == TRACE or not self.batches else _LEAST_SECONDS
         return min(example.limits.seconds, spare + _SLOWDOWN * usual)
 
@@ -78,10 +82,14 @@ class Bench:
         for at, probe in _log(run):
             self.examples[at].reached.add(probe)
         parts, results = MARK.split(run.output), []
-        for (_, at), output, failed, time in zip(pairs, parts[::3], parts[1::3], parts[2::3], strict=False):
+        for (_, at), output, failed, time in zip(
+            pairs, parts[::3], parts[1::3], parts[2::3], strict=False
+        ):
             example = used[at]
             if failed == b"0" and output not in example.checked:
-                example.checked[output] = bool(example.test.check(output))
+                example.checked[output] = not example.test.is_checked or bool(
+                    example.test.check(output)
+                )
             results.append(Result(failed == b"0" and example.checked[output], int(time) / 1e6))
         # A run that ends a batch is to blame only if it comes first. Otherwise it starts the next.
         return results or [Result(False, 0)]
@@ -92,7 +100,8 @@ class Bench:
         """Try the changes on more and more tests. A test that cannot reach one need not run."""
         rows: dict[Change, Row] = defaultdict(dict)
         failing, passing = (
-            [at for at, e in enumerate(self.examples) if e.fails == fails] for fails in (True, False)
+            [at for at, e in enumerate(self.examples) if e.fails == fails]
+            for fails in (True, False)
         )
         marks = (0, 0), (3, 0), (6, 5), (6, 14), (20, 40), (None, None)
         alive: Iterable[Change] = numbers

@@ -34,7 +34,8 @@ class _Reader:
         self.containers = {
             ast.unparse(used)
             for node in ast.walk(tree)
-            for name in ("value",) * isinstance(node, ast.Subscript | ast.Attribute) + ("func", "iter")
+            for name in ("value",) * isinstance(node, ast.Subscript | ast.Attribute)
+            + ("func", "iter")
             if (used := getattr(node, name, None))
         }
         self.visit(tree.body, self.names(tree), {}, in_loop=False)
@@ -86,7 +87,9 @@ class _Reader:
             for part in "body", "orelse", "finalbody":
                 inner = scope | self.names(node) if is_function else scope
                 own = {} if is_function else resets
-                self.visit(getattr(node, part, ()), inner, own, is_loop or (in_loop and not is_function))
+                self.visit(
+                    getattr(node, part, ()), inner, own, is_loop or (in_loop and not is_function)
+                )
 
     def site(self, form: Form, node: ast.expr | ast.stmt, scope: dict[str, str]) -> None:
         expression = self.expression(node, scope)
@@ -117,7 +120,14 @@ class _Reader:
         if isinstance(node, ast.Name):
             shape = scope.get(node.id, "")
         elif kind in (Kind.NUMBER, Kind.INDEX, Kind.CALL, Kind.UNARY):
-            is_list = self.source.code[operator] in ("range", "map", "list", "input", "split", "print")
+            is_list = self.source.code[operator] in (
+                "range",
+                "map",
+                "list",
+                "input",
+                "split",
+                "print",
+            )
             shape = "" if is_list or ast.unparse(node) in self.containers else "int"
         return Expression(kind, start, end, parts, shape, operator)
 

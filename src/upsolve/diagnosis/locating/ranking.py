@@ -39,12 +39,14 @@ def tallies(rows: Mapping[Change, Row], examples: Sequence[Example]) -> list[Tal
         failing = [ok for at, ok in row.items() if at != FRESH and examples[at].fails]
         passing = [ok for at, ok in row.items() if at == FRESH or not examples[at].fails]
         if any(failing):
-            found.append(Tally(change, sum(failing), len(failing), passing.count(False), len(passing)))
+            found.append(
+                Tally(change, sum(failing), len(failing), passing.count(False), len(passing))
+            )
     return sorted(found, key=lambda tally: -tally.weight)
 
 
 def ochiai(probe: int, examples: Sequence[Example]) -> float:
-    """1 if every failing run reaches the site and no passing one does, and 0 if no failing one does."""
+    """From 0 if no failing run reaches the site, to 1 if just the failing runs do."""
     runs = [example.fails for example in examples if probe in example.reached]
     return sum(runs) / math.sqrt(len(runs) * sum(e.fails for e in examples)) if any(runs) else 0
 

@@ -18,7 +18,8 @@ from typing import Any
 from upsolve.diagnosis.locating.source import BYTES, Change, Edit, Family, Form, Source
 from upsolve.running.building import CompileError
 from upsolve.running.languages import cpp
-from upsolve.running.mentions import with_helpers
+from upsolve.running.languages.project import project_of
+from upsolve.running.languages.table import language_named
 from upsolve.running.programs import Program
 from upsolve.running.runs import Request, Sandbox
 from upsolve.running.system.runner import confinement_obstacle
@@ -30,18 +31,23 @@ _MOST_BUILDS = 5
 
 
 class Copy(Program):
-    """Other code under the user's file name, in a folder of its own, confined if that is possible."""
+    """Other code under the user's file name, in a folder of its own, and confined if possible."""
 
     def __init__(self, original: Program, code: str) -> None:
-        source, setup, folder = original.build.sources[0], original.setup, original.runner.new_folder()
+        built, setup, folder = original.build, original.setup, original.runner.new_folder()
+        source, *companions = built.sources
         (folder / source.name).write_text(code, BYTES, newline="")
-        if len(with_helpers([source])) > 1 or original.build.language == "java":
-            setup = replace(setup, libraries=[*setup.libraries, source.parent])
-        if not (setup.sandbox or confinement_obstacle()):
-            given = *setup.libraries, *setup.companions, *filter(None, [setup.include])
-            setup = replace(setup, sandbox=Sandbox().reading(*given))
-        sandbox = setup.sandbox and setup.sandbox.reading(folder)
-        setup = replace(setup, sandbox=sandbox, language=original.build.language)
+        project = project_of(source, language_named(built.language or ""), setup)
+        beside = [source.parent] * (len(project.files) > 1)
+        sandbox = setup.sandbox or (None if confinement_obstacle() else Sandbox())
+        setup = replace(
+            setup,
+            language=built.language,
+            standard=built.standard or None,
+            libraries=[*beside, *setup.libraries, *project.libraries],
+            companions=companions,
+            sandbox=sandbox and sandbox.reading(folder),
+        )
         super().__init__(folder / source.name, original.runner, setup)
         self.named_files = copy.copy(original.named_files)
         self.named_files.is_settled = True
@@ -52,14 +58,18 @@ class Copy(Program):
         return request._replace(files={**request.files, **self.files})
 
 
-def build(original: Program, source: Source, changes: Sequence[Change]) -> tuple[Copy, dict[Change, int]]:
-    """One copy with all these changes that compile, and their numbers. It may raise CompileError."""
+def build(
+    original: Program, source: Source, changes: Sequence[Change]
+) -> tuple[Copy, dict[Change, int]]:
+    """One copy with all the changes that compile, and their numbers. It may raise CompileError."""
     numbers = {c: (c.site or 0) << _SITE_BITS | index for index, c in enumerate(changes)}
     if source.language == "python":
         edits = {number: tuple(change.edits[0]) for change, number in numbers.items()}
         named = re.findall(r"(?m)^(?:import|from) (\w+)", source.code)
         modules = sorted({*named} & {*sys.stdlib_module_names, "numpy"} - {"random", "this"})
-        return Copy(original, f"{_harness('py')}\nserve{(source.code, edits, modules)!a}\n"), numbers
+        return Copy(
+            original, f"{_harness('py')}\nserve{(source.code, edits, modules)!a}\n"
+        ), numbers
     sites = set(range(len(source.sites)))
     for left in reversed(range(_MOST_BUILDS)):
         pieces = list(_pieces(source, sites, numbers))
@@ -68,8 +78,14 @@ def build(original: Program, source: Source, changes: Sequence[Change]) -> tuple
             _ = program.build
         except CompileError as error:
             owners = [owner for text, owner in pieces for _ in range(text.count("\n"))]
-            place = rf"{re.escape(Path(program.name).name)}:(\d+):(?:\d+:)? +(?:error|required from)"
-            blamed = {owners[int(n) - 1] for n in re.findall(place, str(error)) if int(n) <= len(owners)}
+            place = (
+                rf"{re.escape(Path(program.name).name)}:(\d+):(?:\d+:)? +(?:error|required from)"
+            )
+            blamed = {
+                owners[int(n) - 1]
+                for n in re.findall(place, error.long_text)
+                if int(n) <= len(owners)
+            }
             kept = {
                 change: number
                 for change, number in numbers.items()
@@ -92,7 +108,7 @@ def _harness(suffix: str) -> str:
 def _pieces(
     source: Source, sites: set[int], numbers: Mapping[Change, int]
 ) -> Iterator[tuple[str, Change | int | None]]:
-    """The copy's code. Each piece comes with the change or site to blame for a line that it ends."""
+    """The copy's code. Each piece comes with what to blame for an error in a line that it ends."""
     is_java, done = source.language == "java", 0
     own = "Upsolve.Batch." if is_java else "upsolve_"
     starts = [Edit(at, at, "static { Upsolve.Batch.serve(); }") for at in source.entries]
@@ -127,4 +143,7 @@ def _pieces(
             yield choice.format(f"{own}change == {numbers[change]}", changed), change
         yield last.format(text) + "\n", index
         done = site.end
-    yield f"{caught(between(done, len(source.code)))}\n" + (_harness("java") if is_java else ""), None
+    yield (
+        f"{caught(between(done, len(source.code)))}\n" + (_harness("java") if is_java else ""),
+        None,
+    )

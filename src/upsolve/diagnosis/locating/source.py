@@ -117,7 +117,9 @@ class Source:
             for code in (self.code, self.patched(change.edits))
         )
         lines = difflib.unified_diff(old, new, name, name, n=1)
-        return "".join(s if s[-1] == "\n" else f"{s}\n\\ No newline at end of file\n" for s in lines)
+        return "".join(
+            s if s[-1] == "\n" else f"{s}\n\\ No newline at end of file\n" for s in lines
+        )
 
 
 def readable(code: str) -> str:

@@ -26,7 +26,9 @@ def serve(code: str, changes: dict[int, tuple[int, int, str]], modules: list[str
             start, end, text = changes.get(change, (0, 0, ""))
             latest, program = change, None
             with contextlib.suppress(SyntaxError, ValueError):
-                program = compile((code[:start] + text + code[end:]).encode("latin-1"), "<program>", "exec")
+                program = compile(
+                    (code[:start] + text + code[end:]).encode("latin-1"), "<program>", "exec"
+                )
         if test < 0:
             return _run(program, test, change < 0)
         if os.fork() == 0:
