@@ -249,6 +249,13 @@ class Session:
         if trial.failure:
             verdict = trial.failure.verdict
             example = trial.counterexample(trial.failure) if diagnose else None
+        if example and trial.shown and trial.failure and options.locate:
+            from upsolve.judging.locating import locate  # It loads the parsers.
+
+            options.tell(Stage.LOCATING)
+            failures = [trial.shown, trial.failure]
+            suspects, note = locate(trial.submission, failures, self.problem, groups, options)
+            example = replace(example, suspects=suspects, suspects_note=note)
         notes = [*program.notes]
         if program.setup.sandbox and trial.failure and _DENIED.search(trial.failure.run.stderr):
             notes.append(Note(Topic.FILES, "The program tried something that confinement forbids."))

@@ -26,6 +26,7 @@ from upsolve.running.runs import FolderName, Run, Said, Sender, Stop
 _ACCEPTED, _WRONG = 42, 43
 _LIMITS = TOOL_LIMITS._replace(seconds=60)  # This is the format's default.
 _PLACES = PurePath("input"), PurePath("answer"), FolderName("feedback")
+_MOST_LINES = 4
 _NEXT_PASS = "feedback/nextpass.in"
 
 _Files = Mapping[str, bytes | None]
@@ -131,7 +132,7 @@ def _verdict(tool: Tool, run: Run, test: Test) -> Checked | None:
         return None
     if run.status == _WRONG:
         messages = (run.files.get(f"feedback/{to}message.txt", b"") for to in ("judge", "team"))
-        words = next(filter(None, map(one_line, messages)), "") or error_summary(run)
+        words = next(filter(None, map(_gist, messages)), "") or error_summary(run)
         return rejection("the output validator rejects it" + (f": {words}" if words else ""))
 
     def number(name: str) -> float | None:
@@ -144,6 +145,12 @@ def _verdict(tool: Tool, run: Run, test: Test) -> Checked | None:
         raise ToolError(f"{tool.title} writes {written} to {name} on {place_of(test)}: no number")
 
     return Checked(0, (), number("score.txt"), number("score_multiplier.txt"))
+
+
+def _gist(message: bytes) -> str:
+    """A long message is a log of the conversation, which ends with the reason."""
+    lines = message.strip().splitlines()
+    return one_line(message if len(lines) <= _MOST_LINES else lines[-1])
 
 
 def _misbehaves(failure: ToolError) -> ToolError:
