@@ -1,13 +1,14 @@
 """What is said of a failing case, in the same words in the terminal and on a page."""
 
+import os
 from pathlib import Path
 
 from upsolve.core.wording import plural, printable
+from upsolve.diagnosis.suspects import can_locate
 from upsolve.formats.structures import Kind, Structure
 from upsolve.judging import Counterexample, Judgement, Verdict
 from upsolve.problems.interface import Basis
 
-_LOCATED_SUFFIXES = (".c", ".cpp", ".cc", ".cxx", ".py", ".java")
 _MOST_STRUCTURES = 4
 _UNITS = {
     Kind.TREE: "node",
@@ -82,8 +83,8 @@ def could_locate(judgement: Judgement) -> bool:
         example is not None
         and example.suspects is None
         and judgement.verdict in (Verdict.WA, Verdict.RTE)
-        and source.suffix in _LOCATED_SUFFIXES
-        and source.is_file()
+        and os.path.isfile(source)  # It may be a command, or the name of a function.
+        and can_locate(source)
     )
 
 
