@@ -24,6 +24,7 @@ LOADED_BY_NAME = {
     ("upsolve", "f'{__name__}.{name}'"),
     ("upsolve.cli.group", "f'{__package__}.commands.{cmd_name}'"),
     ("upsolve.core.puzzle", "'upsolve.canvas.explainer'"),
+    ("upsolve.judging.verdicts", "'upsolve.report.failures'"),
     ("upsolve.core.registry", "f'upsolve.{name}.{part}'"),
 }
 

@@ -13,7 +13,6 @@ import click
 from upsolve.cli import exits, options, streams, transcript
 from upsolve.cli.destinations import require_destination, require_writable
 from upsolve.cli.progress import Progress
-from upsolve.core.files import write_whole
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.judging import Judgement, Options
@@ -132,8 +131,9 @@ def _run_once(
         if kept := [f"--{key}" for key in ("tolerance", "checker") if key in given]:
             streams.complain(f"to judge on that folder, give the same {' and '.join(kept)}")
     if report:
-        from upsolve.report import judgement_html  # drawing loads only when it is asked for
+        from upsolve.report import write_report  # Drawing loads only when it is asked for.
 
-        write_whole(report, judgement_html(judgement))
-        streams.complain(f"wrote {printable(str(report))}")
+        beside = write_report(judgement, report)
+        more = f", and its large files in {beside}" if beside else ""
+        streams.complain(printable(f"wrote {report}{more}"))
     return judgement.ok

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from upsolve.cli.failure import block, counterexample, standard_error
+from upsolve.cli.failure import (
+    block,
+    compile_error,
+    counterexample,
+    mention_of_locate,
+    standard_error,
+)
 from upsolve.cli.options import green_or_red
 from upsolve.core.notes import Progress, Stage
 from upsolve.core.wording import plural, printable
@@ -42,7 +48,7 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         yield f"seed {judgement.seed}"
     yield from map(printable, judgement.notes)
     if verdict == Verdict.CE:
-        yield from block(headline, judgement.compiler_errors)
+        yield from compile_error(headline, judgement.compiler_errors)
         return
     rows = [*_tests(judgement)]
     yield from [*rows, ""] if rows else ()
@@ -55,6 +61,7 @@ def _lines(judgement: Judgement) -> Iterator[str]:
             place = f"{example.test}: {example.reason}"
         yield f"{headline} on {printable(place)}"
         yield from counterexample(example)
+        yield from mention_of_locate(judgement)
         if verdict == Verdict.WA and isinstance(judgement.problem, PuzzleProblem):
             name = judgement.puzzle
             yield f"\nStuck? `upsolve hint {name}` nudges. `upsolve explain {name}` gives it away."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from upsolve.core.notes import Note, Stage, Topic
 from upsolve.judging.advice import advise
@@ -16,6 +17,8 @@ from upsolve.running.runs import MB, Limits
 
 FEW_TESTS = 20  # A set of no more tests, and with no points, is taken for samples.
 _SHOWN_BYTES = 1 << 16
+_QUICK_SECONDS = 0.2  # A slower test runs alone, so that no other run adds to its time.
+_BATCH = 8
 
 
 class Trial:
@@ -43,11 +46,15 @@ class Trial:
     def _run_group(self, group: Group) -> SetResult:
         result = SetResult(name=group.name, verdict=None, max_points=group.points)
         limits, rows = self.options.limits(group.limits), []
+        ahead: dict[int, Attempt] = {}
         for done, test in enumerate(group.tests):
             if not self._needs(test, group, result, limits):
                 continue
             self.options.tell(Stage.RUNNING, group.name, done, len(group.tests))
-            attempt = self.attempt(test, limits)
+            attempt = ahead.pop(done, None) or self.attempt(test, limits)
+            is_quick = not attempt.failed and attempt.run.seconds < _QUICK_SECONDS / 2
+            if not done and is_quick and len(group.tests) > 2 * FEW_TESTS:
+                ahead = self._run_ahead(group, limits)
             result = tally(result, summary(attempt, group.name))
             rows.append(_row(attempt, test.name or group.name))
             checked = attempt.checked
@@ -59,6 +66,37 @@ class Trial:
                 self._passes.append(Timing(len(test.input), round(attempt.run.seconds, 3)))
         points = group.points if result.verdict == Verdict.AC else 0
         return replace(result, points=points, tests=tuple(rows))
+
+    def _run_ahead(self, group: Group, limits: Limits) -> dict[int, Attempt]:
+        """Run the tests after the first on every core, until one fails or is not quick."""
+        from upsolve.judging.workers import in_parallel  # A few samples do without it.
+
+        brief = limits._replace(seconds=min(limits.seconds, _QUICK_SECONDS))
+
+        def run(batch: range) -> list[tuple[Any, ...]]:
+            """A test cannot leave its worker, and the output of one that passes need not."""
+            facts = []
+            for test in (group.tests[index] for index in batch):
+                attempt = self.submission.attempt(test, brief, warm=True)
+                if attempt.is_slow:
+                    break
+                if not attempt.failed and test.is_checked:
+                    attempt = attempt._replace(run=attempt.run._replace(output=b"", long_stderr=""))
+                facts.append(attempt._replace(limits=limits)[1:])
+                if attempt.failed:
+                    break
+            return facts
+
+        rest, attempts = range(1, len(group.tests)), {}
+        batches = [rest[start : start + _BATCH] for start in range(0, len(rest), _BATCH)]
+        with in_parallel(run, batches) as results:
+            for batch, facts in zip(batches, results, strict=True):
+                self.options.tell(Stage.RUNNING, group.name, batch.start, len(group.tests))
+                for index, each in zip(batch, facts, strict=False):
+                    attempts[index] = Attempt(group.tests[index], *each)
+                if len(facts) < len(batch) or attempts[batch[-1]].failed:
+                    break
+        return attempts
 
     def _needs(self, test: Test, group: Group, so_far: SetResult, limits: Limits) -> bool:
         """After a failure, a test runs if it may earn points, or if it is one of a few samples."""

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -151,6 +152,9 @@ class Judgement:
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "problem": None}
+
+    def _repr_html_(self) -> str:
+        return str(import_module("upsolve.report.failures").notebook_html(self))
 
     @property
     def ok(self) -> bool:

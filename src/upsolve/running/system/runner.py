@@ -7,6 +7,7 @@ import stat
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property, partial
@@ -29,6 +30,7 @@ _HARMLESS = re.compile(
     r"PATH|HOME|LD_LIBRARY_PATH|(JAVA|RUSTUP|CARGO)_HOME|(GO|DOTNET_|PYENV_)ROOT"
 )
 _RECORDED_CHUNKS = 2000
+_WARM_RUNS = 300  # A kept interpreter is then replaced, so that the hashes of strings vary.
 _PACKAGE = os.path.dirname(upsolve.__file__)
 # This loads one module of the folder, and not the rest of upsolve.
 _START = """import sys
@@ -79,6 +81,7 @@ class Runner:
         # The keys start with the process that owns the value, and with its seat in a joined pair.
         self._launchers: dict[tuple[int, int, Hashable], _Launcher | None] = {}
         self._folders: dict[tuple[int, int], PrivateFolder] = {}
+        self._warm_runs: Counter[Hashable] = Counter()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -231,6 +234,10 @@ class Runner:
             if request.warm:  # An interpreter that is too old to be kept warm is started afresh.
                 python = [str(request.command[0]), "-B"]
                 kind = python[0], *request.environment.items()
+                self._warm_runs[key := (os.getpid(), seat, kind)] += 1
+                if self._warm_runs[key] % _WARM_RUNS == 0 and (old := self._launchers.get(key)):
+                    del self._launchers[key]
+                    old.stop()
                 chosen = kept(kind, partial(_spawn_launcher, python, "scripts", environment))
             chosen = chosen or kept("launcher", partial(_spawn_launcher, own, "launcher", None))
         if not chosen:
