@@ -209,8 +209,6 @@ class Group:
     tests: Sequence[Test]
     limits: Limits
     points: float = 0
-    # If the time limit is provisional, this may raise it, given a test that went over it.
-    derive_seconds: Callable[[Test], float] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tests", tuple(self.tests))
@@ -275,6 +273,13 @@ class Problem(ABC):
     @abstractmethod
     def groups(self) -> Sequence[Group]:
         """The fixed tests, in the order in which they run. The caller keeps them if it needs to."""
+
+    def derive_time_limit(self, announce: Callable[[], object]) -> float | None:
+        """The time limit of every group, if it is measured. ``announce`` is called before that.
+
+        Until then, ``groups`` gives the least that the limit can be.
+        """
+        return None
 
     def random_tests(self, set: str) -> RandomTests:
         """Random tests within the limits of the named set."""

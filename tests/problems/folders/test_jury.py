@@ -98,16 +98,6 @@ def test_a_candidate_that_breaks_a_tool_is_dropped(tmp_path, source_of):
         assert not source.new(b"2\n").validated
 
 
-def test_the_time_limit_is_derived_only_when_a_program_goes_over_it(tmp_path):
-    burn = "import time\nwhile time.process_time() < {}: pass\nprint(1)\n"
-    files = {"submissions/accepted/slow.py": burn.format(0.1), "mine.py": burn.format(1.05)}
-    package(tmp_path, "limits: {time_multiplier: 50}", files)
-    assert "uses 1 s" in judge(tmp_path).notes[0]
-    judgement = judge(tmp_path, tmp_path / "mine.py")
-    assert judgement.ok
-    assert "slow.py" in judgement.notes[1]
-
-
 @pytest.mark.parametrize(
     ("tools", "message"),
     [

@@ -39,20 +39,21 @@ class FolderProblem(Problem):
         self._contents = contents
         self._answers = runner.new_folder()
         self._notes = [*contents.notes]
-        self.include, self.scoring = contents.include, contents.scoring
+        self.scoring = contents.scoring
         self.input_file, self.output_file = contents.input_file, contents.output_file
         self._tools = tools
         self._unanswerable: set[str] = set()
         files = {test.name: test for test_set in contents.sets for test in test_set.tests}
         self.files = sorted(files.values(), key=lambda test: size(test.input))
         self.jury = Jury(contents, tools, runner, self._notes)
+        self.include = self.jury.programs.include
         self.generator = None if tools.gen is None else Generator(tools.gen, runner)
         self._is_prepared = False
         self._lacks_time = not contents.sets or not all(s.seconds for s in contents.sets)
         self._derived = None
-        if self._lacks_time and contents.time_rule and contents.solutions:
-            longest_first = [self.stored(test) for test in reversed(self.files)]
-            self._derived = DerivedLimit(contents.time_rule, self.jury.programs, longest_first)
+        rule = contents.time_rule
+        if rule and rule.bounds and not any(s.seconds for s in contents.sets):
+            self._derived = DerivedLimit(rule, contents, self.jury.programs, self.stored)
 
     def prepare(self) -> None:
         if not self._is_prepared:
@@ -77,13 +78,13 @@ class FolderProblem(Problem):
         return [Note(Topic.LIMITS, note) for note in notes]
 
     def groups(self) -> list[Group]:
-        derive = self._derived.derive if self._derived else None
         return [
-            Group(
-                printable(s.name), [*map(self.stored, s.tests)], self._limits(s), s.points, derive
-            )
+            Group(printable(s.name), [*map(self.stored, s.tests)], self._limits(s), s.points)
             for s in self._contents.sets
         ]
+
+    def derive_time_limit(self, announce: Callable[[], object]) -> float | None:
+        return self._derived.derive(announce) if self._derived else None
 
     def random_tests(self, set: str) -> RandomTests:
         if self.generator is None:
