@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -181,6 +181,16 @@ class Session:
         unused = Note(Topic.PROBLEM, "The seed is not used, since these tests are fixed.")
         return replace(judgement, notes=(*judgement.notes, unused)).with_problem(self.problem)
 
+    def settle_time_limit(self) -> float | None:
+        """Derive the time limit and give it to ``groups``, unless one is stated or chosen."""
+        if self.options.time_limit is not None:
+            return None
+        if seconds := self.problem.derive_time_limit(partial(self.options.tell, Stage.TIMING)):
+            self.groups = [
+                replace(g, limits=g.limits._replace(seconds=seconds)) for g in self.groups
+            ]
+        return seconds
+
     def require_answers(self) -> None:
         self.problem.prepare()
         for test in (test for group in self.groups for test in group.tests if not test.is_checked):
@@ -243,7 +253,7 @@ class Session:
             _ = program.build
         except CompileError as error:
             return judgement(Verdict.CE, error.notes, compiler_errors=str(error))
-        trial = Trial(Submission(program), options, self.problem.scoring)
+        trial = Trial(Submission(program), options, self.problem.scoring, self.settle_time_limit)
         test(trial)
         verdict, example = Verdict.AC, None
         if trial.failure:

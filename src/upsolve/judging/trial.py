@@ -1,6 +1,6 @@
 """One program before the judge: its tests, its points, and the diagnosis of its first failure."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -25,8 +25,14 @@ class Trial:
     """Collects each set's result, and remembers the first failure."""
 
     def __init__(
-        self, submission: Submission, options: Options, scoring: Scoring | None = None
+        self,
+        submission: Submission,
+        options: Options,
+        scoring: Scoring | None = None,
+        settle_time_limit: Callable[[], float | None] = lambda: None,
     ) -> None:
+        self._settle_time_limit = settle_time_limit
+        self._settled_seconds: float | None = None
         self.submission, self.options, self._scoring = submission, options, scoring
         self.results: list[SetResult] = []
         self.failure: Attempt | None = None
@@ -45,13 +51,18 @@ class Trial:
 
     def _run_group(self, group: Group) -> SetResult:
         result = SetResult(name=group.name, verdict=None, max_points=group.points)
-        limits, rows = self.options.limits(group.limits), []
+        limits, rows = self._limits(group), []
         ahead: dict[int, Attempt] = {}
         for done, test in enumerate(group.tests):
             if not self._needs(test, group, result, limits):
                 continue
             self.options.tell(Stage.RUNNING, group.name, done, len(group.tests))
             attempt = ahead.pop(done, None) or self.attempt(test, limits)
+            if attempt.is_slow:  # The limit may so far be only the least possible.
+                self._settled_seconds = self._settle_time_limit()
+                if (limits := self._limits(group)) != attempt.limits:
+                    self.options.tell(Stage.RUNNING, group.name, done, len(group.tests))
+                    attempt = self.attempt(test, limits)
             is_quick = not attempt.failed and attempt.run.seconds < _QUICK_SECONDS / 2
             if not done and is_quick and len(group.tests) > 2 * FEW_TESTS:
                 ahead = self._run_ahead(group, limits)
@@ -97,6 +108,10 @@ class Trial:
                 if len(facts) < len(batch) or attempts[batch[-1]].failed:
                     break
         return attempts
+
+    def _limits(self, group: Group) -> Limits:
+        limits = self.options.limits(group.limits)
+        return limits._replace(seconds=self._settled_seconds or limits.seconds)
 
     def _needs(self, test: Test, group: Group, so_far: SetResult, limits: Limits) -> bool:
         """After a failure, a test runs if it may earn points, or if it is one of a few samples."""

@@ -198,3 +198,16 @@ def test_a_random_package_gives_the_points_of_verifyproblem(tmp_path, seed):
     }
     assert ours == theirs, log
     assert len(set(ours.values())) == 3
+
+
+def test_a_validator_that_scores_every_output_is_trusted_unless_all_get_full_points(tmp_path):
+    def validator(multiplier):
+        source = (
+            f"import sys\nopen(sys.argv[3] + 'score_multiplier.txt', 'w').write('{multiplier}')"
+        )
+        return write(tmp_path, {"output_validator/v.py": source + "\nsys.exit(42)"})
+
+    scored(tmp_path, CURRENT, "secret/1 secret/2", {})
+    assert judge(validator(0.1)).points == 10
+    with pytest.raises(InputError, match="cannot be trusted"):
+        judge(validator(1))

@@ -121,6 +121,7 @@ def _open_class(path: Path, problems: Sequence[Path], runner: Runner) -> Path:
 def _prepared(session: Session) -> Session:
     """Make the tests and their checker before the workers are forked, so that they share them."""
     session.require_answers()
+    session.settle_time_limit()
     tests = [test for group in session.groups for test in group.tests]
     for test in tests:
         _ = test.input, test.answer

@@ -110,9 +110,9 @@ class OutputValidators(Checker):
             with suppress(ToolError):  # A crash is neither a pass nor a rejection.
                 checked, feedback = self._validate(test, rules, _files(test), output)
                 is_final = self._passes == 1 or _NEXT_PASS not in feedback
-                passed[output] = (
-                    checked and is_final and 0 not in (checked.score, checked.multiplier)
-                )
+                # In a problem that is scored, any output may be worth something.
+                is_weighed = checked.score is not None or checked.multiplier not in (None, 1)
+                passed[output] = checked and is_final and not is_weighed
         if passed and all(passed.values()):
             tool = next(self._ways(self._paths[0]))
             raise ToolError(passes_anything(tool, next(iter(passed)), test))
