@@ -138,6 +138,7 @@ def test_what_is_left_out_is_named(opened):
         ("1.in 2.in 2.py", "1.py", "1.in 2.in"),
         ("sum_1.in gen_1.in big.in gen.py", "sum.py", "sum_1.in gen_1.in big.in"),
         ("sum_1.in sum.py", "wrong.py", "sum_1.in"),
+        ("1.in slow_1.in greedy_1.in slow.py", "greedy.py", "1.in slow_1.in greedy_1.in"),
     ],
 )
 def test_a_program_gets_its_own_tests(opened, files, program, own):
@@ -239,6 +240,12 @@ def test_a_pasted_test_is_cleaned_and_its_file_is_kept(opened, tmp_path):
 )
 def test_what_may_be_data_is_kept(opened, inputs):
     assert [*opened(texts(*inputs)).tests] == inputs
+
+
+def test_a_test_that_a_page_has_cut_short_is_left_out(opened):
+    grid = "1 " * 200 + "\n...\n...\n"
+    found = opened(texts("500\n" + "1 " * 250 + "1...", grid))
+    assert ([*found.tests], "0.in" in found.notes) == ([grid], True)
 
 
 def test_a_blank_line_before_text_is_settled_by_the_other_tests(opened):

@@ -127,9 +127,10 @@ def _is_compiled(path: Path) -> bool:
 
 def _is_scratch(input: str, answer: str, paths: Sequence[str]) -> bool:
     """Whether these are input.txt and output.txt, beside a source that may have written one."""
-    if own_words(input) or "/" in input or not (role(answer) or "").startswith("ou"):
+    if own_words(input) or "/" in input or _STANDARD_NAME.fullmatch(answer):
         return False
-    return bool(searching.programs([path for path in paths if "/" not in path]))
+    beside = [path for path in paths if "/" not in path]
+    return (role(answer) or "").startswith("ou") and bool(searching.programs(beside))
 
 
 def _overwritten(answers: Iterable[str], program: Path, root: Root) -> Iterator[Note]:
@@ -152,7 +153,7 @@ def _unanswered(paths: Sequence[str], answers: Iterable[str]) -> list[str]:
         folder, name = os.path.split(path)
         words, is_in_place = own_words(name), searching.is_test_folder(os.path.basename(folder))
         if name.lower().endswith(".in"):
-            is_one = not _BUILD_TEMPLATE.fullmatch(name) and not name.lower().startswith("output")
+            is_one = not _BUILD_TEMPLATE.fullmatch(name) and not re.match(r"(?i)output.?\.in", name)
         elif is_input(path):
             is_one = is_in_place or all(map(str.isdigit, words)) or shape(path) in shapes
         else:

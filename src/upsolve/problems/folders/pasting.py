@@ -8,7 +8,7 @@ from pathlib import Path
 
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable, series, some
-from upsolve.problems.folders.contents import Contents, Root, TestFiles, size
+from upsolve.problems.folders.contents import Contents, Root, TestFiles, TestSet, size
 from upsolve.problems.folders.layouts import as_unix_text
 from upsolve.running.system.runner import Runner
 
@@ -20,10 +20,12 @@ _PLAIN = {
 }
 _BLANK_START = re.compile(r"(?:[ \t]*\n)+(?=[ \t]*\S)")
 _NUMBERS = re.compile(r"[-+.0-9 \t]+(?:\n|\Z)")
+# Codeforces shows only the start of a long test, and then three dots.
+_CUT_SHORT = re.compile(r"(?:[-0-9\s]|\.(?=[0-9])){200,}+\.{3,4}\s*")
 
 
 def without_paste_marks(contents: Contents, runner: Runner) -> Contents:
-    """The same tests, with a clean copy in place of each file that needs one."""
+    """The same tests, with a clean copy of each file that needs one, and none cut short."""
     tests = [test for test_set in contents.sets for test in test_set.tests]
     inputs = {test.input[0]: _text(test.input) for test in tests}
     answers = {test.answer[0]: _text(test.answer) for test in tests if test.answer}
@@ -37,9 +39,13 @@ def without_paste_marks(contents: Contents, runner: Runner) -> Contents:
     changed = {} if are_meant else plain
     current = {path: changed.get(path, text) for path, text in inputs.items() if text}
     padded = dict(_unpadded(current, contents.root))
-    if not (marks or padded):
+    cut = [path for path, text in texts.items() if _CUT_SHORT.fullmatch(text)]
+    if not (marks or padded or cut):
         return contents
     notes = [*contents.notes]
+    if cut:
+        text = f"Left out, as cut short with three dots: {some(map(names.get, cut), len(cut))}."
+        notes.append(Note(Topic.PROBLEM, printable(text), Severity.WARNING))
     if marks:
         kinds = series(sorted({_name(mark) for found in marks.values() for mark in found}))
         done = "is left as it is" if are_meant else "is read as plain ASCII"
@@ -57,7 +63,10 @@ def without_paste_marks(contents: Contents, runner: Runner) -> Contents:
         input, answer = ([copies.get(p, p) for p in files] for files in (test.input, test.answer))
         return test._replace(input=input, answer=answer)
 
-    sets = [each._replace(tests=[*map(clean, each.tests)]) for each in contents.sets]
+    def whole(test_set: TestSet) -> list[TestFiles]:
+        return [test for test in test_set.tests if {*test.input, *test.answer}.isdisjoint(cut)]
+
+    sets = [s._replace(tests=[*map(clean, whole(s))]) for s in contents.sets if whole(s)]
     return replace(contents, sets=sets, notes=notes)
 
 

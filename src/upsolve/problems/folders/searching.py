@@ -27,6 +27,7 @@ _TOOL = re.compile(
 _NEVER_TESTS = ("__MACOSX", "__pycache__", "node_modules")
 _MARKS_OF_BUILD_FOLDERS = frozenset(["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg", "conda-meta"])
 _PLAIN_TEST = re.compile(r"(?i)(\.(in|ans|out)(\.part[0-9]+)?|/[0-9]+(\.\w+)?)$")
+_COMMON_TEST = re.compile(r"(?i)[0-9]{1,2}\b|(s|ex)ample|test|in(put)?[-_]?[0-9]")
 _LETTER = re.compile(r"[A-Za-z][0-9]?")
 
 
@@ -104,8 +105,11 @@ def of_other_problems(inputs: Sequence[str], program: Path) -> list[str]:
     owners = {path: _owner(path, names) for path in inputs}
     found = set(filter(None, owners.values()))
     own = _owner(stem, found)  # A_slow.py takes the tests of A.py.
-    if not own and len(found) == 1 and not all(map(_LETTER.fullmatch, [stem, *found])):
-        return []  # This is one problem, with several solutions.
+    # Tests such as 1.in show one problem, whose other tests are named for the programs they catch.
+    common = (os.path.basename(path) for path, owner in owners.items() if not owner)
+    is_one_problem = any(map(_COMMON_TEST.match, common)) or (not own and len(found) == 1)
+    if is_one_problem and not all(map(_LETTER.fullmatch, [own or stem, *found])):
+        return []
     return [path for path, owner in owners.items() if owner not in (None, own)]
 
 

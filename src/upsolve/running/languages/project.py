@@ -20,7 +20,7 @@ _MOST_BYTES = 4 << 20
 _LEVELS_UP = 3
 
 # The patterns here are compiled on use, since that would otherwise slow down every start.
-_LIBRARY_FOLDER = r"""(?ix) acl | files | src
+_LIBRARY_FOLDER = r"""(?ix) acl | common | files | src
     | (.*[-_.])? ((test)?libs? | librar(y|ies) | includes? | headers | templates?)
       ([-_](master|main|v?[0-9.]+))?"""
 _GRADER = r"(?i)((sample[-_]?|l)?grader|stub)\.\w+"
