@@ -152,6 +152,13 @@ def test_points_past_the_range_are_cut_with_a_warning(tmp_path):
     assert "highest score of 30" in contents.notes[0]
 
 
+def test_a_note_says_when_one_failure_loses_every_set(tmp_path):
+    contents = scored(tmp_path, LEGACY, GROUPS, A_AND_B | {"": "on_reject: continue"})
+    assert points(contents, fails("4")) == {"sample": 0, "a": 0, "b": 0}
+    assert "no points at all" in contents.notes[0]
+    assert not scored(tmp_path, LEGACY, GROUPS, OLYMPIAD).notes
+
+
 def test_a_lost_group_is_not_run_to_its_end_but_the_next_one_runs(tmp_path):
     contents = scored(tmp_path, LEGACY, GROUPS, OLYMPIAD)
     first, *others = (test.name for each in contents.sets[1:] for test in each.tests)

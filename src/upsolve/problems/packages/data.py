@@ -82,7 +82,7 @@ class DataReader:
     def _group(self, folder: Path, parent: Settings) -> TestGroup | None:
         settings = self._settings(folder, parent)
         below = (self._group(path, settings) for path in subfolders(folder) if self._counts(path))
-        parts = [*self._tests(folder, settings), *filter(None, below)]
+        parts: list[TestFiles | TestGroup] = [*self._tests(folder, settings), *filter(None, below)]
         parts.sort(
             key=lambda part: part.name if isinstance(part, TestGroup) else part.input[0].stem
         )

@@ -9,7 +9,7 @@ from upsolve.core.wording import plural, printable
 from upsolve.problems.folders.contents import Bound, Contents, Root, TimeRule, entries, subfolders
 from upsolve.problems.packages import archive, scoring, submissions
 from upsolve.problems.packages.data import DataReader, TestGroup, is_legal_name
-from upsolve.problems.packages.grading import Grader, NoPoints
+from upsolve.problems.packages.grading import Accepts, Grader, NoPoints
 from upsolve.problems.packages.polygon import is_polygon, read_polygon
 from upsolve.problems.packages.settings import Settings
 
@@ -98,11 +98,14 @@ class _Package:
     def _read_ini(self) -> Settings:
         path = self._root.path / _INI
         lines = _INI_LINE.findall(read_text(path) if path.is_file() else "")
-        return Settings(self._root, path, {k: "".join(v).strip() or None for k, *v in lines})
+        return Settings(
+            self._root, path, {k.lower(): "".join(v).strip() or None for k, *v in lines}
+        )
 
     def _constants(self) -> dict[str, str]:
         """A constant may be a map of its ``value`` and other spellings, such as ``name.tex``."""
-        section, constants = self._problem.section("constants"), {}
+        section = self._problem.section("constants")
+        constants: dict[str, str] = {}
         for name in section.names():
             if isinstance(section.get(name), dict):
                 variants = section.section(name)
@@ -147,13 +150,20 @@ class _Package:
             tree = scoring.LegacyRules(self._problem, gives_scores, may_give_scores).tree(data)
         else:
             tree = scoring.ModernRules(data, self._version.startswith("2023")).tree()
-        for group in [group for group in tree.groups() if group.is_overfull][:1]:
+        if group := next((group for group in tree.groups() if group.is_overfull), None):
             text = (
-                f"Warning: the tests of a group are worth more than its highest score of "
-                f"{group.most:g}, which the format forbids. No score is let past that."
+                "Warning: the tests of a group are worth more than its highest score of "
+                f"{group.most:g}, which the format forbids. Its score is cut to that."
             )
             self._notes.append(Note(Topic.PROBLEM, text, Severity.WARNING))
-        return scoring.grader(tree, data)
+        grader = scoring.grader(tree, data)
+        has_parts = sum(bool(each.points) for each in grader.sets()) > 1
+        if has_parts and all(group.accepts == Accepts.IF_ALL for group in tree.groups()):
+            self._note(
+                "By the package's rules, a program that fails in one set has no points at all: "
+                "no grader_flags say always_accept or accept_if_any_accepted."
+            )
+        return grader
 
     def _has_foreign_judge(self) -> bool:
         if self._is_archive:

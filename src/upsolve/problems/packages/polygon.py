@@ -128,7 +128,7 @@ class _Polygon:
 
     def _tree(self, by_set: dict[str, list[_Test]]) -> Node:
         groups = {printable(g.get("name", "")): g for g in self._testset.findall("groups/group")}
-        requires = {}
+        requires: dict[str, set[str]] = {}
         for name, tests in by_set.items():
             others = groups.get(name, Element("group")).findall("dependencies/dependency")
             required = [t for d in others for t in by_set.get(printable(d.get("group", "")), ())]
