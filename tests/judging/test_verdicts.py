@@ -286,13 +286,11 @@ def test_opening_a_problem_runs_nothing(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_many_quick_tests_run_ahead_and_the_first_failure_is_still_the_one_named(tmp_path):
-    for n in range(1, 61):
-        (tmp_path / f"{n}.in").write_text(f"{n}\n")
-        (tmp_path / f"{n}.ans").write_text(f"{n}\n")
+def test_many_quick_tests_run_ahead_and_the_first_failure_is_still_the_one_named():
+    write(Path("many"), {f"{n}.{kind}": f"{n}\n" for n in range(1, 61) for kind in ("in", "ans")})
     # State must not carry over from one warm run to the next.
     source = "import math\nn = int(input())\nprint(n + hasattr(math, 'seen') + (n in (%s,)))\n"
     for wrong, verdict, count in ("0", "AC", 60), ("37, 38, 55", "WA", 37):
-        (tmp_path / "a.py").write_text(source % wrong + "math.seen = 1\n")
-        (result,) = judge(tmp_path, tmp_path / "a.py", shrink=False).sets
+        mine = program("a.py", source % wrong + "math.seen = 1\n")
+        (result,) = judge("many", mine, shrink=False).sets
         assert (result.verdict, len(result.tests)) == (verdict, count)
