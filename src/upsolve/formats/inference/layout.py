@@ -167,7 +167,7 @@ def describe(
             return None
         ends.append(end)
     cursors[0].example.work += 2 * sum(map(len, rows.values()))
-    counted = {name for part in parts(layout) for name in _names_used(part)}
+    counted = {name for part in parts(layout) for name in names_used(part)}
     shape, prices = _described(layout, rows, prices, counted, cursors[0].example)
     return Description(*shape, prices, ends)
 
@@ -178,7 +178,7 @@ def _described(
     total = Shape(0, ())
     for part in layout:
         cost = price(part)
-        prices = after_using(prices, _names_used(part))
+        prices = after_using(prices, names_used(part))
         nodes: Nodes
         if isinstance(part, Line):
             scalars = max((i + 1 for i, n in enumerate(part.names) if n in counted), default=0)
@@ -230,7 +230,7 @@ def parts(layout: Layout) -> Iterator[Part]:
             yield from parts(part.body)
 
 
-def _names_used(part: Part) -> tuple[str, ...]:
+def names_used(part: Part) -> tuple[str, ...]:
     return part.times.names if not isinstance(part, Line) and isinstance(part.times, Count) else ()
 
 

@@ -31,6 +31,7 @@ from upsolve.formats.inference.layout import (
     Part,
     Wrapped,
     describe,
+    names_used,
     price,
     starts,
 )
@@ -115,9 +116,10 @@ class Search:
         outer, place = draft.outer, draft.places
         if draft.cost > self._bound:
             return
-        if outer and (len(draft.layout) > 1 or not isinstance(draft.layout[0], Line)):
+        if outer and (len(draft.layout) > 1 or isinstance(draft.layout[0], Block) > outer.depth):
             least = draft.cost - outer.cost - BLOCK - NESTED - self._least_closing(outer)
-            for times in (islice(_counts(outer), _MOST_CLOSINGS), self._marks):
+            marks = [] if TOTAL in outer.prices.values() and not outer.depth else self._marks
+            for times in (islice(_counts(outer), _MOST_CLOSINGS), marks):
                 self._offer(outer, map(Block, times, repeat(draft.layout)), place, least)
         if place < _MOST_PLACES:
             width = min(MOST_COLUMNS, *map(_width, draft.cursors))
@@ -142,7 +144,7 @@ class Search:
 
         if (part := next(parts, None)) is not None:
             cost = draft.cost + price(part) + least
-            guess = cost + (_outlook(draft) if least <= FIELD else 0)
+            guess = cost + (_outlook(draft) if draft.outer or least <= FIELD else 0)
             self._queue((places, draft.depth), guess, partial(attempt, part))
 
     def _add(self, draft: Draft, part: Part, places: int) -> None:
@@ -156,12 +158,14 @@ class Search:
             if cost <= self._bound:
                 self._finish(layout)
             return
+        if any(draft.prices.get(name) == TOTAL for name in names_used(part)):
+            return  # Nothing follows the cases.
         if draft.depth < _MOST_DEPTH and places == draft.places + 1:
             cost += BLOCK + NESTED + self._least_closing(draft)
             depth = draft.depth + 1
             drafts.append(drafts[0]._replace(layout=(part,), cost=cost, depth=depth, outer=draft))
-        if not draft.outer and TOTAL in draft.prices.values():
-            del drafts[0 : draft.places == 1 == draft.cursors[0].example.widths[0]]
+        if draft.places == 1 and not draft.outer and list(draft.prices.values()) == [TOTAL]:
+            del drafts[0]  # The cases follow at once if their number stands alone.
         for each in drafts:
             self._queue((places, each.depth), each.cost + _outlook(each), partial(self._grow, each))
 
