@@ -12,10 +12,10 @@ from dataclasses import replace
 from upsolve.core.errors import InputError
 from upsolve.core.labels import count_cases
 from upsolve.formats.grammar import Grammar, Nodes, Repeat, Rule, Source, Until, names_in, walk
-from upsolve.formats.inference.layout import Block, Example, Layout, describe
+from upsolve.formats.inference.layout import Block, Example, Layout, cuts, describe
 from upsolve.formats.inference.naming import named, without_idle_indices
 from upsolve.formats.inference.rules import Learner
-from upsolve.formats.inference.search import Search, cuts
+from upsolve.formats.inference.search import Search
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
 from upsolve.formats.tables import Table
@@ -35,13 +35,14 @@ def infer(inputs: Sequence[bytes], answers: Sequence[bytes | None] = ()) -> Gram
     inputs = sorted(filter(bytes.strip, known), key=len)
     if not inputs:
         return None
-    examples = [Example(data) for data in inputs]
-    search = Search(examples, [count_cases(known[data] or b"") for data in inputs])
-    fits = search.fits()
-    rivals = [fit.layout for fit in fits if fit.cost <= fits[0].cost + _CLOSE]
+    examples = [Example(data, count_cases(known[data] or b"")) for data in inputs]
+    fits = Search(examples).fits()
+    rivals = sorted(
+        (fit for fit in fits if fits[fit] <= min(fits.values()) + _CLOSE), key=fits.__getitem__
+    )
     has_cases = _has_cases(rivals, examples, [known[data] for data in inputs])
     for _ in range(_MOST_ATTEMPTS):
-        found = describe(rivals[0], search.tops, {}, _ROWS)
+        found = describe(rivals[0], examples, _ROWS)
         assert found, "the layout fits"
         *nodes, last = found.nodes
         if has_cases and isinstance(last, Repeat | Until):

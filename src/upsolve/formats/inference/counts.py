@@ -1,8 +1,9 @@
 """The formulas that may give a loop's count, each with its price in bits."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
 from upsolve.formats.grammar import Call, Expr, call
@@ -75,13 +76,13 @@ def constant(number: int, price: float) -> Count:
     return Count(price, Formula(price, number, lambda: number))
 
 
-def counts(prices: Prices) -> list[Count]:
-    """Every count that these fields could give, the cheapest first."""
-    return _counts(tuple(prices.items()))
+def counts(prices: Prices, most: float = inf) -> list[Count]:
+    """Every count that these fields could give for less than ``most``, the cheapest first."""
+    return _counts(tuple(pair for pair in prices.items() if pair[1] < most), most)
 
 
 @lru_cache(maxsize=512)
-def _counts(items: tuple[tuple[str, float], ...]) -> list[Count]:
+def _counts(items: tuple[tuple[str, float], ...], most: float) -> list[Count]:
     prices = dict(items)
     likeliest = sorted(prices, key=prices.__getitem__)[:_MOST_NAMES]
     names = [name for name in prices if name in likeliest]
@@ -89,11 +90,15 @@ def _counts(items: tuple[tuple[str, float], ...]) -> list[Count]:
     for n, m in combinations(names, 2):
         if not n.startswith(INDEX):
             terms += [(f, (n, m)) for f in (_OF_INDEX if m.startswith(INDEX) else _OF_TWO)]
-    found = [Count(f.price + sum(prices[name] for name in used), f, used) for f, used in terms]
-    return sorted(found, key=lambda count: count.price)
+    found = [
+        Count(f.price + sum(prices[name] for name in used), f, used)
+        for f, used in terms
+        if f.price < most
+    ]
+    return sorted((count for count in found if count.price < most), key=lambda count: count.price)
 
 
-def after_using(prices: Prices, names: tuple[str, ...]) -> Prices:
+def after_using(prices: Prices, names: Iterable[str]) -> Prices:
     """A field that counts nothing yet is the likelier count of the next loop."""
     return {**prices, **{name: 1.0 for name in names if prices.get(name, 1) < 1}}
 

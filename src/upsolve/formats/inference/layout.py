@@ -8,14 +8,23 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from functools import cache
+from itertools import accumulate, chain, takewhile
 from typing import NamedTuple
 
-from upsolve.formats.grammar import NEWLINE, Int, Nodes, Repeat, Until, names_in, walk
+from upsolve.formats.grammar import NEWLINE, Int, Repeat, Until, names_in, walk
 from upsolve.formats.inference.counts import INDEX, Count, Prices, Scope, after_using
-from upsolve.formats.inference.rows import MOST_COLUMNS, Row, Shape, Shaper, as_count, field_of
+from upsolve.formats.inference.rows import (
+    MISSING,
+    MOST_COLUMNS,
+    Row,
+    Shape,
+    Shaper,
+    as_count,
+    field_of,
+)
 
-LINE, BLOCK, NESTED, WRAPPED, MARKED, ENDLESS = 1, 1, 2, 16, 8, 22  # These are prices in bits.
+LINE, BLOCK, NESTED, WRAPPED, MARKED, ENDLESS = 1, 1, 3, 16, 8, 22  # These are prices in bits.
 TOTAL = 40  # The number of cases counts nothing else, so naming it is this dear.
 CASES = "cases"  # The scope holds the number of cases under this name, if the answer labels them.
 
@@ -25,28 +34,23 @@ Mark = tuple[bytes, ...] | None  # The words of the line that ends a block, or t
 class Example:
     """An input's lines, split into words on demand. Blank lines follow the last."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, cases: int | None) -> None:
         self._lines = data.rstrip().split(b"\n")
         self.end = len(self._lines)
         self._lines += [b"", b""]
         self.widths = array("l", map(len, map(bytes.split, self._lines)))
         self.words_before = array("l", accumulate(self.widths, initial=0))
-        self.size = self.end + self.words_before[-1]  # No count can be larger.
+        self.top = Cursor(self, 0, {CASES: cases or 0})
         self.work = 0  # This counts the steps of all walks.
         self.telling: set[int] = set()  # Every sample of rows includes these lines.
-        self._words: dict[int, list[bytes]] = {}
+        self.words, self.numbers = cache(self._words), cache(self._numbers)
 
-    def words(self, line: int) -> list[bytes]:
-        if self.widths[line] <= MOST_COLUMNS:
-            return self._lines[line].split()
-        self.work += self.widths[line] // 100
-        if line not in self._words:
-            self._words[line] = self._lines[line].split()
-        return self._words[line]
+    def _words(self, line: int) -> list[bytes]:
+        return self._lines[line].split() if line < self.end else MISSING
 
-    def numbers(self, line: int) -> Iterator[int]:
+    def _numbers(self, line: int) -> list[int]:
         """The line's first words as counts, with -1 for each that is none."""
-        return chain(map(as_count, self.words(line)[:MOST_COLUMNS]), [-1] * MOST_COLUMNS)
+        return [*map(as_count, self._lines[line].split(None, MOST_COLUMNS)), *[-1] * MOST_COLUMNS]
 
 
 class Line(NamedTuple):
@@ -75,6 +79,10 @@ class Cursor(NamedTuple):
     example: Example
     at: int
     scope: Scope
+
+    @property
+    def width(self) -> int:
+        return self.example.widths[min(self.at, self.example.end)]
 
     def after(self, layout: Layout, rows: Rows | None = None, room: int = 0) -> "Cursor | None":
         """Where the layout ends, if it fits. About ``room`` lines of each place go in ``rows``."""
@@ -115,10 +123,10 @@ def _skip(
         if at > example.end + 1:
             return -1
         if isinstance(part, Line):
-            if rows is not None:
-                rows[part.place].append(Row(example.words(at), {**scope}))
             if part.names:
                 scope.update(zip(part.names, example.numbers(at), strict=False))
+            if rows is not None:
+                rows[part.place].append(Row(example.words(at), {**scope}))
             at += 1
         elif isinstance(part, Wrapped):
             goal = example.words_before[at] + part.times.value(scope)
@@ -149,67 +157,58 @@ def _sample(passes: Sequence[int], room: int, telling: set[int]) -> list[int]:
     return sorted(number for number in chosen if 0 <= number < count)
 
 
-class Description(NamedTuple):
-    cost: float
-    nodes: Nodes
-    prices: Prices  # These fields are in sight after it.
-    ends: list[Cursor]
+def cuts(layout: Layout, example: Example) -> Sequence[int]:
+    """The lines at which the passes of a fitting layout's last block start, and its end."""
+    last, cursor = layout[-1], example.top.after(layout[:-1])
+    return starts(last, *cursor) if cursor and isinstance(last, Block) else ()
 
 
-def describe(
-    layout: Layout, cursors: Sequence[Cursor], prices: Prices, room: int
-) -> Description | None:
-    """The layout's cheapest description, from about ``room`` lines of each place, if it fits."""
+def describe(layout: Layout, examples: Sequence[Example], room: int) -> Shape | None:
+    """The cheapest description, from about ``room`` lines of each place, if all examples fit."""
     rows: Rows = defaultdict(list)
-    ends = []
-    for cursor in cursors:
-        if not (end := cursor.after(layout, rows, room // len(cursors) + 1)):
+    for example in examples:
+        end = example.top.after(layout, rows, room // len(examples) + 1)
+        if not end or end.at < example.end:
             return None
-        ends.append(end)
-    cursors[0].example.work += 2 * sum(map(len, rows.values()))
-    counted = {name for part in parts(layout) for name in names_used(part)}
-    shape, prices = _described(layout, rows, prices, counted, cursors[0].example)
-    return Description(*shape, prices, ends)
+    counted = {name for part in _parts(layout) for name in names_used(part)}
+
+    def described(layout: Layout, prices: Prices) -> Shape:
+        total = Shape(0, ())
+        for part in layout:
+            prices = after_using(prices, names_used(part))
+            if isinstance(part, Line):
+                scalars = max((i + 1 for i, n in enumerate(part.names) if n in counted), default=0)
+                shaper, own = Shaper(scalars), rows[part.place]
+                cost, nodes = shaper.shape(own, str(part.place), 0, prices)
+                examples[0].work += 2 * len(own) + shaper.work
+                ints = [node.name for node in nodes if isinstance(node, Int)]
+                names = [*takewhile(ints.__contains__, part.names)]
+                prices = with_fields(prices, names, [row.scope for row in own])
+                for loop in (node for node in walk(nodes) if isinstance(node, Repeat)):
+                    prices = after_using(prices, names_in(loop.count))
+            elif isinstance(part, Wrapped):
+                lines = [row.words for row in rows[part.place]]
+                cost, nodes = field_of([*chain.from_iterable(lines)], f"{part.place}.0:0")
+                nodes = (Repeat(part.times.expr, nodes, wrap=max([1, *map(len, lines)])), NEWLINE)
+            elif isinstance(part.times, Count):
+                cost, nodes = described(part.body, {**prices, _index(part): 2})
+                nodes = (Repeat(part.times.expr, nodes, _index(part)),)
+            else:
+                cost, nodes = described(part.body, prices)
+                nodes = (Until(tuple(word.decode() for word in part.times or ()), nodes),)
+            total = total.then(Shape(price(part) + cost, nodes))
+        return total
+
+    return described(layout, {})
 
 
-def _described(
-    layout: Layout, rows: Rows, prices: Prices, counted: set[str], payer: Example
-) -> tuple[Shape, Prices]:
-    total = Shape(0, ())
-    for part in layout:
-        cost = price(part)
-        prices = after_using(prices, names_used(part))
-        nodes: Nodes
-        if isinstance(part, Line):
-            scalars = max((i + 1 for i, n in enumerate(part.names) if n in counted), default=0)
-            shaper = Shaper(scalars)
-            inner, nodes = shaper.shape(rows[part.place], str(part.place), 0, prices)
-            payer.work += shaper.work
-            fields = [n.name for n in nodes if isinstance(n, Int) and n.name in part.names]
-            if fields:
-                prices = {name: min(each + 0.15, TOTAL) for name, each in prices.items()}
-                for name in fields:
-                    at = part.names.index(name)
-                    is_total = all(
-                        as_count(r.words[at]) == r.scope[CASES] > 0 for r in rows[part.place]
-                    )
-                    prices[name] = TOTAL if is_total and TOTAL not in prices.values() else 0.02 * at
-            lists = (node.count for node in walk(nodes) if isinstance(node, Repeat))
-            prices = after_using(prices, tuple(chain.from_iterable(map(names_in, lists))))
-        elif isinstance(part, Wrapped):
-            lines = [row.words for row in rows[part.place]]
-            inner, nodes = field_of([*chain.from_iterable(lines)], f"{part.place}.0:0")
-            wrap = max([1, *map(len, lines)])
-            nodes = (Repeat(part.times.expr, nodes, wrap=wrap), NEWLINE)
-        elif isinstance(part.times, Count):
-            index = _index(part)
-            (inner, nodes), _ = _described(part.body, rows, {**prices, index: 2}, counted, payer)
-            nodes = (Repeat(part.times.expr, nodes, index),)
-        else:
-            (inner, nodes), _ = _described(part.body, rows, prices, counted, payer)
-            nodes = (Until(tuple(word.decode() for word in part.times or ()), nodes),)
-        total = total.then(Shape(cost + inner, nodes))
-    return total, prices
+def with_fields(prices: Prices, names: list[str], scopes: list[Scope], extra: float = 0) -> Prices:
+    """The prices once a line's fields are in sight. Those of the latest line are the cheapest."""
+    prices = {name: min(each + 0.15 * bool(names), TOTAL) for name, each in prices.items()}
+    for at, name in enumerate(names):
+        is_total = TOTAL not in prices.values() and all(s[name] == s[CASES] > 0 for s in scopes)
+        prices[name] = TOTAL if is_total else extra + 0.02 * at
+    return prices
 
 
 def price(part: Part) -> float:
@@ -217,17 +216,18 @@ def price(part: Part) -> float:
     if isinstance(part, Line):
         return LINE
     times = part.times.price if isinstance(part.times, Count) else MARKED
-    times = ENDLESS if part.times is None else times
+    if part.times is None and Block not in map(type, part.body):
+        times = ENDLESS  # Plain lines fit up to the end of any file, which therefore shows nothing.
     if isinstance(part, Wrapped):
         return times + WRAPPED
-    return times + BLOCK + NESTED * (len(part.body) > 1 or not isinstance(part.body[0], Line))
+    return times + (BLOCK if len(part.body) == 1 and isinstance(part.body[0], Line) else NESTED)
 
 
-def parts(layout: Layout) -> Iterator[Part]:
+def _parts(layout: Layout) -> Iterator[Part]:
     for part in layout:
         yield part
         if isinstance(part, Block):
-            yield from parts(part.body)
+            yield from _parts(part.body)
 
 
 def names_used(part: Part) -> tuple[str, ...]:

@@ -29,9 +29,11 @@ from upsolve.formats.inference.counts import INDEX, Prices, Scope, constant, cou
 
 MOST_COLUMNS = 8  # A count is looked for among this many words at the start of a line.
 FIELD = 3  # This is the price of a field.
+MISSING: list[bytes] = []  # A line after the last has these words. Only an empty list may be there.
 
 _LIST, _CHOICE, _UNCOUNTED, _CONSTANT, _CHANCE = 1.5, 4, 9, 19, 5
-_MOST_TAGS, _WIDEST_ROW, _LONGEST_PREFIX = 12, 12, 5
+_RARE = 6  # A count of this price is not looked for in the middle of a line.
+_MOST_TAGS, _WIDE, _WIDEST_ROW, _LONGEST_PREFIX = 12, 7, 12, 5
 _MOST_COMPARED = 12
 _COST = itemgetter(0)
 _SIGN = re.compile(rb"\W\W?")
@@ -88,7 +90,7 @@ class Shaper:
         self.work += 5 + len(rows) + sum(widths) // 100
         if widths <= {0}:
             return Shape(0, (NEWLINE,))
-        if column < self._scalars and place.isdigit():
+        if column < self._scalars:
             return self._scalar(rows, place, column, prices, most)
         name, is_fixed = f"{place}.{column}", len(widths) == 1
         if is_fixed and max(widths) <= _WIDEST_ROW:
@@ -101,10 +103,11 @@ class Shaper:
             if column < _LONGEST_PREFIX and 0 not in widths and min(most, best.cost) > 2 * FIELD:
                 scalar = self._scalar(rows, place, column, prices, min(most, best.cost))
                 best = min(best, scalar, key=_COST)
-            if column < 2 and min(most, best.cost) > _UNCOUNTED + FIELD:
+            if column <= max(1, self._scalars) and min(most, best.cost) > _UNCOUNTED + FIELD:
                 best = min(best, _uncounted(rows, name, prices, column), key=_COST)
-        if column < 2 and 0 not in widths and (tags := _tags(rows, is_fixed)):
+        if column < 2 and most > _CHOICE and 0 not in widths and (tags := _tags(rows, is_fixed)):
             choice = self._choice(tags, name, prices)
+            choice = choice._replace(cost=choice.cost + _CHOICE * column)
             best = min(choice._replace(cost=best.cost) if is_fixed else choice, best, key=_COST)
         return best
 
@@ -114,7 +117,7 @@ class Shaper:
         """One field, and then the rest of the line."""
         name, words = f"{place}.{column}", [row.words[0] for row in rows]
         first = field_of(words, name, _has_counted_length(rows, prices))
-        if column < self._scalars and place.isdigit():
+        if column < self._scalars and min(map(as_count, words)) >= 0:
             first = Shape(FIELD, (Int(name),))
         elif len(rows) > 2 and len(set(words)) == 1 and _SIGN.fullmatch(words[0]):
             first = Shape(FIELD, (Literal(_text(words[0])),))
@@ -132,7 +135,8 @@ class Shaper:
         width, best = len(widest.words), Shape(inf, ())
         is_fixed = all(len(row.words) == width for row in rows)
         is_in_loop = any(name.startswith(INDEX) for name in prices)
-        for count in counts(prices) + [constant(width, _CONSTANT)] * (width >= MOST_COLUMNS - 1):
+        candidates = counts(prices, _RARE if column else inf)
+        for count in candidates + [constant(width, _CONSTANT)] * (is_fixed and width >= _WIDE):
             # Only a list that follows its own count may have more than two words after it.
             is_own = count.formula.expr == "n" and count.names == (f"{place}.{column - 1}",)
             price = _LIST + count.price
@@ -157,7 +161,7 @@ class Shaper:
                     shape = shape.then(field_of(_some(items), f"{place}.{column}:{at}"))
                 shape = shape._replace(nodes=(Repeat(count.expr, shape.nodes),))
                 rest = [Row(r.words[end:], r.scope) for r, end in zip(rows, ends, strict=True)]
-                shape = shape.then(self.shape(rest, f"{place}.{column}+", 2, {}, most - shape.cost))
+                shape = shape.then(self.shape(rest, place, column + 1, {}, most - shape.cost))
                 if shape.cost < most:
                     best, most = shape, shape.cost
         return best
@@ -194,6 +198,8 @@ def _tags(rows: Sequence[Row], is_fixed: bool) -> dict[bytes, list[Row]] | None:
 
 def _uncounted(rows: Sequence[Row], name: str, prices: Prices, column: int) -> Shape:
     """Lines whose widths no count gives. If a field might yet give them, they are opaque."""
+    if any(row.words is MISSING for row in rows):
+        return Shape(inf, ())
     words = _some([row.words for row in rows])
     item = field_of(words, name)
     cost = _UNCOUNTED + item.cost + column

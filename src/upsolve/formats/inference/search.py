@@ -1,24 +1,23 @@
 """Searches for the layouts with the shortest descriptions that fit every example.
 
 A *draft* is the start of a layout. It grows by one part at a time along a few examples, and a block
-of several parts grows along its first pass before it is closed with a count. The search is best
-first, except that drafts of one length and depth give way to others as more of them are tried. So a
-long layout is reached even though there are far too many short ones to try.
+of several parts grows along its first pass before it is closed with a count. A draft's cost is only
+estimated, from the widths of its lines. The search is best first, except that drafts of one length
+and depth give way to others as more of them are tried. So a long layout is reached even though
+there are far too many short ones to try.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count, islice, repeat
 from math import inf, log2
 from typing import NamedTuple
 
-from upsolve.formats.inference.counts import Count, Prices, constant, counts
+from upsolve.formats.inference.counts import Count, Prices, after_using, constant, counts
 from upsolve.formats.inference.layout import (
-    BLOCK,
     CASES,
-    ENDLESS,
     MARKED,
     NESTED,
     TOTAL,
@@ -30,28 +29,22 @@ from upsolve.formats.inference.layout import (
     Mark,
     Part,
     Wrapped,
+    cuts,
     describe,
     names_used,
     price,
-    starts,
+    with_fields,
 )
 from upsolve.formats.inference.rows import FIELD, MOST_COLUMNS, is_end_mark
 
-_MOST_WORK = 250_000
-_WORK_FOR_RIVALS = 8_000
+_WORK_FOR_RIVALS = 6000
 _MOST_PLACES, _MOST_DEPTH, _MOST_CLOSINGS = 20, 3, 12
-_MOST_GUIDES, _LONGEST_GUIDE = 5, 2000
-_ROWS_OF_A_DRAFT, _ROWS_OF_A_FIT = 10, 60
-_MARGIN = 6  # A fit that costs this much more than the best is still its rival.
-_CONSTANT, _LISTED, _UNLABELLED = 9, 7, 60  # These are prices in bits.
+_MOST_GUIDES, _LONGEST_GUIDE = 4, 2000
+_ROWS = 60  # A fit is described from this many lines of each place.
+_MARGIN = 4  # An estimate may be too high by this many bits.
+_CONSTANT, _LISTED, _RAGGED, _UNLABELLED = 9, 7, 6, 60  # These are prices in bits.
 
 Stage = tuple[int, int]  # A draft's number of places, and its depth.
-Task = Callable[[], None]
-
-
-class Fit(NamedTuple):
-    cost: float
-    layout: Layout
 
 
 class Draft(NamedTuple):
@@ -67,155 +60,132 @@ class Draft(NamedTuple):
 
 
 class Search:
-    """One search. ``labels`` has each example's number of cases, where its answer tells it."""
-
-    def __init__(self, examples: Sequence[Example], labels: Sequence[int | None]) -> None:
+    def __init__(self, examples: Sequence[Example]) -> None:
         self._examples = examples
-        self.tops = [Cursor(e, 0, {CASES: n or 0}) for e, n in zip(examples, labels, strict=True)]
-        short = [top for top in self.tops if top.example.end <= _LONGEST_GUIDE] or self.tops[:1]
+        short = [each for each in examples if each.end <= _LONGEST_GUIDE] or examples[:1]
         self._guides = short[:: -(len(short) // (_MOST_GUIDES + 1) + 1)]
         self._marks = [*_marks(examples), None]
-        self._queues: dict[Stage, list[tuple[float, int, Task]]] = defaultdict(list)
+        self._queues: dict[Stage, list[tuple[float, int, Callable[[], None]]]] = defaultdict(list)
         self._serial = count()
-        self._fits: list[Fit] = []
+        self._fits: dict[Layout, float] = {}
         self._bound = inf
-        self._spare = 6 * sum(example.end for example in examples)
-        self._most_work = _MOST_WORK + self._spare
+        lines = sum(example.end for example in self._guides)  # Long files take more work.
+        self._most_work = self._allowed = min(20_000 + 1000 * lines, 200_000.0 + 6 * lines)
+        self._work = 0
 
-    def fits(self) -> list[Fit]:
-        """The cheapest fit, and then its rivals."""
-        spent, work = Counter[Stage](), 0
+    def fits(self) -> dict[Layout, float]:
+        """The cost of each layout that was found to fit."""
+        spent = Counter[Stage]()
 
         def urgency(stage: Stage) -> float:
-            return (
-                self._queues[stage][0][0] / 10
-                + stage[0] / 4
-                + stage[1] ** 2 / 2
-                + log2(300 + spent[stage])
-            )
+            return self._queues[stage][0][0] / 5 + stage[1] ** 2 / 2 + log2(300 + spent[stage])
 
-        self._finish((Block(None, (Line(0),)),))
-        self._grow(Draft((), self._guides, {}))
-        while work < self._most_work and self._queues:
+        self._finish((Block(None, (Line(0),)),), 0)
+        self._grow(Draft((), [example.top for example in self._guides], {}))
+        while self._work < self._most_work and self._queues:
             stage = min(self._queues, key=urgency)
             task = heappop(self._queues[stage])[2]
             if not self._queues[stage]:
                 del self._queues[stage]
             task()
-            before, work = work, 8 * next(self._serial) + sum(e.work for e in self._examples)
-            spent[stage] += work - before
-            if self._fits and self._fits[-1].cost + _MARGIN < self._bound:
-                self._bound = self._fits[-1].cost + _MARGIN
-                # The worse the best fit is, the longer it is worth looking for a better one.
-                more = int(_WORK_FOR_RIVALS * (self._bound / 25) ** 2)
-                self._most_work = min(_MOST_WORK, work + work // 3 + more) + self._spare
-        return sorted((fit for fit in self._fits if fit.cost <= self._bound), key=lambda f: f.cost)
+            work = 5 * next(self._serial) + sum(example.work for example in self._guides)
+            spent[stage] += work - self._work
+            self._work = work
+        return self._fits
+
+    def _queue(self, stage: Stage, cost: float, task: Callable[[], None]) -> None:
+        if cost <= self._bound:
+            heappush(self._queues[stage], (cost, next(self._serial), task))
 
     def _grow(self, draft: Draft) -> None:
         """Queue all the ways in which the draft could go on."""
         outer, place = draft.outer, draft.places
-        if draft.cost > self._bound:
-            return
         if outer and (len(draft.layout) > 1 or isinstance(draft.layout[0], Block) > outer.depth):
-            least = draft.cost - outer.cost - BLOCK - NESTED - self._least_closing(outer)
+            inside = draft.cost - outer.cost - _opening(outer)
             marks = [] if TOTAL in outer.prices.values() and not outer.depth else self._marks
             for times in (islice(_counts(outer), _MOST_CLOSINGS), marks):
-                self._offer(outer, map(Block, times, repeat(draft.layout)), place, least)
+                self._offer(outer, map(Block, times, repeat(draft.layout)), place, inside)
         if place < _MOST_PLACES:
-            width = min(MOST_COLUMNS, *map(_width, draft.cursors))
+            width = min(MOST_COLUMNS, *(cursor.width for cursor in draft.cursors))
             line = Line(place, tuple(f"{place}.{column}" for column in range(width)))
-            self._offer(draft, iter([line]), place + 1, 0)
+            self._offer(draft, iter([line]), place + 1)
             for times in (_counts(draft), _constants(draft.cursors), self._marks):
-                self._offer(draft, map(Block, times, repeat((Line(place),))), place + 1, FIELD)
-            if width:
-                wrapped = map(Wrapped, repeat(place), islice(_counts(draft), _MOST_CLOSINGS))
-                self._offer(draft, wrapped, place + 1, FIELD)
+                self._offer(draft, map(Block, times, repeat((Line(place),))), place + 1)
+            wrapped = map(Wrapped, repeat(place), islice(_counts(draft), _MOST_CLOSINGS))
+            self._offer(draft, wrapped, place + 1)
 
-    def _offer(self, draft: Draft, parts: Iterator[Part], places: int, least: float) -> None:
-        """Queue the first of these parts, whose insides cost at least ``least``.
-
-        The parts come in order of price, so each is queued only when the one before is tried.
-        """
+    def _offer(self, draft: Draft, parts: Iterator[Part], places: int, inside: float = 0) -> None:
+        """Queue the next of these parts, which come by price. ``inside`` is their body's cost."""
 
         def attempt(part: Part) -> None:
-            if cost <= self._bound:
-                self._offer(draft, parts, places, least)
-                self._add(draft, part, places)
+            self._offer(draft, parts, places, inside)
+            self._add(draft, part, places, inside)
 
         if (part := next(parts, None)) is not None:
-            cost = draft.cost + price(part) + least
-            guess = cost + (_outlook(draft) if draft.outer or least <= FIELD else 0)
-            self._queue((places, draft.depth), guess, partial(attempt, part))
+            cost = draft.cost + price(part) + (inside or FIELD)
+            self._queue((places, draft.depth), cost, partial(attempt, part))
 
-    def _add(self, draft: Draft, part: Part, places: int) -> None:
+    def _add(self, draft: Draft, part: Part, places: int, inside: float) -> None:
         """Add the part if it fits: both as the draft's next, and as the first of a new block."""
-        if not (found := describe((part,), draft.cursors, draft.prices, _ROWS_OF_A_DRAFT)):
+        ends = []
+        for cursor in draft.cursors:
+            if not (end := cursor.after((part,))):
+                return
+            ends.append(end)
+        prices = after_using(draft.prices, names_used(part))
+        inside = inside or _estimate(part, draft.cursors, ends)
+        if isinstance(part, Line):
+            names = [name for name in part.names if all(end.scope[name] >= 0 for end in ends)]
+            is_list = len({c.width for c in draft.cursors}) > 1 or len(part.names) == MOST_COLUMNS
+            prices = with_fields(prices, names, [end.scope for end in ends], _LISTED * is_list)
+        layout, cost = (*draft.layout, part), draft.cost + price(part) + inside
+        grown = Draft(layout, ends, prices, cost, places, draft.depth, draft.outer)
+        if not draft.outer and all(end.at >= end.example.end for end in ends):
+            self._queue((0, 0), cost, partial(self._finish, layout, cost))
+        elif all(draft.prices.get(name) != TOTAL for name in names_used(part)):
+            # Nothing follows the cases, and they follow at once if their number stands alone.
+            if draft.outer or list(draft.prices.values()) != [TOTAL] or draft.places > 1:
+                self._queue((places, draft.depth), cost, partial(self._grow, grown))
+            if draft.depth < _MOST_DEPTH and places == draft.places + 1:
+                cost, depth = cost + _opening(draft), draft.depth + 1
+                opened = Draft((part,), ends, prices, cost, places, depth, draft)
+                self._queue((places, depth), cost, partial(self._grow, opened))
+
+    def _finish(self, layout: Layout, estimate: float) -> None:
+        if estimate > self._bound or not (found := describe(layout, self._examples, _ROWS)):
             return
-        cost = draft.cost + found.cost
-        layout = (*draft.layout, part)
-        drafts = [Draft(layout, found.ends, found.prices, cost, places, draft.depth, draft.outer)]
-        if not draft.outer and all(end.at >= end.example.end for end in found.ends):
-            if cost <= self._bound:
-                self._finish(layout)
-            return
-        if any(draft.prices.get(name) == TOTAL for name in names_used(part)):
-            return  # Nothing follows the cases.
-        if draft.depth < _MOST_DEPTH and places == draft.places + 1:
-            cost += BLOCK + NESTED + self._least_closing(draft)
-            depth = draft.depth + 1
-            drafts.append(drafts[0]._replace(layout=(part,), cost=cost, depth=depth, outer=draft))
-        if draft.places == 1 and not draft.outer and list(draft.prices.values()) == [TOTAL]:
-            del drafts[0]  # The cases follow at once if their number stands alone.
-        for each in drafts:
-            self._queue((places, each.depth), each.cost + _outlook(each), partial(self._grow, each))
-
-    def _least_closing(self, outer: Draft) -> float:
-        """The least price of a count or a mark for a block that follows this draft."""
-        if first := next(_counts(outer), None):
-            return first.price
-        return MARKED if self._marks[0] else ENDLESS
-
-    def _queue(self, stage: Stage, guess: float, task: Task) -> None:
-        heappush(self._queues[stage], (guess, next(self._serial), task))
-
-    def _finish(self, layout: Layout) -> None:
-        found = describe(layout, self.tops, {}, _ROWS_OF_A_FIT)
-        if not found or any(end.at < end.example.end for end in found.ends):
-            return
-        labelled = (top for top in self.tops if top.scope[CASES])
-        is_off = any(len(cuts(layout, top.example)) - 1 != top.scope[CASES] for top in labelled)
-        self._fits.append(Fit(found.cost + _UNLABELLED * is_off, layout))
+        labelled = (example for example in self._examples if example.top.scope[CASES])
+        is_off = any(len(cuts(layout, each)) - 1 != each.top.scope[CASES] for each in labelled)
+        self._fits[layout] = cost = found.cost + _UNLABELLED * is_off
+        if cost + _MARGIN < self._bound:
+            self._bound = cost + _MARGIN
+            # The more a fit leaves unexplained, the longer it is worth looking for a better one.
+            more = _WORK_FOR_RIVALS * max(1, cost - estimate - FIELD)
+            self._most_work = min(self._allowed, 1.3 * self._work + more)
 
 
-def cuts(layout: Layout, example: Example) -> Sequence[int]:
-    """The lines at which the passes of a fitting layout's last block start, and its end."""
-    last, cursor = layout[-1], Cursor(example, 0, {}).after(layout[:-1])
-    return starts(last, *cursor) if cursor and isinstance(last, Block) else ()
+def _estimate(part: Part, starts: Iterable[Cursor], ends: Iterable[Cursor]) -> float:
+    """What the fields of a part with one place will cost, judged by some lines' widths."""
+    widths: set[int] = set()
+    is_ragged = False
+    for (example, start, _), (_, stop, _) in zip(starts, ends, strict=True):
+        some = {*example.widths[start : stop : (stop - start) // 16 + 1]}
+        some.update(example.widths[max(start, stop - 2) : stop])
+        is_ragged |= len(some) > 1 and isinstance(part, Block)
+        widths |= some
+    width = max(widths, default=1) if len(widths) < 2 else inf
+    return (FIELD * width if width <= 4 else 2 * FIELD) + _RAGGED * is_ragged
 
 
-def _counts(draft: Draft) -> Iterator[Count]:
+def _opening(outer: Draft) -> float:
+    """The least price of a block of several parts that follows this draft."""
+    return NESTED + (0 if outer.prices else MARKED)
+
+
+def _counts(draft: Draft) -> list[Count]:
     """The counts that a block could have after the draft, the cheapest first."""
-    prices = dict(draft.prices)
-    if draft.layout and isinstance(last := draft.layout[-1], Line) and len(last.names) < 5:
-        # What looks like a list on so few examples may be a row of counts after all.
-        prices = dict.fromkeys(last.names, _LISTED) | prices
-    totals = [name for name in prices if prices[name] == TOTAL]
-    if totals and not draft.outer:
-        yield counts({totals[0]: 0})[0]
-    for each in counts({name: each for name, each in prices.items() if each < TOTAL}):
-        draft.cursors[0].example.work += 2
-        if all(0 <= each.value(scope) <= example.size for example, _, scope in draft.cursors):
-            yield each
-
-
-def _outlook(draft: Draft) -> float:
-    """A guess at the cost to come, from the number of lines that are left."""
-    left = [max(0, cursor.example.end - cursor.at) for cursor in draft.cursors]
-    return 2 * log2(1 + sum(left) / len(left))
-
-
-def _width(cursor: Cursor) -> int:
-    return cursor.example.widths[min(cursor.at, cursor.example.end)]
+    totals = {name: 0.0 for name, each in draft.prices.items() if each == TOTAL and not draft.outer}
+    return counts(totals)[:1] + counts(draft.prices, TOTAL)
 
 
 def _constants(cursors: Sequence[Cursor]) -> list[Count]:
@@ -229,7 +199,7 @@ def _constants(cursors: Sequence[Cursor]) -> list[Count]:
         widths = example.widths[at : min(at + 32, example.end)]
         heights.add(next((i for i, width in enumerate(widths) if width != widths[0]), 0))
         found.append(heights)
-    cost = _CONSTANT if _width(cursors[0]) > 1 else 2 * _CONSTANT  # A few lone values are no list.
+    cost = _CONSTANT if cursors[0].width > 1 else 2 * _CONSTANT  # A few lone values are no list.
     return [constant(height, cost) for height in sorted(set.intersection(*found)) if height > 2]
 
 
