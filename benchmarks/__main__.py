@@ -7,11 +7,12 @@ from pathlib import Path
 import click
 
 from benchmarks import (
+    compiling,
     cutting,
-    editing,
     giants,
     grading,
     judging,
+    loops,
     measure,
     mutants,
     release,
@@ -22,7 +23,7 @@ from upsolve import PUZZLES
 
 _only = click.option("--only", default="", metavar="TEXT", help="Run the rows that contain this.")
 _repeats = click.option("--repeats", type=click.IntRange(1), default=5, help="Runs of each side.")
-_commit = click.option("--commit", default="acc3492", help="The commit to compare with.")
+_commit = click.option("--commit", default="82bc4d3", help="The commit to compare with.")
 
 
 @click.group()
@@ -46,7 +47,7 @@ def main(context: click.Context) -> None:
 )
 @click.pass_obj
 def _speed(folder: Path, only: str, repeats: int, peers: list[tuple[str, str]]) -> None:
-    """CPU time and peak memory, against C++ and against the targets."""
+    """CPU time and peak memory, against C++."""
     speed.report(folder, only, repeats, {name: shlex.split(command) for name, command in peers})
 
 
@@ -95,12 +96,21 @@ def _grading(folder: Path, only: str) -> None:
     grading.report(folder, only)
 
 
-@main.command("editing")
+@main.command("compiling")
 @_repeats
 @click.pass_obj
-def _editing(folder: Path, repeats: int) -> None:
-    """Judging a C++ program again, against compiling it with plain g++."""
-    editing.report(folder, repeats)
+def _compiling(folder: Path, repeats: int) -> None:
+    """Judging a C++ program, against compiling it with plain g++."""
+    compiling.report(folder, repeats)
+
+
+@main.command("loops")
+@_only
+@_repeats
+@click.pass_obj
+def _loops(folder: Path, only: str, repeats: int) -> None:
+    """Stress tests, many small tests and long conversations, against the usual ways to run them."""
+    loops.report(folder, only, repeats)
 
 
 @main.command("splitting")

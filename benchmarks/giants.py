@@ -7,19 +7,18 @@ from time import monotonic
 
 from benchmarks.measure import print_header, print_row
 from benchmarks.release import commands
-from benchmarks.speed import met
 from upsolve import judging
 from upsolve.core.contest import load_contest
 
-_TARGETS = {2000: (15, 1.0), 5000: (30, 0.8)}  # N -> seconds, and the share to prove in that time
+_LIMITS = {2000: 15, 5000: 30}  # N -> seconds
 _UNPROVEN = 3
 
 
 def report(folder: Path, only: str, seeds: int, commit: str) -> None:
     sides, input = commands(folder, commit), folder / "giant.in"
-    print_header("family", "N", "limit", "proven", "slowest", f"proven by {commit}", "met")
+    print_header("family", "N", "limit", "proven", "slowest", f"proven by {commit}")
     for family in load_contest("factory").extra_families:
-        for size, (limit, share) in _TARGETS.items():
+        for size, limit in _LIMITS.items():
             if only not in f"{family.name}, {size}":
                 continue
             proven, slowest = [0, 0], 0.0
@@ -32,8 +31,7 @@ def report(folder: Path, only: str, seeds: int, commit: str) -> None:
                 proven = [proven[0] + bool(now), proven[1] + bool(then)]
                 slowest = max(slowest, seconds)
             ours, theirs = (f"{count} of {seeds}" for count in proven)
-            enough = met([proven[0] >= share * seeds])
-            print_row(family.name, size, f"{limit} s", ours, f"{slowest:.1f} s", theirs, enough)
+            print_row(family.name, size, f"{limit} s", ours, f"{slowest:.1f} s", theirs)
 
 
 def _solve(command: list[str], input: Path, limit: int) -> tuple[str | None, float]:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import upsolve
 
 UPSOLVE = [str(Path(sys.executable).with_name("upsolve"))]
-START_UP = [sys.executable, "-c", "pass"]
 NOTHING = Path(os.devnull)
 
 # A child's peak memory starts at its parent's, so a bare interpreter does the starting.

@@ -1,4 +1,4 @@
-"""What the speed benchmark runs, and the target that each row must meet."""
+"""What the speed benchmark runs."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,10 +11,6 @@ class Workload(NamedTuple):
     puzzle: str
     name: str
     make: Maker
-    start_ups: float | None = None  # the most that it may take
-    speed_up: float | None = None  # the least, over the peer
-    mib: float | None = None
-    share: float = 1  # the most CPU that it may take, as a share of the first release's
     to_file: bool = False  # time it with its output written to a file, not discarded
     peer_input: Maker | None = None  # a smaller job, where the peer cannot do this one
     has_peer: bool = True
@@ -22,10 +18,10 @@ class Workload(NamedTuple):
 
 def _full_file(puzzle: str, cases: int, size: int, family: str | None = None) -> Workload:
     name = f"contest file, {cases} cases of size {size}" + (f", {family}" if family else "")
-    return Workload(puzzle, name, generated(puzzle, cases=cases, size=size, family=family), 10)
+    return Workload(puzzle, name, generated(puzzle, cases=cases, size=size, family=family))
 
 
-def targets() -> Iterator[Workload]:
+def usual_shapes() -> Iterator[Workload]:
     yield _full_file("showdown", 75, 12, "second-lineup")
     for family in (None, "uniform", "few-left-out", "nearly-equal"):
         yield _full_file("committee", 100, 200, family)
@@ -35,23 +31,23 @@ def targets() -> Iterator[Workload]:
         yield _full_file("factory", 100, 25, family)
 
     boards = generated("pipes", cases=100, size=500, family="every-letter")
-    yield Workload("pipes", "100 boards of 500×500", boards, speed_up=0.5, mib=64)
+    yield Workload("pipes", "100 boards of 500×500", boards)
     for family in ("every-letter", "edge-to-edge", "crossing"):
         board = generated("pipes", size=10000, family=family)
-        yield Workload("pipes", f"10000×10000, {family}", board, speed_up=1, mib=32)
+        yield Workload("pipes", f"10000×10000, {family}", board)
 
     garden = generated("gardener", size=10000, family="long-paths")
     for row in (
-        Workload("showdown", "N=28", lineup(28), speed_up=5, mib=64),
-        Workload("gardener", "10000×10000, long paths", garden, speed_up=5, mib=64),
+        Workload("showdown", "N=28", lineup(28)),
+        Workload("gardener", "10000×10000, long paths", garden),
     ):
         yield row
         yield row._replace(name=f"{row.name}, written to a file", to_file=True)
 
     large, huge = department(40_000, 20_000), department(2_000_000, 1_000_000)
-    yield Workload("committee", "N=40000, K=20000", large, speed_up=4, mib=128)
+    yield Workload("committee", "N=40000, K=20000", large)
     name = "N=2×10⁶, K=10⁶; the peer at K=20000"
-    yield Workload("committee", name, huge, speed_up=1, mib=512, peer_input=large)
+    yield Workload("committee", name, huge, peer_input=large)
 
 
 def awkward_shapes() -> Iterator[Workload]:
@@ -63,11 +59,11 @@ def awkward_shapes() -> Iterator[Workload]:
     }.items():
         make = department(2_000_000, 1_000_000, chance)
         yield Workload("committee", f"N=2×10⁶, K=10⁶, {name}", make, has_peer=False)
-    yield Workload("gardener", "2×100000", thin_garden(2, 100_000), share=0.6)
-    yield Workload("gardener", "100000×2", thin_garden(100_000, 2), share=0.6)
+    yield Workload("gardener", "2×100000", thin_garden(2, 100_000))
+    yield Workload("gardener", "100000×2", thin_garden(100_000, 2))
     short_paths = generated("gardener", size=10000, family="short-paths")
     yield Workload("gardener", "10000×10000, short paths", short_paths)
     for puzzle in PUZZLES:
         tiny = repeated(generated(puzzle, cases=5000, size=3), 10)
-        yield Workload(puzzle, "50000 cases of size 3", tiny, share=0.5)
+        yield Workload(puzzle, "50000 cases of size 3", tiny)
     yield Workload("factory", "5000×5000, dense", generated("factory", size=5000, family="dense"))
