@@ -67,7 +67,7 @@ def test_a_solution_that_crashes_sets_no_limit(tmp_path):
         ),
         (
             MODERN,
-            "'*/{t,x}.py': {sample: {permitted: [AC]}, secret/*: {required: [TLE]}}\n"
+            "'*/{x, t}.py': {sample: {permitted: [AC]}, secret/*: {required: [TLE]}}\n"
             "brute_force/*: {use_for_time_limit: lower}",
             {"a": "01", "w": "01", "r": "01", "t": "0", "b": "01"},
         ),

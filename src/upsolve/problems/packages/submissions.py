@@ -46,7 +46,8 @@ def _forbids_timeout(rule: Settings) -> bool:
 
 def _matching(glob: str, paths: Iterable[str], file: Settings) -> list[str]:
     """A pattern that matches a folder matches all that is in it."""
-    pattern = "".join(_GLOB_SYNTAX.get(c, re.escape(c)) for c in re.sub(r"\*+", "*", glob))
+    plain = re.sub(r"\*+", "*", glob.replace(" ", ""))  # No name has a space, but "{a, b}" may.
+    pattern = "".join(_GLOB_SYNTAX.get(c, re.escape(c)) for c in plain)
     try:
         matches = re.compile(f"(?:{pattern})(?:/|$)").match
     except re.error:
