@@ -8,20 +8,22 @@ The work is bounded by counting steps, so the result is the same on every machin
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
+from operator import itemgetter
 
 from upsolve.core.errors import InputError
 from upsolve.core.labels import count_cases
 from upsolve.formats.grammar import Grammar, Nodes, Repeat, Rule, Source, Until, names_in, walk
 from upsolve.formats.inference.layout import Block, Example, Layout, cuts, describe
 from upsolve.formats.inference.naming import named, without_idle_indices
-from upsolve.formats.inference.rules import Learner
+from upsolve.formats.inference.rules import SURE, Learner
 from upsolve.formats.inference.search import Search
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
 from upsolve.formats.tables import Table
 
 _ROWS = 600  # The final description reads this many lines of each place.
-_MOST_ATTEMPTS = 8
+_MOST_ATTEMPTS, _MOST_RIVALS, _QUICK_BYTES = 8, 4, 100_000
 _CLOSE = 2  # A layout that costs at most this many bits more than the best is as good.
 
 
@@ -37,28 +39,24 @@ def infer(inputs: Sequence[bytes], answers: Sequence[bytes | None] = ()) -> Gram
         return None
     examples = [Example(data, count_cases(known[data] or b"")) for data in inputs]
     fits = Search(examples).fits()
-    rivals = sorted(
-        (fit for fit in fits if fits[fit] <= min(fits.values()) + _CLOSE), key=fits.__getitem__
-    )
-    has_cases = _has_cases(rivals, examples, [known[data] for data in inputs])
-    for _ in range(_MOST_ATTEMPTS):
-        found = describe(rivals[0], examples, _ROWS)
-        assert found, "the layout fits"
-        *nodes, last = found.nodes
-        if has_cases and isinstance(last, Repeat | Until):
-            last = replace(last, cases=True)
-        plan, tables = Plan(Grammar(named((*nodes, last)))), list[Table]()
-        try:
-            for data in inputs:
-                tables.append(parse(plan, data))
-        except InputError as error:  # A rare kind of line was not among those that were read.
-            examples[len(tables)].telling.add((error.line or 1) - 1)
-            continue
-        rules = Learner(plan, tables).rules()
-        exprs = [node.count for node in walk(plan.nodes) if isinstance(node, Repeat)]
-        used = {name for expr in exprs + [r.condition for r in rules] for name in names_in(expr)}
-        return Grammar(without_idle_indices(plan.grammar.nodes, used), rules, Source.SAMPLES)
-    return None
+    best, *others = sorted(fits, key=fits.__getitem__)
+    rivals = [best, *(layout for layout in others if fits[layout] <= fits[best] + _CLOSE)]
+    found = []
+    for layout in rivals[: _MOST_RIVALS if sum(map(len, inputs)) < _QUICK_BYTES else 1]:
+        has_cases = _has_cases(layout, rivals, examples, [known[data] for data in inputs])
+        if learner := _learnt(layout, has_cases, examples, inputs):
+            # Rules shorten a description too. Lines that are misread keep fewer of them.
+            saved = sum(
+                learner.weights[rule] >= SURE for rule in learner.weights if rule.op != "<="
+            )
+            found.append((fits[layout] - _CLOSE * saved, learner))
+    if not found:
+        return None
+    learner = min(found, key=itemgetter(0))[1]
+    nodes = learner.plan.grammar.nodes
+    exprs = [*(node.count for node in walk(nodes) if isinstance(node, Repeat)), *learner.weights]
+    used = {name for expr in exprs for name in names_in(expr)}
+    return Grammar(without_idle_indices(nodes, used), learner.rules, Source.SAMPLES)
 
 
 def learn_rules(nodes: Nodes, inputs: Sequence[bytes]) -> tuple[Rule, ...]:
@@ -67,17 +65,41 @@ def learn_rules(nodes: Nodes, inputs: Sequence[bytes]) -> tuple[Rule, ...]:
     for data in sorted(dict.fromkeys(inputs), key=len):
         with suppress(InputError):
             tables.append(parse(plan, data))
-    return Learner(plan, tables).rules()
+    return Learner(plan, tables).rules
 
 
-def _has_cases(rivals: list[Layout], examples: list[Example], answers: list[bytes | None]) -> bool:
+def _learnt(
+    layout: Layout, has_cases: bool, examples: list[Example], inputs: list[bytes]
+) -> Learner | None:
+    """Parse the inputs by the layout's description, and learn its rules."""
+    for _ in range(_MOST_ATTEMPTS):
+        shape = describe(layout, examples, _ROWS)
+        if not shape or shape.cost == inf:
+            break
+        *nodes, last = shape.nodes
+        if has_cases and isinstance(last, Repeat | Until):
+            last = replace(last, cases=True)
+        plan, tables = Plan(Grammar(named((*nodes, last)))), list[Table]()
+        try:
+            for data in inputs:
+                tables.append(parse(plan, data))
+        except InputError as error:  # A rare kind of line was not among those that were read.
+            examples[len(tables)].telling.add((error.line or 1) - 1)
+        else:
+            return Learner(plan, tables)
+    return None
+
+
+def _has_cases(
+    layout: Layout, rivals: list[Layout], examples: list[Example], answers: list[bytes | None]
+) -> bool:
     """Whether the passes of the last block are cases, with no doubt about where they begin."""
-    *preamble, last = rivals[0]
+    *preamble, last = layout
     if not isinstance(last, Block):
         return False
-    starts = [list(cuts(rivals[0], example)) for example in examples]
+    starts = [list(cuts(layout, example)) for example in examples]
     totals = [len(each) - 1 for each in starts]
-    for rival in rivals[1:]:
+    for rival in rivals:
         theirs = list(cuts(rival, examples[-1]))
         if len(theirs) == len(starts[-1]) and theirs != starts[-1]:
             return False

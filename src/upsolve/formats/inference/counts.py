@@ -28,14 +28,12 @@ def _less(expr: Expr, amount: Expr = 1) -> Call:
 
 
 _DOUBLE, _POWER = call("*", 2, "n"), call("^", 2, "n")
-_OF_ONE = (
+_OF_ONE = (  # One item more than these is a field or a line of its own.
     Formula(0, "n", lambda n: n),
     Formula(2.5, _less("n"), lambda n: n - 1),
-    Formula(5, call("+", "n", 1), lambda n: n + 1),
     Formula(4, _DOUBLE, lambda n: 2 * n),
     Formula(7, _less(_DOUBLE), lambda n: 2 * n - 1),
     Formula(9, _less(_DOUBLE, 2), lambda n: 2 * n - 2),
-    Formula(8, call("+", _DOUBLE, 1), lambda n: 2 * n + 1),
     Formula(7, call("*", 3, "n"), lambda n: 3 * n),
     Formula(9, call("*", 4, "n"), lambda n: 4 * n),
     Formula(8, _less("n", 2), lambda n: n - 2),
