@@ -1,4 +1,4 @@
-"""Rules that the examples show are learnt, and those that they contradict or cannot show are not."""
+"""Rules that the examples show are learnt, and those that they cannot show are not."""
 
 from random import Random
 
