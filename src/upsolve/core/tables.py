@@ -83,8 +83,11 @@ def is_cells(row: Any) -> bool:
 
 def is_name(cell: Any) -> bool:
     """Whatever can be a key may be a name, but for a blank, None, NaN and pandas's NA."""
+    if isinstance(cell, str):
+        return bool(cell)
     try:
-        return cell in {cell} - {"", None} and bool(cell == cell)
+        hash(cell)
+        return cell is not None and bool(cell == cell)
     except TypeError:
         return False
 
