@@ -39,6 +39,7 @@ def test_a_doubtful_case_has_its_basis_its_assumptions_and_the_first_failure(sho
     text = show(example(validated=False, **doubt))
     assert all(part in text for part in ("not validated", "samples", "A is sorted.", "77 88"))
     assert "not validated" not in show(example(basis=Basis.VALIDATOR))
+    assert "validated" not in show(example(validated=False, basis=Basis.STATEMENT))
 
 
 @everywhere

@@ -20,30 +20,33 @@ _UNITS = {
     Kind.PERMUTATION: "value",
 }
 _BASES = {
-    Basis.VALIDATOR: "It has passed the problem's validator.",
-    Basis.FORMAT: "It keeps to format.txt.",
-    Basis.GENERATOR: "It is like the inputs that the generator prints.",
-    Basis.STATEMENT: "It keeps to what upsolve understood of the statement.",
-    Basis.SAMPLES: "It keeps only to what the samples have in common.",
+    Basis.OFFICIAL: "is validated: it is official data, or it has passed the problem's rules.",
+    Basis.VALIDATOR: "is validated: it has passed the problem's validator.",
+    Basis.FORMAT: "keeps to format.txt.",
+    Basis.GENERATOR: "is like those that the generator prints.",
+    Basis.STATEMENT: "keeps to the limits that were read from the statement.",
+    Basis.SAMPLES: "keeps only to what the samples have in common.",
 }
+_DOUBT = "This input is not validated: check that it keeps to the problem's rules."
 
 
 def is_doubtful(example: Counterexample) -> bool:
     """Whether the input may break the problem's rules, so that a right program could fail on it."""
-    return not example.validated and example.basis != Basis.FORMAT
+    return bool(example.assumptions) or _has_no_basis(example)
+
+
+def _has_no_basis(example: Counterexample) -> bool:
+    return not example.validated and example.basis in (Basis.OFFICIAL, Basis.VALIDATOR)
 
 
 def basis(example: Counterexample) -> str:
     """Why the input should be legal."""
-    reason = _BASES.get(example.basis, "")
+    reason = _BASES[example.basis]
     if example.basis == Basis.GENERATOR and not example.shrunk:
-        reason = "The generator printed it."
-    if is_doubtful(example):
-        doubt = "This input is not validated: check that it keeps to the problem's rules."
-        return f"{doubt} {reason}".rstrip()
-    if example.basis == Basis.OFFICIAL:
-        return "This input is validated: it is official data, or it has passed the problem's rules."
-    return f"This input is validated. {reason}"
+        reason = "is as the generator printed it."
+    if _has_no_basis(example):
+        return _DOUBT
+    return f"{_DOUBT} It {reason}" if is_doubtful(example) else f"This input {reason}"
 
 
 def difference(example: Counterexample) -> str:
