@@ -1,10 +1,11 @@
 """A sentence that is being read for constraints, and the fields that its words refer to."""
 
 import re
+from itertools import filterfalse
 
 from upsolve.formats.statements.page import LONGEST_SENTENCE
 from upsolve.formats.statements.scope import Scope
-from upsolve.formats.statements.vocabulary import pattern, rewrite, says
+from upsolve.formats.statements.vocabulary import pattern, rewrite
 
 
 def blanks(match: re.Match[str]) -> str:
@@ -45,11 +46,12 @@ class Clause:
                 return named
         return []
 
-    def implied(self) -> list[str]:
-        """The fields that the sentence is about where it names none."""
-        if says("on_strings", self.text) and self.strings():
-            return self.strings()
-        return [name for name in self.recent() if self.scope.loops[name]] or self.recent()
+    def implied(self, end: int) -> list[str]:
+        """The fields that the sentence is about where it names none, going by its last noun."""
+        names = self.recent()
+        if noun := pattern("$last_noun").match(self.text, 0, end):
+            names = self.strings() if noun[1] else list(filterfalse(self.scope.is_string, names))
+        return [name for name in names if self.scope.loops[name]] or names
 
     def strings(self) -> list[str]:
         """The strings that the sentence is about."""

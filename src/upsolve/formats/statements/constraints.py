@@ -66,13 +66,14 @@ def _is_definition(clause: Clause, chain: Chain) -> bool:
 
 def _is_understood(clause: Clause) -> bool:
     names, text = clause.scope.names, clause.text
-    if clause.has_failed:
-        return False
-    if clause.place is not None and not says("promise", text):
+    promise, strict = says("promise", text), 0  # From ``strict`` on, each word must be harmless.
+    if clause.place is not None:
         declares = any(variable.place == clause.place for variable in names.variables.values())
         if declares or says("description", text) or not says("generality", text):
-            return not says("restriction", clause.unread)
+            strict = promise.start() if promise else len(text)
+    if clause.has_failed or says("restriction", clause.unread[:strict]):
+        return False
     return all(
         word.lower() in _HARMLESS or (names.find(word) and not re.search(r"_\W?[\dA-Z]", word))
-        for word in pattern(r"$symbol|[≤≥≠<>=∈`\"]|\w+").findall(clause.unread)
+        for word in pattern(r"$symbol|[≤≥≠<>=∈`\"]|\w+").findall(clause.unread[strict:])
     )

@@ -10,7 +10,7 @@ from upsolve.formats.statements.formulas import split_symbol
 from upsolve.formats.statements.layouts import renamed, rewritten
 from upsolve.formats.statements.names import Names
 from upsolve.formats.statements.scope import Scope, fields_of
-from upsolve.formats.statements.vocabulary import pattern
+from upsolve.formats.statements.vocabulary import pattern, says
 
 _STEMS = {Word: "stw", Choice: ["type"]}  # These name the fields that the statement does not.
 _REAL = re.compile(r"-?(0|[1-9][0-9]{0,40})(\.[0-9]{1,40})?")
@@ -19,7 +19,7 @@ _REAL = re.compile(r"-?(0|[1-9][0-9]{0,40})(\.[0-9]{1,40})?")
 def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -> Nodes:
     """A word becomes a number if it always is one, unless the statement calls it a string."""
     scope = Scope(nodes, names, inputs)
-    strings = _strings(text)
+    strings, stated = _strings(text), says("decimals", text)
 
     def typed(field: Field) -> Field:
         variable, loops = names.variables[field.name], scope.loops[field.name]
@@ -31,7 +31,8 @@ def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -
             return field
         if all(map(INTEGER.fullmatch, values)) and not variable.is_real:
             return Int(field.name)
-        return Real(field.name, max([1, *(len(value.partition(".")[2]) for value in values)]))
+        shown = max([1, *(len(value.partition(".")[2]) for value in values)])
+        return Real(field.name, int(stated[1]) if stated else shown)
 
     return rewritten(nodes, typed)
 

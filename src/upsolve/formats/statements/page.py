@@ -67,8 +67,9 @@ def _sections(text: str) -> list[tuple[str, str]]:
 def _samples(sections: list[tuple[str, str]]) -> Iterator[Sample]:
     for (kind, text), (after, answer) in pairwise([*sections, ("", "")]):
         if kind == "sample_input":
+            answer = answer if after == "sample_output" else ""
+            texts = _verbatim(text)[:1] + _verbatim(answer, may_have_remarks=True)
             # A table has both headings first, and then both texts.
-            texts = _verbatim(text)[:1] + _verbatim(answer if after == "sample_output" else "")
             if texts and (text.strip() or len(texts) > 1):
                 yield Sample(*[*texts, b""][:2])
 
@@ -81,13 +82,14 @@ def _heading(line: str) -> tuple[str | None, str]:
     return (heading.lastgroup, "".join(rest).strip()) if heading else (None, line)
 
 
-def _verbatim(text: str) -> list[bytes]:
-    """The preformatted texts of a section. In a paste, a blank line or a remark ends each."""
+def _verbatim(text: str, may_have_remarks: bool = False) -> list[bytes]:
+    """The preformatted texts of a section. In a paste, only its wording shows where one ends."""
     blocks = text.split(FENCE)[1::2]
-    for block in [] if blocks else re.sub(r"(?m)^[ \t]+$", "", text).strip("\n").split("\n\n"):
-        first, _, rest = dedent(block).partition("\n")
-        remark = says("remarks", rest) and says("remark", rest)
-        blocks.append(f"{first}\n{rest[: remark.start()] if remark else rest}")
+    if not blocks:
+        first, _, rest = dedent(text).strip("\n").partition("\n")
+        if may_have_remarks and says("remarks", rest):
+            rest = pattern("\n\n|$remark").split(f"\n{rest}", maxsplit=1)[0][1:]
+        blocks = [f"{first}\n{rest}"]
     tidy = ["\n".join(map(str.rstrip, block.split("\n"))).strip("\n") for block in blocks]
     return [f"{block}\n".replace("\xa0", " ").encode(errors="replace") for block in tidy if block]
 

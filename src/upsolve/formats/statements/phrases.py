@@ -66,9 +66,29 @@ def _rules(meaning: str) -> list[Call]:
 
 
 def _values(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
-    after = clause.text[match.end() :]
-    if not pattern("$other_noun").match(after) or pattern("$noun| order").match(after):
-        yield from ({"x": name} for name in clause.subjects(*match.span()) or clause.implied())
+    """What an adjective describes, unless that is a noun of the story, as in "even steps"."""
+    noun = pattern("$noun| order").match(clause.text, match.end())
+    if noun or not match[0].isalpha() or says("predicate", clause.text[: match.start()]):
+        named = _formulas(clause, match) or clause.subjects(*match.span())
+        yield from ({"x": x} for x in named or clause.implied((noun or match).end()))
+
+
+def _formulas(clause: Clause, match: re.Match[str]) -> list[Expr]:
+    """The sums and lengths that come just before a phrase."""
+    if not (formulas := says("formulas", clause.text[: match.start()])):
+        return []
+    clause.blank(*formulas.span())
+    written = filter(None, map(read_expression, re.findall(r"\w+\(\S*\)|\|\w+\|", formulas[0])))
+    terms = [term for each in written if (term := clause.scope.term(each, clause.place))]
+    clause.has_failed |= not terms
+    return terms
+
+
+def _lengths(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
+    strings = clause.named() or filter(clause.scope.is_string, clause.scope.fields)
+    lengths = [call("len", name) for name in strings]
+    pairs = list(pairwise(lengths)) or [(call("prev", length), length) for length in lengths]
+    return ({"u": a, "w": b} for a, b in pairs)
 
 
 def _strings(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
@@ -85,27 +105,23 @@ def _lists(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
 def _amounts(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     """What a limit is on: a formula before it, a number, or the length of a string."""
     scope, before = clause.scope, clause.text[: match.start()]
-    amounts: list[Expr | None]
-    if formulas := says("formulas", before):
-        clause.blank(*formulas.span())
-        written = map(read_expression, re.findall(r"\w+\(\S*\)|\|\w+\|", formulas[0]))
-        amounts = [scope.term(each, clause.place) for each in written if each]
-    elif match["unit"] or "length" in before[-60:] + match[0]:
-        named = list(filter(scope.is_string, clause.subjects(match.start(), match.start())))
-        amounts = [call("len", name) for name in named or clause.strings()]
+    amounts, names = _formulas(clause, match), clause.subjects(match.start(), match.start())
+    if not amounts and (match["unit"] or "length" in before[-60:] + match[0]):
+        amounts = [
+            call("len", name) for name in [*filter(scope.is_string, names)] or clause.strings()
+        ]
         if re.search(r"(?i)\b(sum|total)\b", before):
-            amounts = [scope.total(each) for each in amounts if each]
-    elif says("on_totals", before) or pattern("$other_noun").match(clause.text, match.end()):
-        return
-    else:
-        names = clause.subjects(match.start(), match.start())
-        if not names:
-            pool = scope.fields if says("on_everything", before) else clause.implied()
-            names = [name for name in pool if not scope.limit_of(name)] or clause.implied()
+            amounts = list(map(scope.total, amounts))
+    elif not amounts:
+        if says("on_totals", before) or pattern("$other_noun").match(clause.text, match.end()):
+            return
+        implied = clause.implied(match.start())
+        pool = scope.fields if says("on_everything", before) else implied
+        names = names or [name for name in pool if not scope.limit_of(name)] or implied
         amounts = [call("len", name) if scope.is_string(name) else name for name in names]
         if re.search("absolute|magnitude", clause.text):
-            amounts = [call("abs", each) for each in amounts if each]
-    yield from ({"x": amount} for amount in amounts if amount)
+            amounts = [call("abs", each) for each in amounts]
+    yield from ({"x": amount} for amount in amounts)
 
 
 def _marks(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
@@ -120,7 +136,7 @@ def _items(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     """What differs: the rows of a loop, the values of one row, or those of a list."""
     loops, before = clause.scope.loops, clause.text[: match.start()]
     named = clause.subjects(*match.span())
-    names = named or clause.implied()
+    names = named or clause.implied(len(clause.text))
     lists = [name for name in names if loops[name]]
     if not lists or pattern(r"(?:\b(?:two|three)|$name and $name are) $").search(before):
         names = names[:2] if before.endswith("two ") else names
@@ -149,6 +165,7 @@ def _graphs(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
 _SUBJECTS = {
     "value": _values,
     "string": _strings,
+    "lengths": _lengths,
     "list": _lists,
     "amount": _amounts,
     "mark": _marks,

@@ -6,12 +6,12 @@ reading is only an option, and the samples choose among them.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from upsolve.formats.grammar import NEWLINE, Expr, Nodes, Repeat, Text, Word
 from upsolve.formats.statements.blocks import Query, read_queries
 from upsolve.formats.statements.formulas import chains, operate, split_symbol
-from upsolve.formats.statements.layouts import Group, Step, repeated
+from upsolve.formats.statements.layouts import Group, Step, renamed, repeated
 from upsolve.formats.statements.names import Names, Variable, symbols_in
 from upsolve.formats.statements.page import LONGEST_SENTENCE
 from upsolve.formats.statements.vocabulary import NUMBER_WORDS, pattern, says
@@ -29,6 +29,7 @@ class _Slot:
 class _Description:
     counts: list[Expr] = field(default_factory=list)  # The line may be repeated this often.
     slots: list[_Slot] = field(default_factory=list)
+    place: int = 0
     is_announcement: bool = False  # It may only say how many lines the next descriptions have.
 
 
@@ -40,13 +41,13 @@ def read_prose(
     for reader.place, sentence in enumerate(sentences):
         reader.read(sentence[:LONGEST_SENTENCE])
     choice = read_queries(queries, names)
-    return [p if isinstance(p, Group) else _options(p, choice, names) for p in reader.parts]
+    return [p if isinstance(p, Group) else _options(p, choice, reader) for p in reader.parts]
 
 
 class _Reader:
     def __init__(self, names: Names, symbols: set[str]) -> None:
         self.names, self.symbols = names, symbols
-        self.line = _Description()
+        self.header = self.line = _Description()
         self.parts: list[_Description | Group] = [self.line]
         self.cases: Expr | None = None
         self.place = 0  # This is the number of the sentence.
@@ -64,12 +65,16 @@ class _Reader:
             start = mark.end()
         if not start and says("sequel", text):
             self._start_unmarked(text)
+        if says("same_format", text) and not self.line.slots:
+            return self._copy_line()
         self._describe(text[start:])
         for symbol in symbols_in(sentence):
             if not self.names.find(symbol) and symbol not in ("i", "j"):
                 self._name(symbol)
-        if says("count_of_cases", sentence):
-            self._open_cases()
+        return self._open_cases() if says("count_of_cases", sentence) else None
+
+    def lines(self) -> list[_Description]:
+        return [part for part in self.parts if isinstance(part, _Description) and part.slots]
 
     def _count_at_end(self, text: str) -> tuple[Expr | None, str]:
         """The number that some words end with, and the words before it."""
@@ -93,12 +98,12 @@ class _Reader:
             if line.slots and not line.counts and not says("announcement", before):
                 sizes = [slot.variable.name for slot in line.slots if slot.count is None]
                 self._begin(*sizes[::-1], *(operate("-", size, 1) for size in sizes))
-        elif is_waiting and re.search(r"(?i)first $", before):
-            if not line.is_announcement:
+        elif re.search(r"(?i)first $", before) or not is_waiting:
+            if is_waiting and not line.is_announcement and not isinstance(line.counts[0], int):
                 self.parts[-1] = Group(line.counts[0], cases=len(self.parts) == 2)
-            self._begin()
-        elif not is_waiting:
-            if re.match(r" of (each|every) ", after) and len(self.parts) == 1 and line.slots:
+            elif is_waiting:
+                line.counts = []
+            if says("of_each", after) and len(self.header.slots) == 1:
                 self._open_cases()
             self._begin()
 
@@ -114,12 +119,12 @@ class _Reader:
         last = self.parts[-1]
         if isinstance(last, Group) or last.slots or last.counts not in ([], wanted):
             self.parts.append(last := _Description())
-        last.counts, self.line = wanted, last
+        last.counts, last.place, self.line = wanted, self.place, last
 
     def _open_cases(self) -> None:
         """The first line turns out to count the cases, so all the rest is a case."""
-        header = self.parts[0]
-        if isinstance(header, _Description) and self.cases is None and len(self.parts) <= 2:
+        header, others = self.header, self.parts[1:]
+        if len(others) < 2 and not any(isinstance(part, Group) for part in others):
             header.slots = header.slots or [_Slot(self.names.declare("", self.place))]
             self.cases = header.slots[0].variable.name
             self.parts.insert(1, Group(self.cases, cases=True))
@@ -127,15 +132,27 @@ class _Reader:
                 self._begin()
             self.line.counts = [count for count in self.line.counts if count != self.cases]
 
+    def _copy_line(self) -> None:
+        """The line is "in the same format" as the one before it."""
+        new: dict[str, str] = {}
+        for slot in (self.lines() or [self.line])[-1].slots:
+            old = slot.variable
+            new[old.name] = name = self.names.declare("").name
+            self.names.variables[name] = variable = replace(old, name=name)
+            count = slot.count and renamed(slot.count, lambda each: new.get(each, each))
+            self.line.slots.append(_Slot(variable, count))
+
     def _describe(self, text: str) -> None:
-        slots, listed = self.line.slots, None  # A run of names may start at ``listed``.
+        slots = self.line.slots
+        listed, fresh = None, 0  # A run of names may start here, and is for the slots from this on.
         for match in pattern("$declaration").finditer(text):
             symbol, after = match["symbol"], text[match.end() :]
             if match["list"]:
                 self._add_list(match)
             elif match["noun"]:
+                listed, known = match.end(), len(slots)
                 self._add_slots(match, text[: match.start()], after)
-                listed = match.end()
+                fresh = known if known < len(slots) else fresh
             elif match["length"]:
                 self._add_string(self.names.count(match["length"]), may_be_new=not slots)
             elif len(symbol) > 1 and symbol.isalpha() and symbol not in self.symbols:
@@ -148,7 +165,7 @@ class _Reader:
                 if re.fullmatch(r"[ ,:\"]*(and )?", gap):
                     listed = match.end()
                     if not any(slot.variable in found for slot in slots):
-                        self._name(symbol, may_add=not found, is_listed=True)
+                        self._name(symbol, may_add=not found, fresh=fresh)
                 elif not found and symbol not in ("i", "j"):
                     self._name(symbol, may_add=True)
 
@@ -199,40 +216,43 @@ class _Reader:
             slot.variable.symbol, slot.variable.first = match["base"], first
             slot.variable.length = slot.variable.length or (None if slot.count else count)
 
-    def _name(self, symbol: str, may_add: bool = False, is_listed: bool = False) -> None:
-        """A lone letter names a value only beside its noun, or if a formula has it too."""
+    def _name(self, symbol: str, may_add: bool = False, fresh: int | None = None) -> None:
+        """A symbol names a value of the noun before it, or one that it is likely to stand for."""
         base, subscript = split_symbol(symbol)
-        is_sure = is_listed or subscript or symbol in self.symbols
-        waiting = [slot.variable for slot in self.line.slots if not slot.variable.symbol]
-        waiting = [v for v in waiting if is_sure or (v.place == self.place and not v.is_string)]
-        if waiting and (is_listed or subscript or not waiting[0].is_string or symbol in "sStT"):
-            variable = waiting[0]
-        elif may_add:
-            variable = self._add()
-        else:
-            return
-        variable.symbol = base + re.sub(r"^[ijk,]*$|,", "", subscript)
+        waiting = [s.variable for s in self.line.slots[fresh:] if not s.variable.symbol]
+        if fresh is None:
+            is_bounded = subscript or symbol in self.symbols
+            waiting = [v for v in waiting if is_bounded or v.place == self.place]
+            waiting = [v for v in waiting if not v.is_string or base in "sStT"]
+        if waiting or may_add:
+            variable = waiting[0] if waiting else self._add()
+            variable.symbol = base + re.sub(r"^[ijk,]*$|,", "", subscript)
 
 
 def _unless_aside(match: re.Match[str]) -> str:
     return "" if any(chains(match[0])) or re.search("[a-z]{3} ", match[0]) else match[0]
 
 
-def _options(line: _Description, choice: list[Nodes], names: Names) -> list[Nodes]:
+def _options(line: _Description, choice: list[Nodes], reader: _Reader) -> list[Nodes]:
     slots = line.slots[:_MOST_SLOTS]
     named = [slot for slot in slots if slot.variable.symbol]
-    # Lines "that describe the edges" have values that nothing mentions.
-    slots = slots or [_Slot(names.declare("")) for _ in range(4 if line.counts else 1)]
     selections = [each[:end] for each in (slots, named) for end in range(len(each), 0, -1)]
+    if not slots:  # A line "describes an edge" or "holds the array", and nothing names its values.
+        spare = [_Slot(reader.names.declare("", line.place)) for _ in range(4)]
+        sizes = (
+            slot.variable.name for part in reader.lines() for slot in part.slots if not slot.count
+        )
+        lists = [[_Slot(spare[0].variable, size)] for size in sizes if size != reader.cases][:3]
+        selections = [spare[:end] for end in (4, 3, 2) if line.counts] + lists + [spare[:1]]
     bodies = list(dict.fromkeys(body for each in selections for body in _lines(each)))
     if line.counts:
         bodies = [option for count in line.counts for option in repeated(count, choice + bodies)]
-    is_spare = not line.slots and (line.is_announcement or not line.counts)
+    is_spare = not slots and (line.is_announcement or not line.counts)
     return [(), *bodies] if is_spare else [*bodies, ()]
 
 
 def _lines(slots: list[_Slot]) -> list[Nodes]:
-    """The ways to lay out some values: on one line, or with the last of them below the others."""
+    """The ways to lay out some values: on one line, with a list below the rest, or one to a line."""
     words = [Word(slot.variable.name) for slot in slots]
     *before, last = (
         Repeat(s.count, (w,)) if s.count else w for s, w in zip(slots, words, strict=True)
@@ -241,6 +261,8 @@ def _lines(slots: list[_Slot]) -> list[Nodes]:
     lines: list[Nodes] = [(*before, last, NEWLINE)]
     if before and (slots[-1].count or variable.is_string):
         lines.append((*before, NEWLINE, last, NEWLINE))
+    elif before:
+        lines.append(tuple(node for value in (*before, last) for node in (value, NEWLINE)))
     if variable.is_string and not slots[-1].count:
         lines += [(*before, Repeat(variable.length, (last,)), NEWLINE)] if variable.length else []
         lines += [] if before else [(Text(variable.name), NEWLINE)]

@@ -70,4 +70,5 @@ class Reading:
         for name in filter(scope.is_string, scope.fields):
             if (length := scope.names.variables[name].length) is not None:
                 scope.accept(call("=", call("len", name), length))
-        return scope.grammar(source, read_constraints(scope, described, self.limits, self.story))
+        unread = read_constraints(scope, described, self.limits, self.story)
+        return scope.grammar(source, unread)

@@ -74,8 +74,17 @@ class Scope:
         counts = [node.count for node in walk(self.nodes) if isinstance(node, Repeat)]
         used = {name for expr in counts + self._rules for name in names_in(expr)} | {*self.fields}
         nodes = rewritten(self.nodes, rename=lambda name: name if name in used else "")
-        rules = tuple(Rule(rule, Source.STATEMENT) for rule in self._rules)
-        return Grammar(nodes, rules, source, tuple(dict.fromkeys(unread)))
+        rules = [Rule(rule, Source.STATEMENT) for rule in self._rules]
+        rules += (Rule(rule, Source.SAMPLES) for rule in self._unstated_lengths())
+        return Grammar(nodes, tuple(rules), source, tuple(dict.fromkeys(unread)))
+
+    def _unstated_lengths(self) -> Iterator[Call]:
+        """A statement often leaves it to the reader that n is the length of its string."""
+        numbers = [name for name, node in self.fields.items() if isinstance(node, Int)]
+        limited = {side for rule in self._rules if rule.op != "<" for side in rule.args[:1]}
+        for length in (call("len", name) for name in self.fields if self.is_string(name)):
+            equal = (call("=", length, name) for name in numbers[::-1] if length not in limited)
+            yield from islice(filter(self.holds, equal), 1)
 
     def values(self, expr: Expr) -> list[Any]:
         return [value for table in self._tables for value in table.evaluate(expr)]
