@@ -58,6 +58,12 @@ def read_blocks(blocks: list[list[str]], queries: list[Query], names: Names) -> 
     lines = list(map(_items, blocks[0]))
     # Several lines of dots mean no more than one.
     lines = [line for at, line in enumerate(lines) if line or (at and lines[at - 1])]
+    half, shapes = (len(lines) - 1) // 2, list(map(_bases, lines))
+    if half > 1 and not lines[-1] and shapes[1 : half + 1] == shapes[half + 1 : -1]:
+        # Two whole cases are drawn, and then dots.
+        header = _line_options(lines[0], names)
+        cases = Group(next(iter(names.variables), 1), cases=True)
+        return [header, cases, *read_blocks([blocks[0][1 : half + 1]], queries, names)]
     steps: list[Step] = []
     while lines:
         start, period, end = _next_loop(lines)
@@ -70,9 +76,13 @@ def read_blocks(blocks: list[list[str]], queries: list[Query], names: Names) -> 
         if pattern("$case_placeholder").fullmatch(word) and blocks[1:]:
             return [*steps, Group(count, cases=True), *read_blocks(blocks[1:], queries, names)]
         choice = repeated(count, read_queries(queries, names))
-        if pattern("$query_placeholder").fullmatch(word) and len(word) > 1:
-            drawn = [_line_options(_items(block[0]), names, first) for block in blocks[1:2]]
-            steps.append(choice + repeated(count, [body for each in drawn for body in each]))
+        if pattern("$query_placeholder").fullmatch(word):
+            unnamed = [Word(names.declare("").name) for _ in range(6)]
+            rows = [
+                row for block in blocks[1:2] for row in _line_options(_items(block[0]), names, 1)
+            ]
+            rows += [(*unnamed[:width], NEWLINE) for width in range(1, 7)]
+            steps.append(choice + repeated(count, rows))
         else:
             steps.append(_loop_options(body, last, first, count, names) + choice)
         lines = list(dropwhile(not_, lines[end:]))
@@ -115,7 +125,10 @@ def _next_loop(lines: list[_Line]) -> tuple[int, int, int]:
         if shapes[dots + 1 : dots + 1 + period] == shape:
             start, end = dots - period, dots + 1 + period
             while start >= period and shapes[start - period : start] == shape:
-                if not any(item.subscript for item in lines[start - period]):
+                if (
+                    lines[start - period] != lines[start]
+                    and not lines[start - period][-1].subscript
+                ):
                     break
                 start -= period
             while shapes[end : end + period] == shape and lines[end][0].subscript:
@@ -125,11 +138,11 @@ def _next_loop(lines: list[_Line]) -> tuple[int, int, int]:
 
 
 def _passes(body: list[_Line], last: list[_Line], names: Names) -> tuple[int, Expr]:
-    """A loop's first index and its count. Unless its subscripts tell, the first value counts it."""
+    """A loop's first index and its count. With no subscripts, the last count counts it."""
     for top, bottom in zip(body[0], last[0], strict=False):
         if span := names.span(top.subscript, bottom.subscript):
             return span
-    return 1, next(iter(names.variables), 1)
+    return 1, next((v.name for v in reversed(names.variables.values()) if v.length is None), 1)
 
 
 def _loop_options(
@@ -142,8 +155,8 @@ def _loop_options(
         lines.append(_line_options(drawn, names, first))
     bodies = [sum(parts, ()) for parts in islice(product(*lines), 16)]
     options = repeated(count, bodies)
-    match bodies[0]:
-        case (Repeat(_, items), _):
+    match bodies:
+        case [(Repeat(_, items), _), *_]:
             index = names.declare("").name
             rest = call("-", count, index)
             rows = (index, operate("+", rest, 1), rest, operate("+", index, 1))

@@ -61,7 +61,7 @@ def with_names(
     ]
     spare = dict(mentions) | spare | dict(mentions[::-1])  # Each is at its first mention.
     lengths = {"".join(found) for found in pattern("$length").findall(text)}
-    strings, final, new = _strings(text), Names(), dict[str, str]()
+    strings, final, new = _strings(text), Names(compared=set(symbols)), dict[str, str]()
     for node, loops in fields.values():
         variable = kept.variables[node.name]
         spare = {symbol: place for symbol, place in spare.items() if not final.find(symbol)}
@@ -85,7 +85,7 @@ def with_names(
 
 def _indexed(nodes: Nodes, indices: list[str]) -> Nodes:
     def indexed(loop: Repeat) -> Repeat:
-        index = "" if loop.cases or not indices else indices[0]
+        index = "" if loop.cases and not loop.index else next(iter(indices), loop.index)
         body = rewritten(loop.body, rename=lambda name: index if name == loop.index else name)
         return replace(loop, index=index, body=_indexed(body, indices[bool(index) :]))
 

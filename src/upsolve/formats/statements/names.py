@@ -10,7 +10,7 @@ from upsolve.formats.statements.formulas import chains, operate, read_expression
 def symbols_in(sentence: str) -> list[str]:
     """The symbols that a sentence's formulas compare, in order."""
     found = (names_in(each) for chain in chains(sentence) for each in chain.comparisons)
-    return list(dict.fromkeys(symbol for symbols in found for symbol in symbols))
+    return list(dict.fromkeys(symbol for symbols in found for symbol in symbols if symbol != "all"))
 
 
 @dataclass
@@ -27,6 +27,7 @@ class Variable:
 @dataclass
 class Names:
     variables: dict[str, Variable] = field(default_factory=dict)
+    compared: set[str] = field(default_factory=set)  # the symbols of its formulas
     lengths: dict[str, str] = field(default_factory=dict)  # the string whose length a symbol is
 
     def declare(self, symbol: str, place: int = 0, first: int = 1, stem: str = "x") -> Variable:

@@ -54,8 +54,10 @@ def _sections(text: str) -> list[tuple[str, str]]:
     for line in rewrite("headings", text).split("\n"):
         is_fenced ^= line == FENCE
         kind, rest = (None, line) if is_fenced else _heading(line)
-        if kind in ("input", "output") and ("examples" in seen or {"input", "output"} <= seen):
-            kind = f"sample_{kind}"
+        if kind in ("input", "output"):
+            last, lines = sections[-1]
+            is_example = last.startswith("sample") or (last == "examples" and not any(lines))
+            kind = f"sample_{kind}" if is_example or {"input", "output"} <= seen else kind
         if kind:
             seen.add(kind)
             sections.append((kind, []))

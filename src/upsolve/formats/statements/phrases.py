@@ -144,7 +144,8 @@ def _items(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     elif says("on_rows", clause.text) and len(lists) > 1:
         yield from ({"u": a, "v": b} for a, b in pairwise(lists) if loops[a] == loops[b])
     elif named or len(lists) == 1:
-        yield from ({"x": name} for name in lists if len(loops[name]) == 1 or before.strip())
+        is_row = pattern("$noun").match(clause.text, match.end())  # as in "k distinct integers"
+        yield from ({"x": n if is_row or not loops[n][1:] else call("all", n)} for n in lists)
 
 
 def _points(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:

@@ -8,7 +8,7 @@ reading is only an option, and the samples choose among them.
 import re
 from dataclasses import dataclass, field, replace
 
-from upsolve.formats.grammar import NEWLINE, Expr, Nodes, Repeat, Text, Word
+from upsolve.formats.grammar import NEWLINE, Expr, Nodes, Repeat, Text, Word, names_in
 from upsolve.formats.statements.blocks import Query, read_queries
 from upsolve.formats.statements.formulas import chains, operate, split_symbol
 from upsolve.formats.statements.layouts import Group, Step, renamed, repeated
@@ -39,7 +39,8 @@ def read_prose(
     """``symbols`` are those of the statement's formulas, which are variables however long."""
     reader = _Reader(names, symbols)
     for reader.place, sentence in enumerate(sentences):
-        reader.read(sentence[:LONGEST_SENTENCE])
+        for clause in pattern("$clause_end").split(sentence[:LONGEST_SENTENCE]):
+            reader.read(clause)
     choice = read_queries(queries, names)
     return [p if isinstance(p, Group) else _options(p, choice, reader) for p in reader.parts]
 
@@ -54,13 +55,14 @@ class _Reader:
 
     def read(self, sentence: str) -> None:
         text = re.sub(r" ?\((?:[^()]|\([^()]*\))*\)", _unless_aside, sentence)
+        text = pattern("$quoted_names").sub(r"\1", text)
         if (last := says("line_last", text)) and not says("line", text[: last.start()]):
             text = f"{last[1]}, {text[: last.start()]}{text[last.end() :]}"
         start = 0
         for mark in pattern("$line").finditer(text):
             before = text[start : mark.start()]
-            count, before = self._count_at_end(before) if mark[0][-1] == "s" else (None, before)
             self._describe(before if start else "")
+            count, before = self._count_at_end(before) if mark[0][-1] == "s" else (None, before)
             self._start_line(mark[0], count, before, text[mark.end() :])
             start = mark.end()
         if not start and says("sequel", text):
@@ -116,7 +118,10 @@ class _Reader:
 
     def _begin(self, *counts: Expr) -> None:
         wanted = [] if counts == (self.cases,) else list(counts)  # "T lines" are the T cases.
-        last = self.parts[-1]
+        last, own = self.parts[-1], {slot.variable.name for slot in self.line.slots}
+        if len(self.line.counts) == len(wanted) == 1 and own.intersection(names_in(wanted[0])):
+            # A repeated line that counts the lines below it heads a group.
+            self.parts.insert(-1, Group(self.line.counts.pop(), cases=len(self.parts) == 2))
         if isinstance(last, Group) or last.slots or last.counts not in ([], wanted):
             self.parts.append(last := _Description())
         last.counts, last.place, self.line = wanted, self.place, last
@@ -154,7 +159,13 @@ class _Reader:
                 self._add_slots(match, text[: match.start()], after)
                 fresh = known if known < len(slots) else fresh
             elif match["length"]:
-                self._add_string(self.names.count(match["length"]), may_be_new=not slots)
+                self._add_string(length := self.names.count(match["length"]), not slots)
+                if length is None and match["length"] in self.symbols:
+                    self._name(
+                        match["length"],
+                        may_add=not any(s.variable.is_string for s in slots),
+                        fresh=len(slots),
+                    )
             elif len(symbol) > 1 and symbol.isalpha() and symbol not in self.symbols:
                 count = self._count_at_end(text[: match.start()])[0]
                 if symbol.endswith("s") and not slots and isinstance(count, str):
@@ -165,9 +176,17 @@ class _Reader:
                 if re.fullmatch(r"[ ,:\"]*(and )?", gap):
                     listed = match.end()
                     if not any(slot.variable in found for slot in slots):
-                        self._name(symbol, may_add=not found, fresh=fresh)
-                elif not found and symbol not in ("i", "j"):
+                        self._name(symbol, may_add=not found or "_" in symbol, fresh=fresh)
+                elif symbol not in ("i", "j") and (not found or self._is_reused(found)):
                     self._name(symbol, may_add=True)
+
+    def _is_reused(self, found: list[Variable]) -> bool:
+        """Whether the sentence that begins a line has a name from the rows of an earlier loop."""
+        rows = [s.variable for line in self.lines() if line.counts for s in line.slots]
+        is_new = self.line.place == self.place and all(
+            s.variable not in found for s in self.line.slots
+        )
+        return is_new and all(variable in rows for variable in found)
 
     def _add(self, count: Expr | None = None, kind: str = "") -> Variable:
         variable = self.names.declare("", self.place)
@@ -235,9 +254,9 @@ def _unless_aside(match: re.Match[str]) -> str:
 
 def _options(line: _Description, choice: list[Nodes], reader: _Reader) -> list[Nodes]:
     slots = line.slots[:_MOST_SLOTS]
-    named = [slot for slot in slots if slot.variable.symbol]
+    named = [slot for slot in slots if slot.variable.symbol or slot.count]
     selections = [each[:end] for each in (slots, named) for end in range(len(each), 0, -1)]
-    if not slots:  # A line "describes an edge" or "holds the array", and nothing names its values.
+    if not slots:  # A line "describes an edge" or "holds the array", and names no value.
         spare = [_Slot(reader.names.declare("", line.place)) for _ in range(4)]
         sizes = (
             slot.variable.name for part in reader.lines() for slot in part.slots if not slot.count
@@ -252,7 +271,7 @@ def _options(line: _Description, choice: list[Nodes], reader: _Reader) -> list[N
 
 
 def _lines(slots: list[_Slot]) -> list[Nodes]:
-    """The ways to lay out some values: on one line, with a list below the rest, or one to a line."""
+    """Some values are on one line, or have their list below the rest, or are one to a line."""
     words = [Word(slot.variable.name) for slot in slots]
     *before, last = (
         Repeat(s.count, (w,)) if s.count else w for s, w in zip(slots, words, strict=True)

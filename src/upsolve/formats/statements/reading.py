@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from upsolve.formats.grammar import Grammar, Nodes, Source, Unread, call
+from upsolve.formats.grammar import Grammar, Int, Nodes, Repeat, Source, Unread, call
 from upsolve.formats.inference import infer
 from upsolve.formats.statements.blocks import find_blocks, find_queries, read_blocks
 from upsolve.formats.statements.constraints import read_constraints
@@ -71,4 +71,9 @@ class Reading:
             if (length := scope.names.variables[name].length) is not None:
                 scope.accept(call("=", call("len", name), length))
         unread = read_constraints(scope, described, self.limits, self.story)
+        # Queries that are all as long are drawn as plain rows, whose first value is their type.
+        tags = {form.split()[0] for _, form in find_queries(self.story + described, set())}
+        match scope.nodes[-1]:
+            case Repeat(body=(Int(tag), *_)) if len(tags) > 1 and not scope.limit_of(tag):
+                scope.accept(call("in", tag, *sorted(map(int, tags))))
         return scope.grammar(source, unread)

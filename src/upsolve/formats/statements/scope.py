@@ -145,7 +145,10 @@ class Scope:
     def meanings(self, symbol: str, place: int | None) -> list[str]:
         """The fields for a symbol. One that this very sentence declares hides the others."""
         found = self.names.find(symbol)
-        alike = [each for each in found if bool(self.loops[each.name]) == ("_" in symbol)]
+        # Where a statement bounds both T and T_i, they are a single value and a list.
+        base, is_list = symbol.partition("_")[0], "_" in symbol
+        has_both = {base, f"{base}_i"} <= self.names.compared
+        alike = [each for each in found if has_both and bool(self.loops[each.name]) == is_list]
         return [each.name for each in [v for v in found if v.place == place] or alike or found]
 
     def term(self, expr: Expr, place: int | None) -> Expr | None:
