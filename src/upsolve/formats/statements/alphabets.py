@@ -5,13 +5,20 @@ import re
 from upsolve.formats.expressions import alphabet
 from upsolve.formats.grammar import Quoted, call
 from upsolve.formats.statements.clauses import Clause, blanks
+from upsolve.formats.statements.scope import Scope
 from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, says
 
 _ONE_ITEM = re.compile(r"_(?:\{[^{}]*[^ijk,{}]|[^ijk{])")  # as in "s_{1,1} is a dot"
 
 
-def read_alphabet(name: str, clauses: list[Clause]) -> None:
-    scope = clauses[0].scope
+def read_alphabets(scope: Scope, clauses: list[Clause]) -> None:
+    strings = filter(scope.is_string, scope.fields)
+    for clause in [clause for name in strings for clause in _read(name, scope, clauses)]:
+        clause.unread = pattern("$alphabet").sub(blanks, clause.unread)
+
+
+def _read(name: str, scope: Scope, clauses: list[Clause]) -> list[Clause]:
+    """Make a rule of a string's alphabet, and return the sentences that gave it."""
     declared = scope.names.variables[name].place
     about = [
         clause
@@ -26,12 +33,12 @@ def read_alphabet(name: str, clauses: list[Clause]) -> None:
     is_word = any(len(word) > 1 and "-" not in word for word in words)
     is_read = is_word and scope.accept(call("in", name, *map(Quoted, dict.fromkeys(words))))
     is_read = is_read or (bool(letters) and scope.accept(call("letters", name, Quoted(letters))))
+    about = [clause for clause in about if is_word or _allowed(clause, name)]
     for clause in about:
-        if is_read and (is_word or _allowed(clause, name)):
-            read = r"$letter_span|(?:$quotation|$letter)(?: \([\w ]+\))?|[∈=]"
-            clause.unread = pattern(read).sub(blanks, clause.unread)
-        elif _allowed(clause, name):
-            clause.has_failed = True
+        clause.has_failed |= not is_read and not is_word
+    if is_read and not is_word and all(says("one_letter", clause.text) for clause in about):
+        scope.accept(call("=", call("len", name), 1))
+    return about if is_read else []
 
 
 def letters_in(clause: Clause, name: str) -> list[str]:

@@ -1,11 +1,4 @@
-"""Read a format block, which draws the input with subscripts and dots::
-
-N M
-A_1 A_2 … A_N
-u_1 v_1
-:
-u_M v_M
-"""
+"""Read a format block, which draws the input with subscripts and dots, as in ``A_1 A_2 … A_N``."""
 
 import re
 from itertools import dropwhile, groupby, islice, product
@@ -20,6 +13,7 @@ from upsolve.formats.statements.names import Names
 from upsolve.formats.statements.vocabulary import pattern, rewrite, says
 
 _MOST_LINES = 60
+_LONGEST_LINE = 400
 
 Query = tuple[int, str]  # The number of a sentence, and a form that it gives, such as "1 l r".
 
@@ -35,22 +29,20 @@ _Line = list[_Item]
 
 def find_blocks(text: str) -> tuple[list[list[str]], str]:
     """The runs of lines that draw an input, and the text that is left."""
-    blocks, rest = [], []
+    blocks, rest = [], list[str]()
     for place, part in enumerate(rewrite("placeholders", text).split(FENCE)):
-        for is_drawn, run in groupby(part.split("\n"), lambda line: place % 2 or _is_drawn(line)):  # noqa: B023
-            lines = list(run)
-            if is_drawn and (block := [line.strip()[:400] for line in lines if line.strip()]):
+        lines = part.split("\n")
+        for is_drawn, run in [(True, lines)] if place % 2 else groupby(lines, _is_drawn):
+            if not is_drawn:
+                rest += run
+            elif block := [line.strip()[:_LONGEST_LINE] for line in run if line.strip()]:
                 blocks.append(_with_subscripts(block[:_MOST_LINES]))
-                lines = [""]
-            rest += lines
+            rest += [""] * is_drawn
     return blocks, "\n".join(rest)
 
 
 def _is_drawn(line: str) -> bool:
-    return not says(
-        "not_drawn",
-        pattern(r"$symbol(?<![a-zA-Z]{3})|$subscript|(?<=\w),(?=\w)").sub("x", line[:400]),
-    )
+    return not says("not_drawn", pattern("$drawn_symbol").sub("x", line[:_LONGEST_LINE]))
 
 
 def read_blocks(blocks: list[list[str]], queries: list[Query], names: Names) -> list[Step]:
@@ -78,9 +70,7 @@ def read_blocks(blocks: list[list[str]], queries: list[Query], names: Names) -> 
         choice = repeated(count, read_queries(queries, names))
         if pattern("$query_placeholder").fullmatch(word):
             unnamed = [Word(names.declare("").name) for _ in range(6)]
-            rows = [
-                row for block in blocks[1:2] for row in _line_options(_items(block[0]), names, 1)
-            ]
+            rows = _line_options(_items(blocks[1][0]), names, 1) if blocks[1:] else []
             rows += [(*unnamed[:width], NEWLINE) for width in range(1, 7)]
             steps.append(choice + repeated(count, rows))
         else:
@@ -92,7 +82,7 @@ def read_blocks(blocks: list[list[str]], queries: list[Query], names: Names) -> 
 def _with_subscripts(block: list[str]) -> list[str]:
     """Put back the marks that a paste has dropped, as from ``A1 … AN`` or ``c1,1c1,2``."""
     text = "\n".join(block)
-    bases = sorted(set(re.findall(r"([a-zA-Z]+)[01](?!\d\d)", text)), key=len, reverse=True)
+    bases = sorted(set(re.findall(r"([a-zA-Z]+)[012](?!\d\d)", text)), key=len, reverse=True)
     if "_" in text or not bases or not re.search(r"(?m)…|^[:.・]+$", text):
         return block
     base = "|".join(bases[:20])
@@ -125,10 +115,7 @@ def _next_loop(lines: list[_Line]) -> tuple[int, int, int]:
         if shapes[dots + 1 : dots + 1 + period] == shape:
             start, end = dots - period, dots + 1 + period
             while start >= period and shapes[start - period : start] == shape:
-                if (
-                    lines[start - period] != lines[start]
-                    and not lines[start - period][-1].subscript
-                ):
+                if (above := lines[start - period]) != lines[start] and not above[-1].subscript:
                     break
                 start -= period
             while shapes[end : end + period] == shape and lines[end][0].subscript:
@@ -207,9 +194,8 @@ def _list_at(bases: list[str], start: int) -> tuple[int, int]:
 
 def _list_options(items: _Line, period: int, names: Names, row: int | None, at: int) -> list[Nodes]:
     first, count = names.span(items[0].subscript, items[-period].subscript) or (1, None)
-    variables = [
-        names.declare(item.base, at, first if row is None else row) for item in items[:period]
-    ]
+    first = first if row is None else row
+    variables = [names.declare(item.base, at, first) for item in items[:period]]
     fields = tuple(Word(variable.name) for variable in variables)
     variables[0].length = count
     as_list: list[Nodes] = [] if count is None else [(Repeat(count, fields),)]
@@ -227,21 +213,16 @@ def find_queries(sentences: list[str], seen: set[str], place: int | None = None)
     ]
     if len(numbered := [query for query in found if query[1][0].isdigit()]) > 1:
         return numbered
-    tags = [form.split()[0] for _, form in found]
-    looks = {(tag.islower(), tag.isupper(), len(tag) > 1) for tag in tags if tag in seen}
-    return [
-        query
-        for query, tag in zip(found, tags, strict=True)
-        if tag in seen
-        or (" " in query[1] and (tag.islower(), tag.isupper(), len(tag) > 1) in looks)
-    ]
+    tags = {form: form.split()[0] for _, form in found}
+    looks = {form: (tag.islower(), tag.isupper(), len(tag) > 1) for form, tag in tags.items()}
+    usual = {looks[form] for form in tags if tags[form] in seen}
+    return [(at, f) for at, f in found if tags[f] in seen or (" " in f and looks[f] in usual)]
 
 
 def read_queries(queries: list[Query], names: Names) -> list[Nodes]:
     """The line that is one of several queries, if there are any. A tag's longest form counts."""
-    forms = {
-        form.split()[0]: (at, form) for at, form in sorted(queries, key=lambda q: q[1].count(" "))
-    }
+    longest_last = sorted(queries, key=lambda query: query[1].count(" "))
+    forms = {form.split()[0]: (at, form) for at, form in longest_last}
     if not 1 < len(forms) < 20 or not any(" " in form for _, form in forms.values()):
         return []
     branches = [

@@ -8,7 +8,7 @@ import re
 from itertools import zip_longest
 
 from upsolve.formats.grammar import Unread, call
-from upsolve.formats.statements.alphabets import read_alphabet
+from upsolve.formats.statements.alphabets import read_alphabets
 from upsolve.formats.statements.clauses import Clause
 from upsolve.formats.statements.formulas import Chain, chains
 from upsolve.formats.statements.phrases import read_phrases
@@ -28,8 +28,7 @@ def read_constraints(
     for read in (_read_formulas, read_phrases):
         for clause in clauses:
             read(clause)
-    for name in filter(scope.is_string, scope.fields if clauses else ()):
-        read_alphabet(name, clauses)
+    read_alphabets(scope, clauses)
     for sentence in story:  # The story may say what the input is, among much else.
         if says("story_input", sentence):
             read_phrases(Clause(sentence, None, scope), is_story=True)
@@ -65,15 +64,18 @@ def _is_definition(clause: Clause, chain: Chain) -> bool:
 
 
 def _is_understood(clause: Clause) -> bool:
-    names, text = clause.scope.names, clause.text
-    promise, strict = says("promise", text), 0  # From ``strict`` on, each word must be harmless.
+    names, text, said = clause.scope.names, clause.text, clause.sentence
+    strict, lenient = clause.unread, ""  # Each word of the first must be harmless.
     if clause.place is not None:
         declares = any(variable.place == clause.place for variable in names.variables.values())
-        if declares or says("description", text) or not says("generality", text):
-            strict = promise.start() if promise else len(text)
-    if clause.has_failed or says("restriction", clause.unread[:strict]):
-        return False
-    return all(
+        if declares or says("description", said) or not says("generality", said):
+            # A description is lenient, but for its promise and its brackets with bounds.
+            start = promise.start() if (promise := says("promise", text)) else len(text)
+            spans = [m.span() for m in pattern("$aside").finditer(text) if any(chains(m[0]))]
+            strict = " ".join(clause.unread[a:b] for a, b in [*spans, (start, len(text))])
+            lenient = clause.unread
+    words = pattern(r"$symbol|[≤≥≠<>=∈`\"]|\w+").findall(strict)
+    return not (clause.has_failed or says("restriction", lenient)) and all(
         word.lower() in _HARMLESS or (names.find(word) and not re.search(r"_\W?[\dA-Z]", word))
-        for word in pattern(r"$symbol|[≤≥≠<>=∈`\"]|\w+").findall(clause.unread[strict:])
+        for word in words
     )

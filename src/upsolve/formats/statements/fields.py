@@ -78,7 +78,8 @@ def with_names(
         length = variable.length and renamed(variable.length, lambda old: new.get(old, old))
         new[node.name], final.variables[name] = name, replace(variable, name=name, length=length)
         if isinstance(node, Word):
-            final.lengths = dict.fromkeys(lengths.intersection(spare), name) | final.lengths
+            free = [s for s in spare if s in lengths and s not in final.lengths]
+            final.lengths |= dict.fromkeys(free[:1], name)
     indices = [index for index in ("i", "j", "k", "ii", "jj", "kk") if index not in final.variables]
     return _indexed(rewritten(nodes, rename=lambda old: new.get(old, f"{old}_")), indices), final
 

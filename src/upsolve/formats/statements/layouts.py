@@ -62,7 +62,7 @@ def fit(steps: Sequence[Step], inputs: Sequence[bytes]) -> Nodes | None:
             return nodes or None
         step = steps[len(chosen)]
         options: Sequence[Nodes | Group]
-        options = [step] if isinstance(step, Group) else list(_variants(step, has_gaps))
+        options = [step, ()] if isinstance(step, Group) else list(_variants(step, has_gaps))
         return next(filter(None, (extend([*chosen, option]) for option in options)), None)
 
     return extend([]) if len(steps) <= _MOST_STEPS else None

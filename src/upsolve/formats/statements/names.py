@@ -54,6 +54,10 @@ class Names:
                     return found
         return []
 
+    def indices(self) -> set[str]:
+        """The letters that only run through lists."""
+        return {"i", "j", "i'", "j'"} | {s[-1] for s in self.compared if s.endswith("_k")}
+
     def count(self, text: str) -> Expr | None:
         """An expression in the variables that have been declared so far, if the text is one."""
         expr = read_expression(text)

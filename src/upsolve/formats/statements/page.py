@@ -50,7 +50,7 @@ def read_page(source: str, suffix: str) -> Page:
 def _sections(text: str) -> list[tuple[str, str]]:
     """The kind of each heading, and the text below it."""
     sections: list[tuple[str, list[str]]] = [("story", [])]
-    seen, is_fenced = set(), False
+    seen, is_fenced = set[str](), False
     for line in rewrite("headings", text).split("\n"):
         is_fenced ^= line == FENCE
         kind, rest = (None, line) if is_fenced else _heading(line)

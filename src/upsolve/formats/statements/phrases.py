@@ -5,7 +5,7 @@ in a rule stands for.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import combinations, pairwise
 from typing import Any
@@ -17,7 +17,7 @@ from upsolve.formats.statements.formulas import read_expression
 from upsolve.formats.statements.layouts import renamed
 from upsolve.formats.statements.vocabulary import NUMBER_WORDS, VOCABULARY, expand, pattern, says
 
-Roles = dict[str, Expr]
+Roles = Mapping[str, Expr]
 
 
 def read_phrases(clause: Clause, is_story: bool = False) -> None:
@@ -27,7 +27,7 @@ def read_phrases(clause: Clause, is_story: bool = False) -> None:
         words = pattern(rf"(?<![\w-])(?i:{expand(phrase['says'])})")
         for match in list(words.finditer(clause.unread))[:4]:
             if not says("denial", clause.text[: match.start()]) and _read(phrase, clause, match):
-                clause.blank(*match.span())
+                clause.blank(*match.span("read" if match.groupdict().get("read") else 0))
 
 
 def _read(phrase: dict[str, Any], clause: Clause, match: re.Match[str]) -> bool:
@@ -35,7 +35,7 @@ def _read(phrase: dict[str, Any], clause: Clause, match: re.Match[str]) -> bool:
     scope, given = clause.scope, {k: v for k, v in match.groupdict().items() if v}
     meanings = phrase.get("directed" if scope.is_directed else "means", phrase["means"])
     listed = ", ".join(re.findall(r"-?\d{1,20}", given.get("list", "")))
-    limits: Roles = {}
+    limits: dict[str, Expr] = {}
     for role in given.keys() & {"a", "b"}:
         text = given[role].lower()
         limit = NUMBER_WORDS.index(text) if text in NUMBER_WORDS else read_expression(given[role])
@@ -44,7 +44,7 @@ def _read(phrase: dict[str, Any], clause: Clause, match: re.Match[str]) -> bool:
         limits[role] = term
     found = False
     for subject in _SUBJECTS[phrase["of"]](clause, match):
-        roles = limits | subject
+        roles = {**limits, **subject}
         ends = [roles[end] for end in "uv" if "n" in roles and "v" in roles]
         for rules in (_rules(meaning.replace("list", listed)) for meaning in meanings):
             needed = {name for rule in rules for name in names_in(rule)}
@@ -78,7 +78,7 @@ def _formulas(clause: Clause, match: re.Match[str]) -> list[Expr]:
     if not (formulas := says("formulas", clause.text[: match.start()])):
         return []
     clause.blank(*formulas.span())
-    written = filter(None, map(read_expression, re.findall(r"\w+\(\S*\)|\|\w+\|", formulas[0])))
+    written = filter(None, map(read_expression, pattern(r"\w+$aside|\|\w+\|").findall(formulas[0])))
     terms = [term for each in written if (term := clause.scope.term(each, clause.place))]
     clause.has_failed |= not terms
     return terms

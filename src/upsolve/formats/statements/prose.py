@@ -48,13 +48,14 @@ def read_prose(
 class _Reader:
     def __init__(self, names: Names, symbols: set[str]) -> None:
         self.names, self.symbols = names, symbols
+        self.bounded = {split_symbol(symbol)[0] for symbol in symbols}
         self.header = self.line = _Description()
         self.parts: list[_Description | Group] = [self.line]
         self.cases: Expr | None = None
         self.place = 0  # This is the number of the sentence.
 
     def read(self, sentence: str) -> None:
-        text = re.sub(r" ?\((?:[^()]|\([^()]*\))*\)", _unless_aside, sentence)
+        text = pattern(" ?$aside").sub(_unless_aside, sentence)
         text = pattern("$quoted_names").sub(r"\1", text)
         if (last := says("line_last", text)) and not says("line", text[: last.start()]):
             text = f"{last[1]}, {text[: last.start()]}{text[last.end() :]}"
@@ -161,11 +162,8 @@ class _Reader:
             elif match["length"]:
                 self._add_string(length := self.names.count(match["length"]), not slots)
                 if length is None and match["length"] in self.symbols:
-                    self._name(
-                        match["length"],
-                        may_add=not any(s.variable.is_string for s in slots),
-                        fresh=len(slots),
-                    )
+                    has_string = any(slot.variable.is_string for slot in slots)
+                    self._name(match["length"], may_add=not has_string, fresh=len(slots))
             elif len(symbol) > 1 and symbol.isalpha() and symbol not in self.symbols:
                 count = self._count_at_end(text[: match.start()])[0]
                 if symbol.endswith("s") and not slots and isinstance(count, str):
@@ -182,11 +180,9 @@ class _Reader:
 
     def _is_reused(self, found: list[Variable]) -> bool:
         """Whether the sentence that begins a line has a name from the rows of an earlier loop."""
-        rows = [s.variable for line in self.lines() if line.counts for s in line.slots]
-        is_new = self.line.place == self.place and all(
-            s.variable not in found for s in self.line.slots
-        )
-        return is_new and all(variable in rows for variable in found)
+        loops = [line for line in self.lines() if line.counts and line is not self.line]
+        rows = [slot.variable for line in loops for slot in line.slots]
+        return self.line.place == self.place and all(variable in rows for variable in found)
 
     def _add(self, count: Expr | None = None, kind: str = "") -> Variable:
         variable = self.names.declare("", self.place)
@@ -224,9 +220,8 @@ class _Reader:
         ends = [split_symbol(f"x{match[end] or ''}")[1] for end in ("first", "last")]
         first, count = self.names.span(*ends) or (1, None)
         slots, symbols = self.line.slots, ("", match["base"])
-        long = [
-            s for s in slots if (s.count or s.variable.is_string) and s.variable.symbol in symbols
-        ]
+        long = [slot for slot in slots if slot.count or slot.variable.is_string]
+        long = [slot for slot in long if slot.variable.symbol in symbols]
         if not long and count is not None:
             slots[:] = [slot for slot in slots if slot.variable.symbol not in symbols]
             self._add(count)
@@ -256,26 +251,24 @@ def _options(line: _Description, choice: list[Nodes], reader: _Reader) -> list[N
     slots = line.slots[:_MOST_SLOTS]
     named = [slot for slot in slots if slot.variable.symbol or slot.count]
     selections = [each[:end] for each in (slots, named) for end in range(len(each), 0, -1)]
+    selections += [slots[:at] + slots[at + 1 :] for at in range(len(slots) - 1)]
     if not slots:  # A line "describes an edge" or "holds the array", and names no value.
         spare = [_Slot(reader.names.declare("", line.place)) for _ in range(4)]
-        sizes = (
-            slot.variable.name for part in reader.lines() for slot in part.slots if not slot.count
-        )
+        sizes = (s.variable.name for part in reader.lines() for s in part.slots if not s.count)
         lists = [[_Slot(spare[0].variable, size)] for size in sizes if size != reader.cases][:3]
         selections = [spare[:end] for end in (4, 3, 2) if line.counts] + lists + [spare[:1]]
     bodies = list(dict.fromkeys(body for each in selections for body in _lines(each)))
     if line.counts:
         bodies = [option for count in line.counts for option in repeated(count, choice + bodies)]
     is_spare = not slots and (line.is_announcement or not line.counts)
-    return [(), *bodies] if is_spare else [*bodies, ()]
+    is_bounded = any(slot.variable.symbol in reader.bounded for slot in slots)
+    return [(), *bodies] if is_spare else bodies + [()] * (not is_bounded)
 
 
 def _lines(slots: list[_Slot]) -> list[Nodes]:
     """Some values are on one line, or have their list below the rest, or are one to a line."""
-    words = [Word(slot.variable.name) for slot in slots]
-    *before, last = (
-        Repeat(s.count, (w,)) if s.count else w for s, w in zip(slots, words, strict=True)
-    )
+    words = [(Word(slot.variable.name), slot.count) for slot in slots]
+    *before, last = (Repeat(count, (word,)) if count else word for word, count in words)
     variable = slots[-1].variable
     lines: list[Nodes] = [(*before, last, NEWLINE)]
     if before and (slots[-1].count or variable.is_string):

@@ -21,11 +21,11 @@ class Reading:
     """The sentences and format blocks of a statement."""
 
     def __init__(self, page: Page) -> None:
-        self.text = "\n".join([page.story, page.input, page.limits])
         story, description = (page.story, page.input) if page.input.strip() else ("", page.story)
         self.blocks, words = find_blocks(description)
         self.described, self.besides_blocks = sentences(description), sentences(words)
         self.story, self.limits = sentences(story), sentences(page.limits)
+        self.text = "\n".join(self.story + self.described + self.limits)
         stated = (rewrite("wording", s[:LONGEST_SENTENCE]) for s in self.described + self.limits)
         self.symbols = [symbol for sentence in stated for symbol in symbols_in(sentence)]
 

@@ -83,7 +83,8 @@ class Scope:
         numbers = [name for name, node in self.fields.items() if isinstance(node, Int)]
         limited = {side for rule in self._rules if rule.op != "<" for side in rule.args[:1]}
         for length in (call("len", name) for name in self.fields if self.is_string(name)):
-            equal = (call("=", length, name) for name in numbers[::-1] if length not in limited)
+            is_open = length not in limited and max(self.values(length), default=0) > 1
+            equal = (call("=", length, name) for name in numbers[::-1] if is_open)
             yield from islice(filter(self.holds, equal), 1)
 
     def values(self, expr: Expr) -> list[Any]:
@@ -98,9 +99,8 @@ class Scope:
             try:
                 rules = tuple(Rule(each) for each in conditions if isinstance(each, Call))
                 plan = Plan(Grammar(self.nodes, rules))
-                self._tried[conditions] = all(
-                    is_legal(Table(plan, t.columns)) for t in self._tables
-                )
+                tables = (Table(plan, table.columns) for table in self._tables)
+                self._tried[conditions] = all(map(is_legal, tables))
             except InputError:
                 self._tried[conditions] = None
         return self._tried.get(conditions)
@@ -115,9 +115,7 @@ class Scope:
     def _is_implied(self, rule: Call) -> bool:
         match rule:
             case Call("<", (0, name)):
-                return any(
-                    r.args[-1] == name and r.op == "<=" and r.args[0] != 0 for r in self._rules
-                )
+                return any(r.op == "<=" and r.args[1] == name and r.args[0] for r in self._rules)
             case Call("<=", (name, Call("-", (limit, 1)))):
                 return call("<", name, limit) in self._rules
             case Call("distinct", lists):
@@ -162,22 +160,16 @@ class Scope:
         """What a comparison says, for each meaning of its symbols. None if that is unclear."""
         symbols = list(dict.fromkeys(names_in(comparison)))
         known = {symbol: self.meanings(symbol, place) for symbol in symbols}
-        indices = [s for s in symbols if not known[s] and s in ("i", "j", "k", "i'", "j'")]
-        if not symbols or (
-            indices and not any(self.loops.get(n) for s in symbols for n in known[s])
-        ):
+        is_on_index = any(not known[s] and s in self.names.indices() for s in symbols)
+        if not symbols or (is_on_index and not any(self.loops[n] for s in known for n in known[s])):
             return []  # It only says how far an index runs.
         found = []
         groups = list(dict.fromkeys(tuple(names) for names in known.values() if names))
         for chosen in islice(product(*groups), 40):
             meant = {s: chosen[groups.index(tuple(names))] for s, names in known.items() if names}
-            try:
-                condition = _Binding(self, meant).condition(comparison)
-            except _Unbound:
-                continue
-            if self.holds(condition) is not None:
-                found.append(condition)
-        return found or None
+            with suppress(_Unbound):
+                found.append(_Binding(self, meant).condition(comparison))
+        return [condition for condition in found if self.holds(condition) is not None] or None
 
 
 class _Binding:
@@ -198,30 +190,25 @@ class _Binding:
         op, (left, right) = comparison.op, comparison.args
         if items := self._between_items(op, left, right):
             return items
-        kinds = [side.op if isinstance(side, Call) else "" for side in (left, right)]
-        if op == "in" and isinstance(right, Call):
-            value, options = self.term(left), [self._option(left, arg) for arg in right.args]
-            if right.op == "interval" and len(options) == 2:
-                return call("and", call("<=", options[0], value), call("<=", value, options[1]))
-            return call("in", value, *options)
-        if (
-            op == "!="
-            and isinstance(left, Call)
-            and isinstance(right, Call)
-            and set(kinds) == {"tuple"}
-        ):
-            pairs = zip(map(self.term, left.args), map(self.term, right.args), strict=False)
-            return call("or", *(call("!=", *pair) for pair in pairs))
+        if {"i", "j"} <= {subscript[:1] for subscript in self.subscripts.values()}:
+            raise _Unbound  # A rule holds row by row, and not between every a_i and every b_j.
+        match op, left, right:
+            case "in", _, Call("interval", (low, high)):
+                ends = [self.term(each) for each in (low, left, high)]
+                return call("and", call("<=", *ends[:2]), call("<=", *ends[1:]))
+            case "in", _, Call("set", options):
+                is_string = left in self.meant and self.scope.is_string(self.meant[str(left)])
+                terms = (Quoted(str(each)) if is_string else self.term(each) for each in options)
+                return call("in", self.term(left), *terms)
+            case "!=", Call("tuple", firsts), Call("tuple", seconds):
+                pairs = zip(map(self.term, firsts), map(self.term, seconds), strict=False)
+                return call("or", *(call("!=", *pair) for pair in pairs))
         condition = call(op, self.term(left), self.term(right))
         for symbol, subscript in self.subscripts.items():
             if subscript in ("i,i", "ii"):
                 rows = [self._index(self.meant[symbol], depth) for depth in (0, 1)]
                 return call("or", call("!=", *rows), condition)
         return condition
-
-    def _option(self, subject: Expr, option: Expr) -> Expr:
-        is_string = subject in self.meant and self.scope.is_string(self.meant[str(subject)])
-        return Quoted(str(option)) if is_string else self.term(option)
 
     def _between_items(self, op: str, left: Expr, right: Expr) -> Call | None:
         """The property that a comparison of two items of a list states, as ``a_i < a_j`` does."""
@@ -254,7 +241,7 @@ class _Binding:
             return call("len", *args)
         if expr.op in ("sum", "total"):
             return self.scope.total(args[0], over_cases=expr.op == "total")
-        return operate(expr.op, *args) if expr.op in "+-" else call(expr.op, *args)
+        return operate(expr.op, *args) if expr.op in ("+", "-") else call(expr.op, *args)
 
     def _symbol(self, symbol: str) -> Expr:
         if symbol not in self.meant:

@@ -37,7 +37,7 @@ def _without_copies(text: str, copies: int) -> str:
         width = 0 if places[at] in inside_words else _LONGEST_FORMULA
         while (width := bare.rfind(bare[at], at + 1, at + width + 1) - at) > 0:
             end = at + width * copies
-            if bare[at:end] == bare[at : at + width] * copies:
+            if bare[at:end] == bare[at : at + width] * copies != "-" * copies:
                 stop = places[end - 1] + 1
                 if stop not in inside_words:
                     stop += len(text[stop : stop + 3]) - len(text[stop : stop + 3].lstrip("}"))
