@@ -36,7 +36,8 @@ def flat(tex):
 
 def katex(tex):
     text = re.sub(r"_(?:\{(.*?)\}|(.))", " \n\\1\\2\n\u200b\t\n ", drawn(tex))
-    return re.sub(r"\^(?:\{(.*?)\}|(.))", " \n\\1\\2\n ", text)
+    text = re.sub(r"\^(?:\{(.*?)\}|(.))", " \n\\1\\2\n ", text)
+    return re.sub(r"\\(.)|[{}]", r"\1", text)
 
 
 PASTES = {

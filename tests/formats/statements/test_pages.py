@@ -12,7 +12,7 @@ from upsolve.formats.grammar import NEWLINE, Int, Repeat, Sample, call
 from upsolve.formats.notation import read_notation
 from upsolve.formats.plans import Plan
 from upsolve.formats.statements import read_outline, read_statement
-from upsolve.formats.statements.page import MOST_CHARACTERS, MOST_WORDING
+from upsolve.formats.statements.page import MOST_CHARACTERS, MOST_LINES, MOST_WORDING
 from upsolve.formats.validation import validate
 
 SAMPLES = (Sample(b"3\n4 1 7\n", b"12\n"), Sample(b"1\n5\n", b"5\n"))
@@ -59,10 +59,12 @@ def test_an_outline_invents_no_terms():
     assert (outline.seconds, outline.tolerance, outline.has_many_answers) == (None, None, False)
 
 
-@pytest.mark.parametrize("size", [MOST_WORDING + 1, MOST_CHARACTERS + 1])
-def test_a_statement_past_a_limit_is_refused(size):
-    with pytest.raises(LimitError, match="more than"):
-        read_statement("x" * size)
+@pytest.mark.parametrize(
+    ("unit", "limit"), [("x", MOST_WORDING), ("x", MOST_CHARACTERS), ("<p>", MOST_LINES)]
+)
+def test_a_statement_past_a_limit_is_refused(unit, limit):
+    with pytest.raises(LimitError, match=f"more than {limit:,}"):
+        read_statement(unit * (limit + 1))
 
 
 def damaged(text, rng):

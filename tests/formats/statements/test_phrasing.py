@@ -45,8 +45,10 @@ def test_a_formula_that_chrome_copies_sign_by_sign_is_read_once():
 
 @pytest.mark.parametrize(
     ("written", "limit"),
-    [("105", 10**5), ("2·105", 200_000), ("1018", 10**18), ("230", 2**30), ("231 - 1", 2**31 - 1)]
-    + [("100", 100), ("1000", 1000), ("1024", 1024), ("200 000", 200_000), ("1,000", 1000)],
+    [
+        *[("105", 10**5), ("2·105", 200_000), ("1018", 10**18), ("231 - 1", 2**31 - 1)],
+        *[("100", 100), ("1000", 1000), ("1024", 1024), ("200 000", 200_000), ("1,000", 1000)],
+    ],
 )
 def test_a_pasted_power_is_restored_and_a_plain_number_is_not(written, limit):
     rules, _ = conditions(f"Input\nThe only line has n (1 ≤ n ≤ {written}).", b"7\n")

@@ -31,7 +31,7 @@ class Names:
     lengths: dict[str, str] = field(default_factory=dict)  # the string whose length a symbol is
 
     def declare(self, symbol: str, place: int = 0, first: int = 1, stem: str = "x") -> Variable:
-        name = stem = re.sub(r"[^A-Za-z0-9]", "", symbol) or stem
+        name = stem = re.sub(r"^[^A-Za-z]+|[^A-Za-z0-9]", "", symbol) or stem
         while name in self.variables:
             name = f"{stem}_{int(name.partition('_')[2] or 1) + 1}"
         self.variables[name] = Variable(name, symbol, place, first)

@@ -14,6 +14,7 @@ from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, rewrite, 
 
 MOST_CHARACTERS = 2_000_000  # This is for the whole file, with its markup and its samples,
 MOST_WORDING = 40_000  # and this for its story, input, output and constraints together.
+MOST_LINES = 50_000  # Each tag counts as a line too.
 LONGEST_SENTENCE = 700  # A constraint that is longer is left unread.
 
 _HEADING = re.compile("|".join(f"(?P<{k}>{words})" for k, words in VOCABULARY["headings"].items()))
@@ -32,6 +33,8 @@ class Page(NamedTuple):
 def read_page(source: str, suffix: str) -> Page:
     if len(source) > MOST_CHARACTERS:
         raise LimitError(f"the statement has more than {MOST_CHARACTERS:,} characters")
+    if max(map(source.count, "\r\n")) + source.count("<") > MOST_LINES:
+        raise LimitError(f"the statement has more than {MOST_LINES:,} lines and tags")
     sections = _sections(plain_text(re.sub("[\0-\3]", "", source), suffix))
     texts = {
         kind: [text for each, text in sections if each == kind] for kind in _HEADING.groupindex

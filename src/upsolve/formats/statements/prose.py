@@ -202,7 +202,7 @@ class _Reader:
         noun, kind = match["noun"], "" if match["of"] else match[0]
         count = self._count_at_end(before)[0]
         if not match["many"]:
-            is_named = noun != "number" and re.match(r",? \w(_|\b)", after)
+            is_named = noun == "name" or (noun != "number" and re.match(r",? \w(_|\b)", after))
             is_one = count == 1 or re.search(r"\b[Aa]n? $", before) or "single" in kind
             count = 1 if is_one or is_named else None
         elif noun == "pair" and count is None and not self.line.slots:

@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 from upsolve.core.errors import InputError
+from upsolve.formats.describing import show
 from upsolve.formats.grammar import (
     Call,
     Choice,
@@ -32,7 +33,7 @@ from upsolve.formats.statements.formulas import operate, split_symbol
 from upsolve.formats.statements.layouts import rewritten
 from upsolve.formats.statements.names import Names
 from upsolve.formats.tables import Table
-from upsolve.formats.validation import is_legal
+from upsolve.formats.validation import broken, is_legal
 
 _MOST_TRIALS = 1500
 _INDEX = re.compile(r"(?:[ijk]'?,?)*|i_[jk]")
@@ -76,6 +77,11 @@ class Scope:
         nodes = rewritten(self.nodes, rename=lambda name: name if name in used else "")
         rules = [Rule(rule, Source.STATEMENT) for rule in self._rules]
         rules += (Rule(rule, Source.SAMPLES) for rule in self._unstated_lengths())
+        # Each rule held by itself, but a bound can change where a graph's vertices count from.
+        plan = Plan(Grammar(self.nodes, tuple(rules)))
+        for rule in [r for table in self._tables for r in broken(Table(plan, table.columns))]:
+            rules = [each for each in rules if each != rule]
+            unread = [*unread, Unread(show(rule.condition), tuple(names_in(rule.condition)))]
         return Grammar(nodes, tuple(rules), source, tuple(dict.fromkeys(unread)))
 
     def _unstated_lengths(self) -> Iterator[Call]:
