@@ -44,6 +44,7 @@ _KINDS = {
 _BLOCKS = "compound_statement", "block"
 _LOOPS = "for_statement while_statement do_statement for_range_loop enhanced_for_statement".split()  # noqa: SIM905
 _FUNCTIONS = "function_definition", "method_declaration", "constructor_declaration"
+_DECLARATIONS = "declaration", "local_variable_declaration", "field_declaration"
 _NESTED = "lambda_expression", "class_body", "switch_expression", *_BLOCKS
 _LOOP_MACRO = r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w\w+)\(.*?\)\s*for\b"
 _ALIASES = (
@@ -129,8 +130,8 @@ class _Reader:
                 )
                 start, end = (value.start_byte + offset for offset in number.span(1))
                 self.site(Form.CONSTANT, Expression(Kind.NUMBER, start, end), {})
-        elif kind in ("declaration", "local_variable_declaration", "field_declaration"):
-            self.declaration(node, scope, in_loop)
+        elif kind in _DECLARATIONS and not _child(_child(node, "type") or node, "body"):
+            self.declaration(node, scope)
         elif re.fullmatch("(expression|return|break|continue)_statement", kind):
             self.statement(node, parent, scope, in_loop)
         elif kind in ("parameter_declaration", "formal_parameter"):
@@ -143,7 +144,8 @@ class _Reader:
             if kind in ("for_range_loop", "enhanced_for_statement"):
                 scope |= {name: type for name, type, _ in self.declared(node)}
             if kind == "method_declaration" and self.text(_child(node, "name")) == "main":
-                self.source.entries.append(parent.start_byte + 1)
+                at = parent.start_byte + 1
+                self.source.fittings.append(Edit(at, at, "static { Upsolve.Batch.serve(); }"))
             for index, child in enumerate(node.children):
                 role = node.field_name_for_child(index) if kind.endswith("statement") else None
                 if role == "condition":
@@ -220,68 +222,56 @@ class _Reader:
             self.source.add(Family.RESET, start, start, reset + self.source.separator(start))
 
     def resets_in(self, scope: dict[str, str]) -> list[str]:
-        return [self.resets[name] for name in scope if name in self.resets]
+        return [self.resets[name] for name in scope if self.resets.get(name)]
 
-    def declaration(self, node: Node, scope: dict[str, str], in_loop: bool) -> None:
-        source, type_node = self.source, _child(node, "type")
-        head = source.code[node.start_byte : type_node.end_byte] if type_node else ""
-        is_constant = bool(re.search(r"\b(const|constexpr|final)\b", head))
-        is_local = any(node.parent and node.parent.type == kind for kind in (*_BLOCKS, *_LOOPS))
-        is_fixed = is_constant or not (self.is_java or (is_local and "static" not in head))
-        if type_node:
-            self.visit(type_node, scope, in_loop)
+    def declaration(self, node: Node, scope: dict[str, str]) -> None:
+        source, start, base = self.source, node.start_byte, _child(node, "type") or node
+        head = source.code[start : base.end_byte]
+        constant = re.search(r"\b(const|constexpr|final)\b", head)
+        is_local = (node.parent or node).type in (*_BLOCKS, *_LOOPS) and "static" not in head
+        form = Form.VALUE if not constant and (is_local or self.is_java) else Form.CONSTANT
         for name, type, declarator in self.declared(node):
-            value = _child(declarator, "value", "default_value")
+            value, end = _child(declarator, "value", "default_value"), declarator.end_byte
             if declarator.type == "function_declarator" and is_number(type):
                 continue  # The parser takes `vector<int> a(n)` for a function too.
             if value and not self.text(declarator).startswith("&"):
-                self.values(value, Form.CONSTANT if is_fixed else Form.VALUE, scope)
+                self.values(value, form, scope)
                 type = self.expression(value, scope).type if type == "auto" else type
-            scope[name] = "const " * is_constant + type
-            self.sizes(declarator)
-            self.resets.pop(name, None)
-            if not is_constant and (reset := self.reset(name, type, value)):
-                self.resets[name] = reset
-            later = re.search(
-                rf"(&|>>)?\s*\b{re.escape(name)}\b(\s*=[^=])?", source.code[node.end_byte :]
-            )
-            is_unset = (
-                is_local and not (value or self.is_java) and later and not any(later.groups())
-            )
-            if is_unset and is_number(type.replace("[]", "")):
-                end, zero = declarator.end_byte, " = {0}" if "[" in type else " = 0"
-                source.changes.append(Change(Family.RESET, (Edit(end, end, zero),)))
-        if type_node and (
-            narrow := re.fullmatch(r"(int|short|float)(\[\])*", self.text(type_node))
-        ):
-            self.widen(node, type_node.start_byte, narrow[1])
+            scope[name] = "const " * bool(constant) + type
+            self.resets[name] = "" if constant else self.reset(name, type, value)
+            self.enlarge(declarator)
+            if self.is_java and not value:  # javac would refuse a change that leaves it unset.
+                zero = "0" if is_number(type) else "false" if type == "boolean" else "null"
+                source.fittings += [Edit(end, end, f" = {zero}")] * is_local
+                if constant:
+                    source.fittings.append(Edit(start + constant.start(), start + constant.end(), ""))
+            elif is_local and not value and is_number(type.replace("[]", "")):
+                use = re.search(rf"(&|>>)?\s*\b{re.escape(name)}\b(\s*=[^=])?", source.code[end:])
+                if use and not any(use.groups()):
+                    edit = Edit(end, end, " = {0}" if "[" in type else " = 0")
+                    source.changes.append(Change(Family.RESET, (edit,)))
+        if narrow := re.fullmatch(r"(int|short|float)(\[\])*", self.text(base)):
+            self.widen(node, base.start_byte, narrow[1])
 
-    def reset(self, name: str, type: str, value: Node | None) -> str | None:
-        word = re.escape(name)
-        if is_number(type) or type in ("bool", "boolean"):
-            is_set = re.search(
-                rf"[;{{}})e]\s*({word}\s*([-+*|^]?=|\+\+|--)|\+\+{word})", self.source.code
-            )
+    def reset(self, name: str, type: str, value: Node | None) -> str:
+        """A statement that starts the variable afresh, if there is one."""
+        code, zero = self.source.code, "false" if "boolean" in type else "0"
+        is_set = re.search(rf"[;{{}})e]\s*{re.escape(name)}\s*([-+*|^]?=|\+\+|--)", code)
+        if (is_set or f"++{name};" in code) and (is_number(type) or type in ("bool", "boolean")):
             is_literal = value and _KINDS.get(value.type) in (Kind.NUMBER, Kind.TRUTH)
-            first = self.text(value) if is_literal else "false" if type == "boolean" else "0"
-            return f"{name} = {first};" if is_set else None
-        if re.fullmatch(_CLEARABLE, type):
-            return f"{name}.clear();"
+            return f"{name} = {self.text(value) if is_literal else zero};"
         if self.is_java and type in ("int[]", "long[]", "boolean[]"):
-            return f"java.util.Arrays.fill({name}, {'false' if type[0] == 'b' else 0});"
-        is_array = (
-            type.endswith("[]") and not self.is_java and re.search(r"string|stdc", self.source.code)
-        )
-        return f"memset({name}, 0, sizeof {name});" if is_array else None
+            return f"java.util.Arrays.fill({name}, {zero});"
+        if type.endswith("[]") and re.search(r"include.*(string|stdc)", code):
+            return f"memset({name}, 0, sizeof {name});"
+        return f"{name}.clear();" if re.fullmatch(_CLEARABLE, type) else ""
 
-    def sizes(self, declarator: Node) -> None:
+    def enlarge(self, declarator: Node) -> None:
         for size in filter(None, (_child(node, "size") for node in _below(declarator))):
-            text = self.text(size)
-            larger = [f"{text} + 1", f"2 * {text} + 1"]
-            if re.fullmatch(r"[1-9]\d{0,9}", text):
-                larger = [str(int(text) + 5), str(int(text) * 10)]
-            edits = (Edit(size.start_byte, size.end_byte, each) for each in larger)
-            self.source.changes += [Change(Family.SIZE, (edit,)) for edit in edits]
+            larger = f"{(n := self.text(size))} + 1", f"2 * {n} + 1"
+            for new in (int(n) + 5, int(n) * 10) if n.isdecimal() else larger:
+                edit = Edit(size.start_byte, size.end_byte, str(new))
+                self.source.changes.append(Change(Family.SIZE, (edit,)))
 
     def widen(self, node: Node, start: int, narrow: str) -> None:
         """Widen a declaration's type, with the formats that read and print its variables."""

@@ -2,16 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import islice
 
-from upsolve.diagnosis.locating.schemata import MARK, TRACE, Copy
-from upsolve.diagnosis.locating.source import Change
+from upsolve.diagnosis.locating.schemata import MARK, TRACE, Copy, build
+from upsolve.diagnosis.locating.source import Change, Site, Source
 from upsolve.problems.interface import Test
+from upsolve.running.building import CompileError
+from upsolve.running.programs import Program
 from upsolve.running.runs import Limits, Run
 
+FRESH = -1  # In a row, this stands for a later test, on which the patched source failed.
+# A change is tried on this many failing and passing tests, and goes on if it fails at most so many.
+_STAGES = (3, 0, 2), (6, 5, 4), (6, 14, 0), (20, 40, 0), (None, None, 0)
 _MOST_RUNS = 1000  # The harness for C has room for this many.
 _LEAST_SECONDS = 0.005
 _SLOWDOWN = 4  # A change that takes this many times as long as the program is taken to be stuck.
@@ -29,11 +33,7 @@ class Example:
     checked: dict[bytes, bool] = field(default_factory=dict)
 
 
-class Result(NamedTuple):
-    passed: bool
-    seconds: float
-
-
+Result = tuple[bool, float]  # It says whether a run passed, and its seconds.
 # It runs a program in the judge's own way, and says whether it passed.
 Attempt = Callable[[Copy, Test, Limits], tuple[bool, Run]]
 Row = dict[int, bool]  # It says which tests a change passed, by their places among the examples.
@@ -41,7 +41,7 @@ Row = dict[int, bool]  # It says which tests a change passed, by their places am
 
 @dataclass
 class Bench:
-    examples: Sequence[Example]
+    examples: list[Example]
     attempt: Attempt
     seconds_left: Callable[[], float]
     batches: bool = True  # Without them, each run is a process.
@@ -70,7 +70,7 @@ class Bench:
         passed, run = self.attempt(program, example.test, limits)
         for _, probe in _log(run):
             example.reached.add(probe)
-        return [Result(passed, run.seconds)]
+        return [(passed, run.seconds)]
 
     def _batch(self, program: Copy, pairs: Sequence[tuple[int, int]]) -> list[Result]:
         used = {at: self.examples[at] for _, at in pairs}
@@ -90,36 +90,54 @@ class Bench:
                 example.checked[output] = not example.test.is_checked or bool(
                     example.test.check(output)
                 )
-            results.append(Result(failed == b"0" and example.checked[output], int(time) / 1e6))
+            results.append((failed == b"0" and example.checked[output], int(time) / 1e6))
         # A run that ends a batch is to blame only if it comes first. Otherwise it starts the next.
-        return results or [Result(False, 0)]
+        return results or [(False, 0)]
+
+    def trace(self, original: Program, source: Source) -> bool:
+        """Find what each test reaches, and keep those on which a shared build behaves the same."""
+        try:
+            program, _ = build(original, source, [])
+        except CompileError:
+            return False
+        plan, pairs = program.named_files.plan, [(TRACE, at) for at in range(len(self.examples))]
+        is_plain = not (plan.inputs or plan.output or self.examples[0].test.is_interactive)
+        for self.batches in [True] * is_plain + [False]:
+            results = [*zip(self.examples, self.run(program, pairs), strict=False)]
+            same = {e: seconds for e, (passed, seconds) in results if e.fails != passed}
+            if any(e.fails for e in same) and 4 * len(same) >= 3 * len(results):
+                paths = [(example.fails, example.reached) for example in same]
+                turns = {e: paths[:at].count(paths[at]) for at, e in enumerate(same)}
+                self.examples = sorted(same, key=turns.__getitem__)  # Unlike paths come first.
+                for example in same:
+                    example.seconds = example.seconds and same[example]
+                return True
+        return False
 
     def rows(
-        self, program: Copy, numbers: Mapping[Change, int], probe: Callable[[Change], int | None]
+        self, program: Copy, numbers: Mapping[Change, int], sites: Sequence[Site]
     ) -> dict[Change, Row]:
         """Try the changes on more and more tests. A test that cannot reach one need not run."""
         rows: dict[Change, Row] = defaultdict(dict)
-        failing, passing = (
-            [at for at, e in enumerate(self.examples) if e.fails == fails]
-            for fails in (True, False)
-        )
-        marks = (0, 0), (3, 0), (6, 5), (6, 14), (20, 40), (None, None)
-        alive: Iterable[Change] = numbers
-        for stage, ((f, p), (next_f, next_p)) in enumerate(pairwise(marks)):
+        failing = [at for at, example in enumerate(self.examples) if example.fails]
+        passing = [at for at, example in enumerate(self.examples) if not example.fails]
+
+        def reaches(change: Change, at: int) -> bool:
+            return not sites or sites[change.site or 0].probe in self.examples[at].reached
+
+        alive = list(numbers)
+        for some_failing, some_passing, most_wrong in _STAGES:
             pairs = []
             for change in alive:
-                near = [at for at in passing if probe(change) in (None, *self.examples[at].reached)]
-                for at in failing[f:next_f] + near[p:next_p]:
-                    if probe(change) is None or probe(change) in self.examples[at].reached:
-                        pairs.append((change, at))
-                    else:
-                        rows[change][at] = False
+                near = islice((at for at in passing if reaches(change, at)), some_passing)
+                new = [at for at in (*failing[:some_failing], *near) if at not in rows[change]]
+                pairs += [(change, at) for at in new if reaches(change, at)]
+                rows[change] |= {at: False for at in new if not reaches(change, at)}
             results = self.run(program, [(numbers[change], at) for change, at in pairs])
-            for (change, at), result in zip(pairs, results, strict=False):
-                rows[change][at] = result.passed
-            wrong = {change: sum(not ok for ok in rows[change].values()) for change in alive}
-            most_wrong = [min(3, len(failing)) - 1, 4, 0, 0, 0][stage]
-            alive = [change for change, count in wrong.items() if count <= most_wrong]
+            for (change, at), (passed, _) in zip(pairs, results, strict=False):
+                rows[change][at] = passed
+            wrong = {change: [*rows[change].values()].count(False) for change in alive}
+            alive = [c for c in alive if wrong[c] <= most_wrong and wrong[c] < len(rows[c])]
         return {change: row for change, row in rows.items() if row}
 
 

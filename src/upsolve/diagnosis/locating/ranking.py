@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from upsolve.diagnosis.locating.experiments import Example, Row
-from upsolve.diagnosis.locating.source import Change, Family, Source
+from upsolve.core.wording import plural
+from upsolve.diagnosis.locating.experiments import FRESH, Example, Row
+from upsolve.diagnosis.locating.source import Change, Family, Source, readable
+from upsolve.diagnosis.suspects import Suspect
 
-FRESH = -1  # In a row, this stands for a later test, on which the patched source failed.
 PRIORS = dict.fromkeys(Family, 0.0)
 
 
@@ -51,13 +52,28 @@ def ochiai(probe: int, examples: Sequence[Example]) -> float:
     return sum(runs) / math.sqrt(len(runs) * sum(e.fails for e in examples)) if any(runs) else 0
 
 
-def rank(source: Source, examples: Sequence[Example], found: Sequence[Tally]) -> list[int]:
-    """The lines that anything points at, the likeliest first."""
-    coverage: dict[int, float] = defaultdict(float)
-    for site in source.sites:
-        line = source.line(site.start)
-        coverage[line] = max(coverage[line], ochiai(site.probe, examples))
-    weights: dict[int, float] = defaultdict(float)
-    for tally in found:
-        weights[source.line(tally.change.edits[0].start)] += math.exp(tally.weight)
-    return sorted(weights, key=lambda line: -math.log(weights[line]) - coverage[line])
+def promise(change: Change, coverage: Sequence[float]) -> float:
+    """How early a change should be tried, given each site's Ochiai score."""
+    return PRIORS[change.family] + (0 if change.site is None else 3 * coverage[change.site])
+
+
+def suspects(
+    source: Source, name: str, rows: Mapping[Change, Row], examples: Sequence[Example], fix: Change | None
+) -> list[Suspect]:
+    """The three likeliest of the lines at which a change mended a failure. A fix's comes first."""
+    lines: dict[int, list[Tally]] = defaultdict(list)
+    for tally in tallies(rows, examples):
+        lines[source.line(tally.change.edits[0].start)].append(tally)
+
+    def likelihood(line: int) -> float:
+        return sum(math.inf if t.change == fix else math.exp(t.weight) for t in lines[line])
+
+    found = []
+    for line in sorted(lines, key=likelihood, reverse=True)[:3]:
+        change, mended, failing, broken, passing = lines[line][0]
+        new, old = source.changed_line(change.edits[0]), source.code.split("\n")[line - 1]
+        evidence = f"Changing it to `{new}`" if new else "Leaving it out"
+        evidence += f" mended {mended} of {plural(failing, 'failing input')}"
+        evidence += f", and broke {broken} of {plural(passing, 'passing one')}." if passing else "."
+        found.append(Suspect(file=name, line=line, text=readable(old).strip(), evidence=evidence))
+    return found

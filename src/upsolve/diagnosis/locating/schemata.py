@@ -46,6 +46,7 @@ class Copy(Program):
             standard=built.standard or None,
             libraries=[*beside, *setup.libraries, *project.libraries],
             companions=companions,
+            flags=[*setup.flags, *["-Xmaxerrs", "999"] * (built.language == "java")],
             sandbox=sandbox and sandbox.reading(folder),
         )
         super().__init__(folder / source.name, original.runner, setup)
@@ -66,7 +67,7 @@ def build(
     if source.language == "python":
         edits = {number: tuple(change.edits[0]) for change, number in numbers.items()}
         named = re.findall(r"(?m)^(?:import|from) (\w+)", source.code)
-        modules = sorted({*named} & {*sys.stdlib_module_names, "numpy"} - {"random", "this"})
+        modules = sorted({*named} & {*sys.stdlib_module_names, "numpy"})
         return Copy(
             original, f"{_harness('py')}\nserve{(source.code, edits, modules)!a}\n"
         ), numbers
@@ -111,14 +112,13 @@ def _pieces(
     """The copy's code. Each piece comes with what to blame for an error in a line that it ends."""
     is_java, done = source.language == "java", 0
     own = "Upsolve.Batch." if is_java else "upsolve_"
-    starts = [Edit(at, at, "static { Upsolve.Batch.serve(); }") for at in source.entries]
 
     # The harness turns optimising off, and must come after a header that is precompiled.
     header = f"#include <{cpp.HEADER}>\n" * cpp.starts_with_header(source.code)
     moved = r"#\s*pragma\s+GCC\s+optimize.*" + r"|#\s*include\s*.bits/stdc\+\+\.h." * bool(header)
 
     def between(start: int, end: int) -> str:
-        text = source.patched([edit for edit in starts if start <= edit.start < end], start, end)
+        text = source.patched({e for e in source.fittings if start <= e.start < end}, start, end)
         return re.sub(moved, "", text)
 
     def caught(text: str) -> str:

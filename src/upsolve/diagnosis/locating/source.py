@@ -85,13 +85,17 @@ class Source:
     code: str  # It is decoded as BYTES.
     sites: list[Site] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)  # The parser adds those of statements.
-    entries: list[int] = field(default_factory=list)  # Java's classes with a main start here.
+    fittings: list[Edit] = field(default_factory=list)  # A shared build needs these.
 
     def text(self, part: Expression | Site | Edit) -> str:
         return self.code[part.start : part.end]
 
     def line(self, offset: int) -> int:
         return self.code.count("\n", 0, offset) + 1
+
+    def changed_line(self, edit: Edit) -> str:
+        start, end = self.code.rfind("\n", 0, edit.start), f"{self.code}\n".find("\n", edit.end)
+        return " ".join(readable(self.patched([edit], start + 1, end)).split())
 
     def separator(self, offset: int) -> str:
         """What goes between the statement at this offset and a new one beside it."""
