@@ -102,7 +102,7 @@ def test_a_program_with_named_files_and_a_module_beside_it(located, tmp_path):
 @needs_confinement
 def test_a_changed_program_cannot_touch_the_users_files(located, tmp_path):
     (kept := tmp_path / "kept").write_text("notes")
-    code = f"import os\nn = int(input())\nif n > 1:\n    os.remove(bytes({[*bytes(kept)]}))\nprint(n)\n"
+    code = f"import os\nn = int(input())\nif n > 1: os.truncate({str(kept)!r}, 0)\nprint(n)\n"
     located(code, inputs=["1"], answer=lambda _: "2\n")
     assert kept.read_text() == "notes"
 
@@ -147,7 +147,8 @@ PROGRAMS = {
         int main() { Box k, b; int n = 0; scanf("%d", &k.v);
             rep(i, 3) { scanf("%d", &b.v); const int &v = b.v; if (k < b || v > k.v) n++; }
             printf("%d", n); }""",
-    "A.java": """public class A { static int n; static java.util.Scanner in = new java.util.Scanner(System.in);
+    "A.java": """public class A { static int n;
+        static java.util.Scanner in = new java.util.Scanner(System.in);
         public static void main(String[] args) { int k; k = in.nextInt();
             for (int i = 0; i < 3; i++) if (in.nextInt() > k) n++;
             System.out.print(n); System.out.close(); System.exit(0); } }""",

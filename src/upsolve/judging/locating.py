@@ -27,7 +27,12 @@ from upsolve.running.building import CompileError
 from upsolve.running.programs import Program
 from upsolve.running.runs import Limits, Run
 
-_FIXED, _GATHERED, _TRACED, _TRIED = 0.08, 0.16, 0.4, 0.72  # Each step ends at this share of the time.
+_FIXED, _GATHERED, _TRACED, _TRIED = (
+    0.08,
+    0.16,
+    0.4,
+    0.72,
+)  # Each step ends at this share of the time.
 _STRESSED = 0.15  # A fix's stress run takes about this share.
 _NEW_TESTS = 50  # At most this many come from each source.
 _CHANGES_IN_A_BUILD, _MOST_CHANGES, _MOST_OWN_BUILDS = 500, 5000, 30
@@ -79,7 +84,9 @@ class Search:
     def run(self, failures: Sequence[Attempt]) -> tuple[tuple[Suspect, ...], str]:
         self.gather(failures)
         self.try_changes()
-        clean = [tally.change for tally in ranking.tallies(self.rows, self.examples) if tally.is_clean]
+        clean = [
+            tally.change for tally in ranking.tallies(self.rows, self.examples) if tally.is_clean
+        ]
         fix, passed = next(filter(None, map(self.confirm, clean[:_MOST_CANDIDATES])), (None, ""))
         name = self.program.build.sources[0].name
         found = ranking.suspects(self.source, name, self.rows, self.examples, fix)
@@ -97,9 +104,13 @@ class Search:
         patience = min(0.3 + 4 * shown.run.seconds, 1, shown.limits.seconds)
 
         def add(test: Test | None, limits: Limits) -> None:
-            if test and test.input not in attempts and (test.is_checked or not shown.test.is_checked):
+            if (
+                test
+                and test.input not in attempts
+                and (test.is_checked or not shown.test.is_checked)
+            ):
                 brief = limits._replace(seconds=patience)
-                attempt = Submission(self.program).attempt(test, brief, warm=True)
+                attempt = Submission(self.program).attempt(test, brief)
                 if shown.run.timed_out or not attempt.run.timed_out:
                     attempts[test.input] = attempt._replace(limits=limits)
 
@@ -109,13 +120,16 @@ class Search:
         for make in self.new_tests(shown.test):
             with suppress(InputError, Dropped):  # A generator or a reference may fail on it.
                 add(make(), shown.limits)
+        ended = [attempt.run.seconds for attempt in attempts.values() if not attempt.run.timed_out]
         for attempt in attempts.values():
-            seconds = 0 if attempt.run.timed_out else attempt.run.seconds
+            seconds = min(attempt.run.seconds, max(ended, default=0))
             self.examples.append(Example(attempt.test, attempt.limits, attempt.failed, seconds))
             if attempt.verdict == Verdict.WA and len(self.words) < 4:
                 texts = attempt.run.output, attempt.test.answer
                 words = zip(*(re.findall(r"\w+", t.decode(BYTES)) for t in texts), strict=False)
-                self.words |= islice(((wrong, right) for wrong, right in words if wrong != right), 1)
+                self.words |= islice(
+                    ((wrong, right) for wrong, right in words if wrong != right), 1
+                )
 
     def new_tests(self, failing: Test) -> Iterator[Callable[[], Test | None]]:
         """Ways to make variants of the failing input and random ones, in turns."""
@@ -139,7 +153,9 @@ class Search:
         coverage = [ranking.ochiai(site.probe, self.examples) for site in source.sites]
         # A type or an array is rarely too small for a tiny input.
         is_large = len(shown.input) > 60 or re.search(rb"\d{4}", shown.input + shown.answer)
-        changes = [c for c in all_changes(source, self.words) if is_large or c.family != Family.WIDTH]
+        changes = [
+            c for c in all_changes(source, self.words) if is_large or c.family != Family.WIDTH
+        ]
         changes.sort(key=lambda change: -ranking.promise(change, coverage))
         own = [[change] for change in changes if change.site is None][:_MOST_OWN_BUILDS]
         sited = [c for c in changes if c.site is not None and (coverage[c.site] or not is_shared)]
@@ -187,8 +203,13 @@ class Search:
                         self.rows[change][FRESH] = False
                         return None
                     fresh |= {input} - {None}
-                    if self.left() < (enough if len(fresh) >= _LEAST_STRESS else 0) or self.left() < 0:
+                    if (
+                        self.left() < (enough if len(fresh) >= _LEAST_STRESS else 0)
+                        or self.left() < 0
+                    ):
                         break
         tests = [plural(len(self.fixed), "test")] * bool(self.fixed)
-        passed_all = ", ".join([*tests, f"every input that had failed, and {len(fresh)} fresh random ones"])
+        passed_all = ", ".join(
+            [*tests, f"every input that had failed, and {len(fresh)} fresh random ones"]
+        )
         return (change, passed_all) if len(fresh) >= _LEAST_STRESS else None

@@ -10,43 +10,47 @@ from tree_sitter import Language, Node, Parser
 
 from upsolve.diagnosis.locating.source import (
     BYTES,
+    MOST_PARTS,
     Change,
     Edit,
     Expression,
     Family,
     Form,
     Kind,
+    Scope,
     Site,
     Source,
     is_number,
 )
 
 _GRAMMARS = {"c": tree_sitter_c, "cpp": tree_sitter_cpp, "java": tree_sitter_java}
-_KINDS = {
-    name: kind
-    for kind, names in {
-        Kind.NAME: "identifier",
-        Kind.NUMBER: "number_literal decimal_integer_literal decimal_floating_point_literal",
-        Kind.TEXT: "string_literal",
-        Kind.CHARACTER: "char_literal character_literal",
-        Kind.TRUTH: "true false",
-        Kind.BINARY: "binary_expression",
-        Kind.UNARY: "unary_expression pointer_expression cast_expression",
-        Kind.ASSIGNMENT: "assignment_expression",
-        Kind.STEP: "update_expression",
-        Kind.CALL: "call_expression method_invocation",
-        Kind.INDEX: "subscript_expression array_access",
-        Kind.FIELD: "field_expression field_access",
-        Kind.GROUP: "parenthesized_expression",
-    }.items()
-    for name in names.split()
+_NAMES = {
+    Kind.NAME: "identifier",
+    Kind.NUMBER: "number_literal decimal_integer_literal decimal_floating_point_literal",
+    Kind.TEXT: "string_literal",
+    Kind.CHARACTER: "char_literal character_literal",
+    Kind.TRUTH: "true false",
+    Kind.BINARY: "binary_expression",
+    Kind.UNARY: "unary_expression pointer_expression cast_expression",
+    Kind.ASSIGNMENT: "assignment_expression",
+    Kind.STEP: "update_expression",
+    Kind.CALL: "call_expression method_invocation",
+    Kind.INDEX: "subscript_expression array_access",
+    Kind.FIELD: "field_expression field_access",
+    Kind.GROUP: "parenthesized_expression",
 }
+_KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 _BLOCKS = "compound_statement", "block"
-_LOOPS = "for_statement while_statement do_statement for_range_loop enhanced_for_statement".split()  # noqa: SIM905
+_EACH = "for_range_loop", "enhanced_for_statement"
+_LOOPS = "for_statement", "while_statement", "do_statement", *_EACH
+_BINDERS = "parameter_declaration", "formal_parameter", *_EACH
 _FUNCTIONS = "function_definition", "method_declaration", "constructor_declaration"
 _DECLARATIONS = "declaration", "local_variable_declaration", "field_declaration"
+_STATEMENTS = "expression_statement", "return_statement", "break_statement", "continue_statement"
 _NESTED = "lambda_expression", "class_body", "switch_expression", *_BLOCKS
+_SCOPES = "field_declaration_list", *_FUNCTIONS, *_NESTED
 _LOOP_MACRO = r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w\w+)\(.*?\)\s*for\b"
+_NAMED_NUMBER = r"#\s*define\s+(\w+)\s+\(?(\d+(e\d+)?)\b"
 _ALIASES = (
     r"(?m)^[ \t]*#[ \t]*define[ \t]+(?P<name>\w+)[ \t]+(?P<meaning>[^\r\n/]+)",
     r"\btypedef\s+(?P<meaning>[^;{]+?)\s*\b(?P<name>\w+)\s*;",
@@ -83,20 +87,18 @@ def _widest(types: list[str]) -> str:
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source, self.is_java = source, source.language == "java"
-        self.aliases = {
-            m["name"]: m["meaning"] for p in _ALIASES for m in re.finditer(p, source.code)
-        }
+        found = (alias for pattern in _ALIASES for alias in re.finditer(pattern, source.code))
+        self.aliases = {alias["name"]: alias["meaning"] for alias in found}
         self.members = dict(_LIBRARY)  # These are the types of functions' results and of fields.
         self.resets: dict[str, str] = {}  # This statement gives the variable its first value.
         masked = source.code
         for name in re.findall(_LOOP_MACRO, masked):  # `rep(i, n) x++;` is read as `if (i, n) x++;`
             masked = re.sub(rf"\b{name}(?=\s*\()", "if".ljust(len(name)), masked)
         parser = Parser(Language(_GRAMMARS[source.language].language()))
-        self.root = parser.parse(masked.encode(BYTES)).root_node
-        for node in _below(self.root):
+        for node in _below(root := parser.parse(masked.encode(BYTES)).root_node):
             if node.type in (*_FUNCTIONS, "field_declaration"):
                 self.members |= {name: type for name, type, _ in self.declared(node)}
-        self.visit(self.root, {}, in_loop=False)
+        self.visit(root, {}, in_loop=False)
 
     def text(self, node: Node | None) -> str:
         return self.source.code[node.start_byte : node.end_byte] if node else ""
@@ -118,30 +120,28 @@ class _Reader:
         is_macro = node.type == "if_statement" and not re.match(r"if\b", self.text(node))
         return node.type in _LOOPS or is_macro
 
-    def visit(self, node: Node, scope: dict[str, str], in_loop: bool) -> None:
+    def visit(self, node: Node, scope: Scope, in_loop: bool) -> None:
         """Find the sites in a node. A declaration adds to ``scope``."""
-        kind, parent = node.type, node.parent or node
-        if parent.type in _BLOCKS and kind.endswith(("statement", "declaration", "loop")):
-            self.gap(node, parent, scope, in_loop)
-        if kind == "preproc_def" and (value := _child(node, "value")):
-            if number := re.match(r"\(?(\d+(e\d+)?)\b", self.text(value)):
-                scope[self.text(_child(node, "name"))] = (
-                    "const double" if number[2] else "const int"
-                )
-                start, end = (value.start_byte + offset for offset in number.span(1))
-                self.site(Form.CONSTANT, Expression(Kind.NUMBER, start, end), {})
+        kind, parent, start = node.type, node.parent or node, node.start_byte
+        before, is_loop = node.prev_named_sibling, self.is_loop(node)
+        may_lack_reset = (
+            not before or "comment" in before.type or (is_loop and not before.has_error)
+        )
+        if parent.type in _BLOCKS and may_lack_reset and not kind.startswith(("case", "preproc")):
+            self.site(Form.STATEMENT, Expression(Kind.OTHER, start, start), scope)
+            for reset in filter(None, map(self.resets.get, scope)):
+                self.source.add(Family.RESET, start, start, reset + self.source.separator(start))
+        if kind == "preproc_def" and (number := re.match(_NAMED_NUMBER, self.text(node))):
+            scope[number[1]] = "const double" if number[3] else "const int"
+            value = Expression(Kind.NUMBER, start + number.start(2), start + number.end(2))
+            self.site(Form.CONSTANT, value, {})
         elif kind in _DECLARATIONS and not _child(_child(node, "type") or node, "body"):
             self.declaration(node, scope)
-        elif re.fullmatch("(expression|return|break|continue)_statement", kind):
+        elif kind in _STATEMENTS and self.is_plain(node):
             self.statement(node, parent, scope, in_loop)
-        elif kind in ("parameter_declaration", "formal_parameter"):
-            scope |= {name: type for name, type, _ in self.declared(node)}
         elif kind != "ERROR" and not re.match(r"(\w+ )?constexpr", self.text(node)):
-            if kind in (*_BLOCKS, *_FUNCTIONS, *_NESTED, "field_declaration_list") or self.is_loop(
-                node
-            ):
-                scope = dict(scope)
-            if kind in ("for_range_loop", "enhanced_for_statement"):
+            scope = dict(scope) if is_loop or kind in _SCOPES else scope
+            if kind in _BINDERS:
                 scope |= {name: type for name, type, _ in self.declared(node)}
             if kind == "method_declaration" and self.text(_child(node, "name")) == "main":
                 at = parent.start_byte + 1
@@ -150,81 +150,56 @@ class _Reader:
                 role = node.field_name_for_child(index) if kind.endswith("statement") else None
                 if role == "condition":
                     self.condition(child, node, scope)
-                elif role in ("init", "initializer", "update") and "declaration" not in child.type:
+                elif role in ("init", "initializer", "update") and child.type not in _DECLARATIONS:
                     self.values(child, Form.EFFECT if self.is_java else Form.VALUE, scope)
-                elif child.is_named:
-                    self.visit(child, scope, in_loop or self.is_loop(node))
+                elif child.is_named and "comment" not in child.type:
+                    self.visit(child, scope, in_loop or is_loop)
 
-    def site(self, form: Form, expression: Expression, scope: dict[str, str]) -> None:
-        sites = self.source.sites
-        sites.append(
-            Site(form, expression.start, expression.end, len(sites), expression, dict(scope))
-        )
+    def site(self, form: Form, expression: Expression, scope: Scope) -> None:
+        sites, (_, start, end, *_) = self.source.sites, expression
+        sites.append(Site(form, start, end, len(sites), expression, dict(scope)))
 
     def is_plain(self, node: Node) -> bool:
         """Whether the node can be copied whole: it was parsed, and holds no statement."""
         kinds = {part.type for part in _below(node)}
         return not node.has_error and kinds.isdisjoint((*_NESTED, "declaration"))
 
-    def condition(self, node: Node, owner: Node, scope: dict[str, str]) -> None:
-        inner = node if owner.type == "for_statement" else node.named_children[-1]
+    def condition(self, node: Node, owner: Node, scope: Scope) -> None:
+        inner = node if owner.type == "for_statement" else (node.named_children or [node])[-1]
         if owner.type == "if_statement" and self.is_loop(owner):
-            counter = next((n for n in _below(inner) if n.type == "identifier"), None)
-            self.values(
-                inner, Form.VALUE, {n: t for n, t in scope.items() if n != self.text(counter)}
-            )
-            scope[self.text(counter)] = "int"
+            counter = self.text(next((n for n in _below(inner) if n.type == "identifier"), None))
+            self.values(inner, Form.VALUE, scope | {counter: ""})
+            scope[counter] = "int"
         elif owner.type != "switch_statement" and inner.type != "true" and self.is_plain(node):
             self.site(Form.CONDITION, self.expression(inner, scope), scope)
 
-    def values(self, node: Node, form: Form, scope: dict[str, str]) -> None:
+    def values(self, node: Node, form: Form, scope: Scope) -> None:
         """Make a site of each largest part of an expression that is a number."""
-        if node.type in _NESTED:
-            return self.visit(node, scope, in_loop=False)
         part = self.expression(node, scope)
         is_word = form is Form.CONSTANT and part.kind is Kind.TEXT
-        if self.is_plain(node) and (is_number(part.type) or is_word):
-            return self.site(form, part, scope)
-        if part.kind not in (Kind.ASSIGNMENT, Kind.STEP, Kind.UNARY, Kind.FIELD):
-            is_list = form is not Form.EFFECT or node.type == "comma_expression"
-            for child in node.named_children:
-                self.values(child, form if is_list else Form.VALUE, scope)
-        return None
+        if node.type in _NESTED:
+            self.visit(node, scope, in_loop=False)
+        elif (is_number(part.type) or is_word) and self.is_plain(node):
+            self.site(form, part, scope)
+        elif part.kind not in (Kind.ASSIGNMENT, Kind.STEP, Kind.UNARY, Kind.FIELD):
+            for child in node.named_children[:MOST_PARTS]:
+                self.values(child, Form.VALUE if form is Form.EFFECT else form, scope)
 
-    def statement(self, node: Node, parent: Node, scope: dict[str, str], in_loop: bool) -> None:
-        if not self.is_plain(node):
-            for child in node.named_children:
-                self.visit(child, scope, in_loop)
-            return
+    def statement(self, node: Node, parent: Node, scope: Scope, in_loop: bool) -> None:
         source, start, end, text = self.source, node.start_byte, node.end_byte, self.text(node)
         self.site(Form.STATEMENT, self.expression(node, scope), scope)
         in_block, is_simple = parent.type in _BLOCKS, node.type == "expression_statement"
-        if node.type != "return_statement" or (text == "return;" and not self.is_java):
+        if node.type != "return_statement" or text == "return;":
             source.add(Family.DELETION, start, end, "" if in_block else "{}")
         if node.type in ("break_statement", "continue_statement") and in_loop:
             source.add(Family.JUMP, start, end, "continue;" if text[0] == "b" else "break;")
         branch = parent.parent if in_block and parent.named_children[-1] == node else parent
         if is_simple and in_loop and branch and branch.type in ("if_statement", "else_clause"):
-            added = [(Family.RESET, reset) for reset in self.resets_in(scope)]
-            for family, more in (Family.JUMP, "break;"), (Family.JUMP, "continue;"), *added:
-                both = (
-                    f"{text}{source.separator(start)}{more}" if in_block else f"{{ {text} {more} }}"
-                )
-                source.add(family, start, end, both)
+            for more in "break;", *filter(None, map(self.resets.get, scope)):
+                both = text + source.separator(start) + more if in_block else f"{{ {text} {more} }}"
+                source.add(Family.JUMP if more == "break;" else Family.RESET, start, end, both)
 
-    def gap(self, node: Node, block: Node, scope: dict[str, str], in_loop: bool) -> None:
-        """A reset may be missing at the start of a block, or before a loop."""
-        before, start = node.prev_named_sibling, node.start_byte
-        if (before and (before.has_error or not self.is_loop(node))) or node.has_error:
-            return
-        self.site(Form.STATEMENT, Expression(Kind.OTHER, start, start), scope)
-        for reset in self.resets_in(scope):
-            self.source.add(Family.RESET, start, start, reset + self.source.separator(start))
-
-    def resets_in(self, scope: dict[str, str]) -> list[str]:
-        return [self.resets[name] for name in scope if self.resets.get(name)]
-
-    def declaration(self, node: Node, scope: dict[str, str]) -> None:
+    def declaration(self, node: Node, scope: Scope) -> None:
         source, start, base = self.source, node.start_byte, _child(node, "type") or node
         head = source.code[start : base.end_byte]
         constant = re.search(r"\b(const|constexpr|final)\b", head)
@@ -244,7 +219,9 @@ class _Reader:
                 zero = "0" if is_number(type) else "false" if type == "boolean" else "null"
                 source.fittings += [Edit(end, end, f" = {zero}")] * is_local
                 if constant:
-                    source.fittings.append(Edit(start + constant.start(), start + constant.end(), ""))
+                    source.fittings.append(
+                        Edit(start + constant.start(), start + constant.end(), "")
+                    )
             elif is_local and not value and is_number(type.replace("[]", "")):
                 use = re.search(rf"(&|>>)?\s*\b{re.escape(name)}\b(\s*=[^=])?", source.code[end:])
                 if use and not any(use.groups()):
@@ -291,7 +268,7 @@ class _Reader:
                     edits.append(Edit(at, at, "l" if mark[1] == "f" else "ll"))
         self.source.changes.append(Change(Family.WIDTH, tuple(edits)))
 
-    def expression(self, node: Node, scope: dict[str, str]) -> Expression:
+    def expression(self, node: Node, scope: Scope) -> Expression:
         kind, text = _KINDS.get(node.type, Kind.OTHER), self.text(node)
         name = _child(node, "operator", "field", "name", "function")
         children = [child for child in node.named_children if child != name]

@@ -17,8 +17,7 @@ FRESH = -1  # In a row, this stands for a later test, on which the patched sourc
 # A change is tried on this many failing and passing tests, and goes on if it fails at most so many.
 _STAGES = (3, 0, 2), (6, 5, 4), (6, 14, 0), (20, 40, 0), (None, None, 0)
 _MOST_RUNS = 1000  # The harness for C has room for this many.
-_LEAST_SECONDS = 0.005
-_SLOWDOWN = 4  # A change that takes this many times as long as the program is taken to be stuck.
+_SLOWDOWN = 4
 
 
 @dataclass(eq=False)
@@ -28,9 +27,16 @@ class Example:
     test: Test
     limits: Limits
     fails: bool
-    seconds: float  # It is 0 if the program ran out of time.
+    seconds: float  # A process takes this long. If it is stuck, this is what other tests take.
+    batch_seconds: float = 0
     reached: set[int] = field(default_factory=set)  # These are the probes of sites.
-    checked: dict[bytes, bool] = field(default_factory=dict)
+    checked: dict[int, bool] = field(default_factory=dict)
+
+    def accepts(self, output: bytes) -> bool:
+        """Most changes print what another has printed, and a checker may be slow."""
+        if (key := hash(output)) not in self.checked:
+            self.checked[key] = not self.test.is_checked or bool(self.test.check(output))
+        return self.checked[key]
 
 
 Result = tuple[bool, float]  # It says whether a run passed, and its seconds.
@@ -50,18 +56,16 @@ class Bench:
         """The result of each pair of a change's number and a test's place, while time lasts."""
         done = 0
         while done < len(pairs) and self.seconds_left() > 0:
-            results = (self._batch if self.batches else self._alone)(
-                program, pairs[done:][:_MOST_RUNS]
-            )
+            step = self._batch if self.batches else self._alone
+            results = step(program, pairs[done : done + _MOST_RUNS])
             done += len(results)
             yield from results
 
     def _seconds(self, change: int, example: Example) -> float:
-        usual = (
-            example.seconds or sorted(e.seconds for e in self.examples)[len(self.examples) * 3 // 4]
-        )
-        spare = 0.2 if change == TRACE or not self.batches else _LEAST_SECONDS
-        return min(example.limits.seconds, spare + _SLOWDOWN * usual)
+        """A change that takes far longer than the program did is taken to be stuck."""
+        quick = self.batches and change != TRACE
+        usual = example.batch_seconds if quick else example.seconds
+        return min(example.limits.seconds, (0.005 if quick else 0.2) + _SLOWDOWN * usual)
 
     def _alone(self, program: Copy, pairs: Sequence[tuple[int, int]]) -> list[Result]:
         change, example = pairs[0][0], self.examples[pairs[0][1]]
@@ -82,15 +86,9 @@ class Bench:
         for at, probe in _log(run):
             self.examples[at].reached.add(probe)
         parts, results = MARK.split(run.output), []
-        for (_, at), output, failed, time in zip(
-            pairs, parts[::3], parts[1::3], parts[2::3], strict=False
-        ):
-            example = used[at]
-            if failed == b"0" and output not in example.checked:
-                example.checked[output] = not example.test.is_checked or bool(
-                    example.test.check(output)
-                )
-            results.append((failed == b"0" and example.checked[output], int(time) / 1e6))
+        marks = zip(parts[::3], parts[1::3], parts[2::3], strict=False)
+        for (_, at), (output, failed, time) in zip(pairs, marks, strict=False):
+            results.append((failed == b"0" and used[at].accepts(output), int(time) / 1e6))
         # A run that ends a batch is to blame only if it comes first. Otherwise it starts the next.
         return results or [(False, 0)]
 
@@ -109,8 +107,8 @@ class Bench:
                 paths = [(example.fails, example.reached) for example in same]
                 turns = {e: paths[:at].count(paths[at]) for at, e in enumerate(same)}
                 self.examples = sorted(same, key=turns.__getitem__)  # Unlike paths come first.
-                for example in same:
-                    example.seconds = example.seconds and same[example]
+                for example, seconds in same.items():
+                    example.batch_seconds = min(seconds, example.seconds)
                 return True
         return False
 

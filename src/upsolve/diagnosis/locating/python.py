@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from upsolve.diagnosis.locating.source import BYTES, Expression, Family, Form, Kind, Site, Source
 
@@ -19,7 +19,10 @@ _KINDS: dict[type, Kind] = {
     ast.Attribute: Kind.FIELD,
 }
 _OPERATOR = re.compile(r"(?:[\s)\\]|#.*)*(not in|is not|[a-z]+|[-+*/%<>=!&|^@]+?(?=[-+]|[^*/<>=]))")
+_NOT_NUMBERS = "range", "map", "list", "input", "split", "print"
 _JUMPS = {ast.Break: "continue", ast.Continue: "break"}
+
+Names = dict[str, str]  # It has each variable's type, or else its first assignment.
 
 
 def read(code: str) -> Source:
@@ -27,17 +30,19 @@ def read(code: str) -> Source:
     return _Reader(Source("python", code)).source
 
 
+def _operands(node: ast.AST) -> Iterator[ast.expr]:
+    for child in ast.iter_child_nodes(node):
+        yield from [child] if isinstance(child, ast.expr) else _operands(child)
+
+
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source, tree = source, ast.parse(source.code.encode(BYTES).decode())
         self.starts = [0, 0, *(end.end() for end in re.finditer(r"\r\n?|\n", source.code))]
-        self.containers = {
-            ast.unparse(used)
-            for node in ast.walk(tree)
-            for name in ("value",) * isinstance(node, ast.Subscript | ast.Attribute)
-            + ("func", "iter")
-            if (used := getattr(node, name, None))
-        }
+        nodes = [*ast.walk(tree)]
+        used = [n.value for n in nodes if isinstance(n, ast.Subscript | ast.Attribute)]
+        used += [getattr(n, name) for n in nodes for name in ("func", "iter") if hasattr(n, name)]
+        self.containers = set(map(ast.unparse, used))
         self.visit(tree.body, self.names(tree), {}, in_loop=False)
 
     def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
@@ -55,9 +60,7 @@ class _Reader:
                 found |= self.names(node)
         return {name: type for name, type in found.items() if re.fullmatch(r"(?a)[^\W_]\w*", name)}
 
-    def visit(
-        self, body: Sequence[ast.stmt], scope: dict[str, str], resets: dict[str, str], in_loop: bool
-    ) -> None:
+    def visit(self, body: list[ast.stmt], scope: Names, resets: Names, in_loop: bool) -> None:
         source = self.source
         for node in body:
             (start, end), is_loop = self.span(node), isinstance(node, ast.For | ast.While)
@@ -83,27 +86,19 @@ class _Reader:
                         source.add(Family.RESET, start, start, reset + separator)
             if isinstance(node, ast.Assign) and not re.search(r"input|read|\n", text):
                 resets.setdefault(ast.unparse(node.targets[0]), text)
-            is_function = isinstance(node, ast.FunctionDef)
+            inside = scope, resets, in_loop or is_loop
+            if isinstance(node, ast.FunctionDef):
+                inside = scope | self.names(node), {}, False
             for part in "body", "orelse", "finalbody":
-                inner = scope | self.names(node) if is_function else scope
-                own = {} if is_function else resets
-                self.visit(
-                    getattr(node, part, ()), inner, own, is_loop or (in_loop and not is_function)
-                )
+                self.visit(getattr(node, part, []), *inside)
 
-    def site(self, form: Form, node: ast.expr | ast.stmt, scope: dict[str, str]) -> None:
+    def site(self, form: Form, node: ast.expr | ast.stmt, scope: Names) -> None:
         expression = self.expression(node, scope)
         self.source.sites.append(Site(form, *self.span(node), node.lineno, expression, scope))
 
-    def expression(self, node: ast.expr | ast.stmt, scope: dict[str, str]) -> Expression:
+    def expression(self, node: ast.expr | ast.stmt, scope: Names) -> Expression:
         kind = _KINDS.get(type(node.value if isinstance(node, ast.Constant) else node), Kind.OTHER)
-        children = [] if kind is Kind.TEXT else [*ast.iter_child_nodes(node)]
-        children = [
-            part
-            for child in children
-            for part in ([child] if isinstance(child, ast.expr) else ast.iter_child_nodes(child))
-        ]
-        parts = [self.expression(child, scope) for child in children if isinstance(child, ast.expr)]
+        parts = [] if kind is Kind.TEXT else [self.expression(n, scope) for n in _operands(node)]
         (start, end), operator, shape = self.span(node), slice(0), ""
         if kind in (Kind.BINARY, Kind.ASSIGNMENT):
             # Each further operator of a chain such as `a < b < c` gets an expression of its own.
@@ -120,14 +115,7 @@ class _Reader:
         if isinstance(node, ast.Name):
             shape = scope.get(node.id, "")
         elif kind in (Kind.NUMBER, Kind.INDEX, Kind.CALL, Kind.UNARY):
-            is_list = self.source.code[operator] in (
-                "range",
-                "map",
-                "list",
-                "input",
-                "split",
-                "print",
-            )
+            is_list = self.source.code[operator] in _NOT_NUMBERS
             shape = "" if is_list or ast.unparse(node) in self.containers else "int"
         return Expression(kind, start, end, parts, shape, operator)
 

@@ -58,7 +58,11 @@ def promise(change: Change, coverage: Sequence[float]) -> float:
 
 
 def suspects(
-    source: Source, name: str, rows: Mapping[Change, Row], examples: Sequence[Example], fix: Change | None
+    source: Source,
+    name: str,
+    rows: Mapping[Change, Row],
+    examples: Sequence[Example],
+    fix: Change | None,
 ) -> list[Suspect]:
     """The three likeliest of the lines at which a change mended a failure. A fix's comes first."""
     lines: dict[int, list[Tally]] = defaultdict(list)

@@ -15,7 +15,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from upsolve.diagnosis.locating.source import BYTES, Change, Edit, Family, Form, Source
+from upsolve.diagnosis.locating.source import BYTES, Change, Family, Form, Source
 from upsolve.running.building import CompileError
 from upsolve.running.languages import cpp
 from upsolve.running.languages.project import project_of
@@ -27,6 +27,7 @@ from upsolve.running.system.runner import confinement_obstacle
 TRACE = -1
 MARK = re.compile(rb"\x1eupsolve (\d) (\d+)\x1e")
 _SITE_BITS = 12  # A change's number is its site, and then this many bits that tell it from others.
+_ERROR = r":(\d+):(?:\d+:)? +(?:error|required from)"
 _MOST_BUILDS = 5
 
 
@@ -68,9 +69,8 @@ def build(
         edits = {number: tuple(change.edits[0]) for change, number in numbers.items()}
         named = re.findall(r"(?m)^(?:import|from) (\w+)", source.code)
         modules = sorted({*named} & {*sys.stdlib_module_names, "numpy"})
-        return Copy(
-            original, f"{_harness('py')}\nserve{(source.code, edits, modules)!a}\n"
-        ), numbers
+        call = f"serve{(source.code, edits, modules)!a}"
+        return Copy(original, f"{_harness('py')}\n{call}\n"), numbers
     sites = set(range(len(source.sites)))
     for left in reversed(range(_MOST_BUILDS)):
         pieces = list(_pieces(source, sites, numbers))
@@ -79,14 +79,8 @@ def build(
             _ = program.build
         except CompileError as error:
             owners = [owner for text, owner in pieces for _ in range(text.count("\n"))]
-            place = (
-                rf"{re.escape(Path(program.name).name)}:(\d+):(?:\d+:)? +(?:error|required from)"
-            )
-            blamed = {
-                owners[int(n) - 1]
-                for n in re.findall(place, error.long_text)
-                if int(n) <= len(owners)
-            }
+            places = re.findall(re.escape(Path(program.name).name) + _ERROR, error.long_text)
+            blamed = {owners[min(int(line), len(owners)) - 1] for line in places}
             kept = {
                 change: number
                 for change, number in numbers.items()

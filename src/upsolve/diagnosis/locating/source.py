@@ -2,13 +2,15 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 # With this encoding each character stands for one byte, and both parsers count in bytes.
 BYTES = "latin-1"
+MOST_PARTS = 64  # The rest of a longer list is left as it is.
+Scope = dict[str, str]  # It gives the type of each variable that can be used.
 _NUMBER = r"(const )?((u?int(\d+_t)?|long|short|char|double|float|(un)?signed|size_t|__int\d+) ?)+"
 
 
@@ -75,8 +77,8 @@ class Site(NamedTuple):
     start: int
     end: int
     probe: int  # A traced run reports this number if it gets here.
-    expression: Expression | None
-    scope: Mapping[str, str]  # These are the types of the variables that can be used here.
+    expression: Expression
+    scope: Scope
 
 
 @dataclass
