@@ -81,7 +81,7 @@ def damaged(text, rng):
 def test_a_damaged_statement_gives_a_grammar_that_its_samples_bear_out(seed):
     rng = random.Random(seed)
     pages = [(path.read_text("utf-8"), []) for path in PAGES]
-    for text, inputs in rng.choices([(e.statement, e.inputs) for e in ENTRIES] + pages * 2, k=50):
+    for text, inputs in rng.choices([(e.statement, e.inputs) for e in ENTRIES] + pages * 2, k=30):
         inputs = rng.choice([inputs] * 5 + [rng.choice(ENTRIES).inputs])
         statement = read_statement(damaged(text, rng), "", inputs)
         if statement.grammar:

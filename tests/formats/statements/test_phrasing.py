@@ -90,6 +90,11 @@ def test_a_permission_is_no_rule(remark):
     assert (len(rules), unread) == (2, [])
 
 
+def test_a_remark_on_the_storys_things_is_no_rule_on_the_sizes():
+    text = "Input\nThe first line has r and c.\nConstraints\nNo two caves have the same label.\n"
+    assert conditions(text, b"2 3\n") == (set(), ["No two caves have the same label"])
+
+
 def test_the_limits_are_the_last_test_sets_and_not_a_subtasks():
     sets = "Limits\nTest set 1\n1 ≤ a_i ≤ 5\nTest set 2\n1 ≤ a_i ≤ 900\nSubtasks\na_i ≤ 3\n"
     rules, unread = conditions(f"{ARRAY}.\nIn 30% of the tests a_i ≤ 9.\n{sets}", b"2\n1 2\n")

@@ -115,7 +115,8 @@ def _next_loop(lines: list[_Line]) -> tuple[int, int, int]:
         if shapes[dots + 1 : dots + 1 + period] == shape:
             start, end = dots - period, dots + 1 + period
             while start >= period and shapes[start - period : start] == shape:
-                if (above := lines[start - period]) != lines[start] and not above[-1].subscript:
+                above = lines[start - period]
+                if above != lines[start] and not any(item.subscript for item in above):
                     break
                 start -= period
             while shapes[end : end + period] == shape and lines[end][0].subscript:

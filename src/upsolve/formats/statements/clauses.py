@@ -29,6 +29,9 @@ class Clause:
         symbols = pattern("$symbol").findall(self._symbols[start:end])
         return list(dict.fromkeys(n for s in symbols for n in self.scope.meanings(s, self.place)))
 
+    def declares(self) -> bool:
+        return any(each.place == self.place for each in self.scope.names.variables.values())
+
     def recent(self) -> list[str]:
         """The fields of the line that was described last. Among the constraints, all fields."""
         places = {name: self.scope.names.variables[name].place for name in self.scope.fields}

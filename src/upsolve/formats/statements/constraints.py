@@ -67,8 +67,7 @@ def _is_understood(clause: Clause) -> bool:
     names, text, said = clause.scope.names, clause.text, clause.sentence
     strict, lenient = clause.unread, ""  # Each word of the first must be harmless.
     if clause.place is not None:
-        declares = any(variable.place == clause.place for variable in names.variables.values())
-        if declares or says("description", said) or not says("generality", said):
+        if clause.declares() or says("description", said) or not says("generality", said):
             # A description is lenient, but for its promise and its brackets with bounds.
             start = promise.start() if (promise := says("promise", text)) else len(text)
             spans = [m.span() for m in pattern("$aside").finditer(text) if any(chains(m[0]))]

@@ -77,14 +77,13 @@ class Names:
 
     def span(self, first: str, last: str) -> tuple[int, Expr] | None:
         """The first index and the number of items, from the subscripts at the ends of a list."""
-        pairs = list(zip(first.split(",", 1), last.split(",", 1), strict=False))
+        first = ",".join(first) if first.isdigit() and "," in last else first
+        pairs = list(zip(first.split(","), last.split(","), strict=False))
         if "," not in first and len(first) > 1:  # Two subscripts may have no comma between them.
             if last.startswith(first[:-1]):
                 pairs = [(first[-1], last[len(first) - 1 :])]
             elif last.endswith(first[1:]):
                 pairs = [(first[0], last[: 1 - len(first)])]
-        if first.count(",") > 1:
-            pairs = list(zip(first.split(","), last.split(","), strict=False))
         for start, end in pairs:
             if start != end and re.fullmatch("[0-9]", start):
                 size = self.count(end)

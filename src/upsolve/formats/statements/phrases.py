@@ -140,6 +140,7 @@ def _items(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     lists = [name for name in names if loops[name]]
     if not lists or pattern(r"(?:\b(?:two|three)|$name and $name are) $").search(before):
         names = names[:2] if before.endswith("two ") else names
+        names = names if named or clause.declares() or says("on_everything", before) else []
         yield from ({"u": a, "w": b} for a, b in combinations(names[:5], 2))
     elif says("on_rows", clause.text) and len(lists) > 1:
         yield from ({"u": a, "v": b} for a, b in pairwise(lists) if loops[a] == loops[b])
