@@ -66,13 +66,13 @@ def _is_definition(clause: Clause, chain: Chain) -> bool:
 def _is_understood(clause: Clause) -> bool:
     names, text, said = clause.scope.names, clause.text, clause.sentence
     strict, lenient = clause.unread, ""  # Each word of the first must be harmless.
-    if clause.place is not None:
-        if clause.declares() or says("description", said) or not says("generality", said):
-            # A description is lenient, but for its promise and its brackets with bounds.
-            start = promise.start() if (promise := says("promise", text)) else len(text)
-            spans = [m.span() for m in pattern("$aside").finditer(text) if any(chains(m[0]))]
-            strict = " ".join(clause.unread[a:b] for a, b in [*spans, (start, len(text))])
-            lenient = clause.unread
+    is_description = clause.declares() or says("description", said) or not says("generality", said)
+    if clause.place is not None and is_description:
+        # A description is lenient, but for its promise and its brackets with bounds.
+        start = promise.start() if (promise := says("promise", text)) else len(text)
+        spans = [m.span() for m in pattern("$aside").finditer(text) if any(chains(m[0]))]
+        strict = " ".join(clause.unread[a:b] for a, b in [*spans, (start, len(text))])
+        lenient = clause.unread
     words = pattern(r"$symbol|[≤≥≠<>=∈`\"]|\w+").findall(strict)
     return not (clause.has_failed or says("restriction", lenient)) and all(
         word.lower() in _HARMLESS or (names.find(word) and not re.search(r"_\W?[\dA-Z]", word))
