@@ -50,6 +50,7 @@ def located(tmp_path, monkeypatch):
             (tmp_path / f"tests/{number}.in").write_text(text + "\n")
             (tmp_path / f"tests/{number}.ans").write_text(answer(text))
         (path := tmp_path / name).write_bytes(data := code.encode())
+        path.chmod(0o755 if name.endswith(".sh") else 0o644)
         options = {"locate": True, "locate_seconds": 900, "shrink": False, "seed": 1, **options}
         example = judge(tmp_path / "tests", path, **options).counterexample
         assert path.read_bytes() == data

@@ -10,7 +10,7 @@ from itertools import chain, count, islice, zip_longest
 from random import Random
 from time import monotonic
 
-from upsolve.core.errors import InputError
+from upsolve.core.errors import InputError, UpsolveError
 from upsolve.core.text import without_mark
 from upsolve.core.wording import plural
 from upsolve.diagnosis.locating import braces, python, ranking, schemata
@@ -22,7 +22,7 @@ from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.options import Options
 from upsolve.judging.verdicts import Verdict
 from upsolve.judging.workers import in_parallel
-from upsolve.problems.interface import Dropped, Group, Problem, RandomTests, Test
+from upsolve.problems.interface import Group, Problem, RandomTests, Test
 from upsolve.running.building import CompileError
 from upsolve.running.programs import Program
 from upsolve.running.runs import Limits, Run
@@ -118,7 +118,7 @@ class Search:
             if self.left(_FIXED) > 0:
                 add(test, limits)
         for make in self.new_tests(shown.test):
-            with suppress(InputError, Dropped):  # A generator or a reference may fail on it.
+            with suppress(UpsolveError):  # A generator or a reference may fail on it.
                 add(make(), shown.limits)
         ended = [attempt.run.seconds for attempt in attempts.values() if not attempt.run.timed_out]
         for attempt in attempts.values():
@@ -165,7 +165,7 @@ class Search:
         jobs = [*jobs[:1], *own, *jobs[1:]] if is_large or not is_shared else jobs + own
 
         def try_out(job: list[Change]) -> dict[Change, Row]:
-            with suppress(CompileError, InputError, Dropped):
+            with suppress(CompileError, UpsolveError):
                 if self.left(_TRIED) > 0 and is_shared and job[0].site is not None:
                     return shared.rows(*schemata.build(self.program, source, job), source.sites)
                 if self.left(_TRIED) > 0:
@@ -189,7 +189,7 @@ class Search:
             """Whether it passed, and a hash of the input if that is a random one."""
             if number < len(known):
                 return _attempt(program, *known[number])[0], None
-            with suppress(Dropped):
+            with suppress(UpsolveError):
                 if (test := random.test(seed, number - len(known))) and test.is_checked:
                     return _attempt(program, test, limits)[0], hash(test.input)
             return True, None

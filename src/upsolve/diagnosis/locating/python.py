@@ -71,7 +71,8 @@ class _Reader:
                 self.site(Form.VALUE, node.iter, scope)
             elif not hasattr(node, "body") and not re.match(r"(import|from|global|match)\b", text):
                 self.site(Form.STATEMENT, node, scope)
-                source.add(Family.DELETION, start, end, "pass")
+                if text != "pass":
+                    source.add(Family.DELETION, start, end, "pass")
                 if type(node) in _JUMPS:
                     source.add(Family.JUMP, start, end, _JUMPS[type(node)])
                 elif in_loop and node is body[-1]:
