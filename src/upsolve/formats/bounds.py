@@ -11,8 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from upsolve.formats.expressions import AGGREGATES, FUNCTIONS
-from upsolve.formats.grammar import Call, Expr, Real, Word, call, names_in
-from upsolve.formats.plans import Kind, Plan, Scope, length_key
+from upsolve.formats.grammar import Call, Expr, Real, Source, Until, Word, call, names_in
+from upsolve.formats.plans import Kind, Plan, Scope, count_of_cases, length_key
 from upsolve.formats.properties import is_on_graph
 
 COMPARISONS = ("<", "<=", "=")
@@ -45,7 +45,7 @@ def solve(plan: Plan, condition: Call, unknown: Expr) -> list[Bound]:
     if condition.op == "and":
         parts = (arg for arg in condition.args if isinstance(arg, Call))
         return [bound for part in parts for bound in solve(plan, part, unknown)]
-    if condition.op not in COMPARISONS or list(parts_of(condition)).count(unknown) != 1:
+    if condition.op not in COMPARISONS or list(parts_of(condition))[1:].count(unknown) != 1:
         return []
     side, other = condition.args
     if not (is_upper := unknown in parts_of(side)):
@@ -139,7 +139,15 @@ def _structural(plan: Plan) -> Iterator[Call]:
     """What the layout and the properties demand, though no rule says so."""
     for scope in scopes_below(plan.root):
         yield from () if scope.is_branch else [call("<=", 0, scope.count)]
+    if cases := count_of_cases(plan):
+        yield call("<=", 1, cases)
     for key, slot in plan.slots.items():
+        if (
+            isinstance(slot.node, Until)
+            and not slot.node.mark
+            and plan.grammar.source is not Source.FORMAT
+        ):
+            yield call("<=", 1, key)
         if length_key(key) in plan.slots:
             yield call("<=", int(isinstance(slot.node, Word)), length_key(key))
     for _, term in plan.checks:

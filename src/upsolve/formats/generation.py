@@ -12,26 +12,44 @@ from random import Random
 from typing import Any
 
 from upsolve.formats.bounds import step_of
-from upsolve.formats.grammar import Call, Expr, Opaque, Repeat, Until, names_in, walk
+from upsolve.formats.grammar import (
+    Call,
+    Grammar,
+    Int,
+    Opaque,
+    Source,
+    Until,
+    has_lines,
+    names_in,
+    walk,
+)
 from upsolve.formats.mending import Limits, Mender, Misfit, TooLarge
-from upsolve.formats.plans import Kind, Plan, count_of, length_key
+from upsolve.formats.plans import Kind, Plan, count_of_cases, length_key
 from upsolve.formats.tables import Column, Table, in_runs
 
 FULL = 10**7  # At this size, every count is as large as its limit allows.
+_MOST_VALUES = 1_500_000
 _ATTEMPTS = 30
-_WORK = 300_000  # Attempts at large sizes are fewer: their sizes add up to about this.
+_WORK = 400_000  # After failed attempts of this many values, smaller sizes are tried.
 _UNBOUNDED = 100  # A value with no upper bound goes this far above its lower one.
 
 Pick = Callable[[int, int], int]
 
 
-def can_generate(plan: Plan) -> bool:
-    return not any(isinstance(node, Opaque) for node in walk(plan.nodes))
+def is_explained(grammar: Grammar) -> bool:
+    """Whether its inputs can be generated and cut.
 
-
-def count_of_cases(plan: Plan) -> Expr | None:
-    loops = (node for node in plan.nodes if isinstance(node, Repeat | Until) and node.cases)
-    return next(map(count_of, loops), None)
+    An inferred list with no count or mark may be counted in some unseen way, unless it is one line
+    that no number comes before.
+    """
+    is_inferred, has_number = grammar.source in (Source.SAMPLES, Source.GENERATOR), False
+    for node in walk(grammar.nodes):
+        is_open = isinstance(node, Until) and not node.mark and not node.cases
+        is_open = is_open and (has_number or has_lines((node,)))
+        if isinstance(node, Opaque) or (is_inferred and is_open):
+            return False
+        has_number |= isinstance(node, Int)
+    return True
 
 
 @lru_cache(maxsize=16)
@@ -39,20 +57,25 @@ def mender_of(plan: Plan) -> Mender:
     return Mender(plan)
 
 
-def generate(plan: Plan, rng: Random, size: int, cases: int = 1) -> Table | None:
+def generate(
+    plan: Plan, rng: Random, size: int, cases: int = 1, style: int | None = None
+) -> Table | None:
     """A legal input with counts and lengths of up to ``size``, or None if none was found.
 
-    The grammar's own limits come before ``size``, and before the number of ``cases``.
+    The grammar's own limits come before ``size``, and before the number of ``cases``. With
+    ``style`` 0 the values are the greatest, and with 1 they are uniform; counts are then exact.
     """
     mender, work = mender_of(plan), 0
-    for attempt in range(_ATTEMPTS if can_generate(plan) else 0):
+    for attempt in range(_ATTEMPTS if is_explained(plan.grammar) else 0):
+        drawing = _Drawing(mender, rng, size, cases, None if attempt > 2 else style)
         try:
-            return mender.build(_Drawing(mender, rng, size, cases).propose, rng, rng.random() < 0.9)
+            return mender.build(drawing.propose, rng, rng.random() < 0.9, _MOST_VALUES)
         except TooLarge:
-            size = int(size**0.8)
+            size, cases = int(size**0.85), int(cases**0.7)
         except Misfit:
-            if (work := work + min(size, _WORK // 3)) >= _WORK:
-                size, work = int(min(size, _WORK) ** 0.6), 0
+            if (work := work + drawing.work) >= 3 * _WORK:
+                break
+            size = int(min(size, _WORK) ** 0.6) if work >= _WORK else size
             # One illegal case spoils a file, and the smallest sizes may allow no legal input.
             cases, size = (cases + 1) // 2, size + (attempt % 4 == 3)
     return None
@@ -114,16 +137,20 @@ _TREES: list[Callable[[int, Random], int]] = [
 class _Drawing:
     """The proposals for one input."""
 
-    def __init__(self, mender: Mender, rng: Random, size: int, cases: int) -> None:
+    def __init__(
+        self, mender: Mender, rng: Random, size: int, cases: int, style: int | None
+    ) -> None:
         self._mender, self._plan, self._rng = mender, mender.plan, rng
-        self._size, self._cases = size, cases
-        self._pick = rng.choice(_STYLES if size < FULL else [_large, _uniform, _extreme])(rng)
+        self._size, self._cases, self.work = size, cases, 0
+        self._pick = (rng.choice(_STYLES) if style is None else (_large, _uniform)[style])(rng)
+        self._is_plain = style is not None
         self._first_letter = rng.choice((0, 0, rng.randrange(64)))
         self._letters = rng.choice((1, 2, 2, 3, 3, 5, 128, 128, 128))
         self._drawn: dict[str, Column] = {}  # An edge's second end is drawn with its first.
 
     def propose(self, table: Table, key: str, limits: Limits) -> Column:
         rng, slot = self._rng, self._plan.slots[key]
+        self.work += len(limits.lows)
         if options := self._mender.options.get(key):
             if slot.kind is not Kind.STRING and len(set(zip(*limits, strict=True))) == 1:
                 options = [o for o in options if limits.lows[0] <= o <= limits.highs[0]] or options
@@ -137,9 +164,15 @@ class _Drawing:
             return self._drawn[key]
         if key in self._mender.sizes:
             return self._numbers(key, limits, self._count)
-        pick = self._pick if rng.random() < 0.7 else rng.choice(_STYLES)(rng)
+        pick = self._pick if self._is_plain or rng.random() < 0.7 else rng.choice(_STYLES)(rng)
+        if self._is_plain and any(names_in(bound.term) for bound in self._mender.bounds[1][key]):
+            pick = _uniform(rng)  # Ranges that all lie at the end of a list would be no work.
         values = self._numbers(key, limits, pick)
-        if len(values) > 1 and slot.scope.count != count_of_cases(self._plan):
+        if (
+            len(values) > 1
+            and not self._is_plain
+            and slot.scope.count != count_of_cases(self._plan)
+        ):
             runs = in_runs(values, table.sizes(slot.scope, slot.scope.outside))
             values = list(chain.from_iterable(rng.choice(_ORDERS)(run) for run in runs))
         return self._with_alternatives(key, values)
@@ -150,7 +183,7 @@ class _Drawing:
 
     def _count(self, low: int, high: int) -> int:
         rng, top = self._rng, min(high, max(low + min(self._size, 3) - 1, self._size))
-        if self._size >= FULL or rng.random() < 0.3:
+        if self._size >= FULL or self._is_plain or rng.random() < 0.3:
             return top
         return rng.randint(low, top) if rng.random() < 0.9 else low
 
@@ -161,10 +194,12 @@ class _Drawing:
         def ends(low: Any, high: Any) -> tuple[int, int]:
             low = min(1, high) if low == -math.inf else low
             high = max(low, 0) + _UNBOUNDED if high == math.inf else high
-            low, high = (low, high) if step == 1 else (int(low / step), int(high / step))
+            low, high = (
+                (low, high) if isinstance(step, int) else (int(low / step), int(high / step))
+            )
             return low, max(low, high)
 
-        if step == 1:
+        if isinstance(step, int):
             return [pick(*pair) for pair in map(ends, *limits)]
         unit = self._rng.choice((1, int(1 / step)))  # Whole numbers make ties likely.
         return [pick(low // unit, high // unit) * unit * step for low, high in map(ends, *limits)]

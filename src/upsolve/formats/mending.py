@@ -22,7 +22,6 @@ from upsolve.formats.properties import PROPERTIES, is_on_graph
 from upsolve.formats.tables import Column, Table, in_runs
 from upsolve.formats.validation import holds, is_legal
 
-MOST_VALUES = 3_000_000  # No slot has more values than this, or more letters.
 _ROUNDS = 40  # A value that breaks a rule is moved this many times at most.
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _ORDERS = {"<": "increasing", "<=": "nondecreasing"}
@@ -83,9 +82,11 @@ class Mender:
     def alphabet(self, key: str) -> str:
         return self.letters.get(key) or ascii_lowercase
 
-    def build(self, propose: Propose, rng: Random, look_ahead: bool = False) -> Table:
-        """A legal input, or else it raises Misfit."""
-        table = _Building(self, rng, self.bounds[look_ahead]).build(propose)
+    def build(
+        self, propose: Propose, rng: Random, look_ahead: bool = False, room: int = 1 << 24
+    ) -> Table:
+        """A legal input of up to ``room`` values, or else it raises Misfit."""
+        table = _Building(self, rng, self.bounds[look_ahead]).build(propose, room)
         if not is_legal(table):
             self._mend_backwards(table)
             if not is_legal(table):
@@ -125,7 +126,7 @@ def limits_of(table: Table, term: Expr, bounds: list[Bound]) -> Limits:
         side = [_rounded(best([nothing, *constants]), step, is_upper)] * table.count(scope)
         for each in (each for each in terms if not isinstance(each, int | Decimal)):
             values = _in_scope(table, each, scope, best)
-            if step != 1 or not set(map(type, values)) <= {int}:
+            if isinstance(step, Decimal) or not set(map(type, values)) <= {int}:
                 values = [nothing if v is None else _rounded(v, step, is_upper) for v in values]
             side = list(map(best, side, values))
         sides.append(side)
@@ -144,7 +145,7 @@ def _in_scope(table: Table, term: Expr, scope: Scope, best: Callable[..., Any]) 
 
 
 def _rounded(value: Any, step: int | Decimal, down: bool) -> Any:
-    if isinstance(value, float) or (step == 1 and isinstance(value, int)):
+    if isinstance(value, float) or (isinstance(step, int) and isinstance(value, int)):
         return value
     return (math.floor if down else math.ceil)(value / step) * step
 
@@ -158,13 +159,13 @@ class _Building:
         self._columns = self._table.columns
         self._limits: dict[str, Limits] = {}
 
-    def build(self, propose: Propose) -> Table:
+    def build(self, propose: Propose, room: int) -> Table:
         table, columns = self._table, self._columns
         for key, slot in self._plan.slots.items():
             sizes = table.sizes(slot.scope)
             if None in sizes or min(sizes, default=0) < 0:
                 raise Misfit
-            if max(sum(sizes), sum(columns.get(length_key(key), ()))) > MOST_VALUES:
+            if (room := room - sum(sizes) - sum(columns.get(length_key(key), ())) // 3) < 0:
                 raise TooLarge
             if slot.kind is Kind.INDEX:
                 continue
@@ -189,6 +190,8 @@ class _Building:
         for part in parts_of(term):
             if isinstance(part, Call) and (bounds := solve(self._plan, term, part)):
                 match part:
+                    case Call("sum", _) if self._is_header(term):
+                        return None  # The header is mended afterwards.
                     case Call("sum" | "first" | "last", (str(inner),)) if inner == key:
                         return self._mend_list(part, key, bounds)
                     case Call("count", (inner, Quoted(mark))) | Call(
@@ -196,6 +199,11 @@ class _Building:
                     ) if inner == key and len(mark) == 1:
                         return self._mend_marks(part, key, mark, bounds)
         return self._move_culprits(term, key)
+
+    def _is_header(self, term: Call) -> bool:
+        """After a cut, a value that equals a sum follows the list, and not the other way round."""
+        free = (arg for arg in term.args if isinstance(arg, str) and arg not in self._mender.sizes)
+        return term.op == "=" and self._bounds is self._mender.bounds[0] and any(free)
 
     def _move_culprits(self, term: Call, key: str) -> None:
         """Each value that breaks the rule moves a little, or into one of its alternatives."""

@@ -47,9 +47,10 @@ def parse(plan: Plan, data: bytes) -> Table:
     return _Parser(plan, data).table
 
 
-def case_starts(plan: Plan, data: bytes) -> list[int]:
-    """The line at which each case starts, from 0, and then the line after the last case."""
-    return _Parser(plan, data).starts
+def parse_cases(plan: Plan, data: bytes) -> tuple[Table, list[int]]:
+    """Also the line at which each case starts, from 0, and then the line after the last case."""
+    parser = _Parser(plan, data)
+    return parser.table, parser.starts
 
 
 class _Parser:

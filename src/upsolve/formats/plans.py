@@ -128,6 +128,11 @@ def taken(choice: Choice, tag: int | str) -> Call:
     return call("=", choice.name, Quoted(tag) if isinstance(tag, str) else tag)
 
 
+def count_of_cases(plan: "Plan") -> Expr | None:
+    loops = (node for node in plan.nodes if isinstance(node, Repeat | Until) and node.cases)
+    return next(map(count_of, loops), None)
+
+
 class Plan:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.root = grammar, Scope()
@@ -212,6 +217,8 @@ class Plan:
             return keys[expr] if isinstance(expr, str) else expr
         term = Call(expr.op, tuple(self._term(arg, keys) for arg in expr.args))
         result, first = self._type(term), term.args[0]
+        if term.op == "prev":
+            _ = self.scope_of(first).outside  # It must be in a loop.
         if term.op == "len" and isinstance(first, str) and length_key(first) in self.slots:
             return length_key(first)
         if term.op == "size" and isinstance(first, str):

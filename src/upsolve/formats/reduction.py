@@ -14,7 +14,7 @@ from itertools import accumulate, chain
 from random import Random
 from typing import Any, NamedTuple
 
-from upsolve.formats.generation import count_of_cases, mender_of
+from upsolve.formats.generation import mender_of
 from upsolve.formats.grammar import Call, Choice, Expr, call, names_in
 from upsolve.formats.mending import Limits, Misfit
 from upsolve.formats.plans import Kind, Scope, length_key
@@ -45,9 +45,7 @@ class Reducer:
             if b._replace(is_upper=not b.is_upper) in bounds[k]
         }
         follows |= set(map(length_key, self.mender.options))
-        self._sizes = [
-            k for k in self.mender.sizes if k not in follows and k != count_of_cases(self.plan)
-        ]
+        self._sizes = [k for k in self.mender.sizes if k not in follows]
         self._values = [
             key
             for key, slot in slots.items()
@@ -302,6 +300,8 @@ class _Cut:
     def _chooser(self, count: Expr, scope: Scope) -> Callable[[int, int, int], Sequence[int]]:
         """It says which ``new`` of a list's ``old`` items go with the kept items of its size."""
         slots = self._plan.slots
+        if is_triangle := count in slots and slots[str(count)].kind is Kind.INDEX:
+            count = slots[str(count)].scope.count
         sizes = [k for k in names_in(count) if k in self._kept and slots[k].scope in scope.path]
         outer = slots[sizes[0]].scope if sizes else self._plan.root
         owners = (
@@ -318,7 +318,9 @@ class _Cut:
                 self._old.columns[sizes[0]][owners[instance]],
             )
             each, extra = divmod(old, size or 1) if old >= size else (1, old - size)
-            if extra < 0:  # The first items have no row, as the root has no parent.
+            if is_triangle:
+                rows = [item for item in kept if item < old]
+            elif extra < 0:  # The first items have no row, as the root has no parent.
                 rows = [item + extra for item in kept[-extra:]]
             elif each > 1 and names_in(count)[0] != sizes[0]:  # It is the width of a flat grid.
                 rows = [row * size + item for row in range(each) for item in kept]

@@ -115,8 +115,10 @@ class Table:
         columns = [self.column(arg, scope) for arg in term.args]
         return columns[0] if term.op == "all" else _apply(FUNCTIONS[term.op].apply, columns)
 
-    def text(self) -> bytes:
-        return _encoded("".join(self._printed(self.plan.nodes, self.plan.root)))
+    def text(self, nodes: Nodes | None = None) -> bytes:
+        """The whole input, or some of the plan's outermost nodes."""
+        words = "".join(self._printed(self.plan.nodes if nodes is None else nodes, self.plan.root))
+        return words.replace(" \n", "\n").encode(errors="surrogateescape")
 
     def _printed(self, nodes: Nodes, scope: Scope) -> Iterator[str]:
         """The text of each instance, with a space after every word."""
@@ -149,10 +151,6 @@ class Table:
             step = (isinstance(loop, Repeat) and loop.wrap) or size or 1
             rows = ("".join(islice(items, min(step, size - at))) for at in range(0, size, step))
             yield "\n".join(rows) + end
-
-
-def _encoded(text: str) -> bytes:
-    return text.replace(" \n", "\n").encode(errors="surrogateescape")
 
 
 def _apply(function: Callable[..., Any], columns: list[Column]) -> Column:

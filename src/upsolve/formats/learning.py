@@ -1,0 +1,287 @@
+"""Makes one grammar of a statement and example inputs, and says what an input takes on trust.
+
+A *guess* is a rule that was only seen to hold in the examples. A guessed constant bound is the
+least or greatest value seen. The real limit is most likely wider, so it can be widened in stages.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from string import ascii_lowercase, ascii_uppercase, digits
+from typing import NamedTuple
+
+from upsolve.core.errors import InputError
+from upsolve.core.wording import abridge
+from upsolve.formats.bounds import bounds_of, size_keys
+from upsolve.formats.describing import show
+from upsolve.formats.expressions import alphabet
+from upsolve.formats.grammar import Expr, Grammar, Quoted, Rule, Source, Unread, call, names_in
+from upsolve.formats.inference import infer, learn_rules
+from upsolve.formats.parsing import parse
+from upsolve.formats.plans import Kind, Plan, count_of_cases
+from upsolve.formats.tables import Table
+from upsolve.formats.validation import broken
+
+Number = int | Decimal
+_LARGE_SIZE = 10
+
+
+class Stage(NamedTuple):
+    """How far guesses are widened."""
+
+    start: int  # A stress test comes to this stage at the test of this number.
+    size: int  # Sizes go up to this at least,
+    value: int  # and other numbers up to this.
+    least: int  # A size or a single number goes down to this.
+    letters: int  # This many letters stand for the whole alphabet.
+    keeps_assumed: bool = True  # It keeps the rules that may well have held by chance.
+
+
+STAGES = (
+    Stage(0, 0, 0, 0, 12),
+    Stage(40, 10, 10, 3, 6),
+    Stage(100, 100, 100, 2, 4),
+    Stage(250, 100, 100, 1, 3),
+    Stage(500, 100, 1000, 1, 3, keeps_assumed=False),
+    Stage(1000, 100, 10**5, 1, 3, keeps_assumed=False),
+    Stage(1500, 1000, 10**9, 1, 3, keeps_assumed=False),
+)
+
+
+class Example(NamedTuple):
+    input: bytes
+    answer: bytes | None
+    name: str
+    is_official: bool
+
+
+class Seen(NamedTuple):
+    """A guessed constant bound."""
+
+    subject: Expr
+    is_upper: bool
+    value: Number
+
+    def moved(self, rule: Rule, value: Number) -> Rule:
+        ends = (self.subject, value) if self.is_upper else (value, self.subject)
+        return replace(rule, condition=call("<=", *ends))
+
+
+def is_guess(rule: Rule) -> bool:
+    return rule.source in (Source.SAMPLES, Source.GENERATOR, Source.ASSUMED)
+
+
+def seen_in(rule: Rule) -> Seen | None:
+    if is_guess(rule) and rule.condition.op == "<=":
+        low, high = rule.condition.args
+        if isinstance(high, int | Decimal):
+            return Seen(low, True, high)
+        if isinstance(low, int | Decimal):
+            return Seen(high, False, low)
+    return None
+
+
+def is_certain(grammar: Grammar) -> bool:
+    """Whether the user or the statement gave the layout and every limit, with nothing left over."""
+    is_stated = grammar.source in (Source.FORMAT, Source.STATEMENT)
+    return is_stated and not grammar.unread and not any(map(is_guess, grammar.rules))
+
+
+def learn(
+    stated: Grammar | None, unread: Sequence[Unread], examples: Sequence[Example]
+) -> Grammar | None:
+    """A statement's grammar if every example fits it, and else one inferred from the examples."""
+    inputs = [example.input for example in examples]
+    source = Source.SAMPLES if all(e.is_official for e in examples) else Source.GENERATOR
+    if stated and (believed := _believed(stated, examples)):
+        guesses = _credited(learn_rules(stated.nodes, inputs), source)
+        rules = (*believed.rules, *_lacking(believed, guesses))
+        return replace(
+            believed,
+            rules=rules,
+            source=source if stated.source is Source.SAMPLES else stated.source,
+        )
+    if not examples or not (inferred := infer(inputs, [e.answer for e in examples])):
+        return None
+    if stated:
+        unread = [*stated.unread, *(Unread(show(rule.condition)) for rule in stated.rules)]
+    rules = _credited(inferred.rules, source)
+    return Grammar(inferred.nodes, rules, source, tuple(Unread(each.text) for each in unread))
+
+
+def _credited(rules: Sequence[Rule], source: Source) -> tuple[Rule, ...]:
+    return tuple(Rule(r.condition, source) if r.source is Source.SAMPLES else r for r in rules)
+
+
+def _believed(stated: Grammar, examples: Sequence[Example]) -> Grammar | None:
+    """A rule that an official test breaks was misread. A generator may simply ignore it."""
+    plan, wrong = Plan(stated), list[Rule]()
+    for example in examples:
+        try:
+            table = parse(plan, example.input)
+        except InputError:
+            return None
+        wrong += broken(table) if example.is_official else ()
+    unread = (Unread(show(r.condition), tuple(names_in(r.condition))) for r in dict.fromkeys(wrong))
+    rules = tuple(rule for rule in stated.rules if rule not in wrong)
+    return replace(stated, rules=rules, unread=(*stated.unread, *unread))
+
+
+def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
+    """The guesses that fill a gap in what was read."""
+    plan = Plan(stated)
+    bounds, known = bounds_of(plan, look_ahead=True), [rule.condition for rule in stated.rules]
+    closed = {condition.args[0] for condition in known if condition.op == "in"}
+    closed |= {
+        condition.args[0] for condition in known if condition.op in ("permutation", "brackets")
+    }
+    closed |= {name for condition in known if condition.op == "or" for name in names_in(condition)}
+    spelt = {condition.args[0] for condition in known if condition.op == "letters"}
+    doubted = {name for unread in stated.unread for name in unread.names or plan.keys}
+    doubted |= set(plan.keys if stated.source is Source.SAMPLES else ())
+
+    def lacks(subject: Expr, is_upper: bool) -> bool:
+        sides = ([b.is_upper for b in bounds.get(str(key), ())] for key in plan.resolve(subject))
+        return any(is_upper not in side for side in sides)
+
+    for rule in guesses:
+        op, subject, names = rule.condition.op, rule.condition.args[0], names_in(rule.condition)
+        if rule.condition in known or (len(set(names)) == 1 and names[0] in closed):
+            continue
+        if seen := seen_in(rule):
+            is_needed = lacks(seen.subject, seen.is_upper)
+        elif op in ("letters", "in") and plan.slots[plan.keys[names[0]][0]].kind is Kind.STRING:
+            is_needed = subject not in spelt
+        elif op in ("in", "=") and len(names) == 1:
+            is_needed = lacks(subject, True) or bool(doubted.intersection(names))
+        else:
+            is_open = op in ("<", "<=") and subject in plan.keys and lacks(subject, True)
+            is_needed = is_open or bool(doubted.intersection(names))
+        yield from [rule] * is_needed
+
+
+def widened(grammar: Grammar, stage: int, size: int = 0) -> Grammar:
+    """The grammar at one of the ``STAGES``. A guessed limit on a size gives way to ``size``."""
+    plan, reach = Plan(grammar), STAGES[stage]
+    sizes, cases, rules = size_keys(plan), count_of_cases(plan), []
+    for rule in grammar.rules:
+        if seen := seen_in(rule):
+            key = plan.resolve(seen.subject)[0]
+            is_item = key not in sizes and plan.scope_of(key).count not in (1, cases)
+            if key == cases:
+                rule = rule if seen.is_upper else seen.moved(rule, min(seen.value, 1))
+            elif key in sizes and seen.is_upper and size > seen.value:
+                rule = seen.moved(rule, size)
+            elif stage:
+                most = reach.size if key in sizes else reach.value
+                rule = seen.moved(rule, _wider(seen, 1 if is_item else reach.least, most))
+        elif is_guess(rule) and rule.condition.op == "letters":
+            subject, letters = rule.condition.args
+            assert isinstance(letters, Quoted)
+            wider = _with_whole_classes(alphabet(letters.text), reach.letters)
+            rule = replace(rule, condition=call("letters", subject, Quoted(wider)))
+        elif rule.source is Source.ASSUMED and not reach.keeps_assumed:
+            continue
+        rules.append(rule)
+    return replace(grammar, rules=tuple(rules))
+
+
+def _wider(seen: Seen, least: int, most: int) -> Number:
+    """A magnitude is at least rounded up to a power of 10."""
+    if not seen.is_upper and seen.value >= 0:
+        return min(seen.value, least)
+    if seen.is_upper and seen.value < 0:
+        return max(seen.value, -1)
+    size = abs(seen.value)
+    size = max(most, 10 ** len(str(int(size) - 1)) if size <= 10**9 else size)
+    return size if seen.is_upper else -size
+
+
+def _with_whole_classes(letters: str, enough: int) -> str:
+    """Capitals are more often a closed set, such as LRUD, so it takes more of them."""
+    for kind, extra in ((ascii_lowercase, 0), (digits, 1), (ascii_uppercase, 3)):
+        if len(set(kind) & set(letters)) >= enough + extra:
+            letters += kind
+    return "".join(sorted(set(letters)))
+
+
+def lowered(grammar: Grammar, floor: int) -> Grammar:
+    """Guessed lower bounds fall to ``floor``, or for a value that is no size to 1 at most.
+
+    A size that is large and fixed is taken for a generator's choice. Other constants stay.
+    """
+    plan = Plan(grammar)
+    conditions = [rule.condition for rule in grammar.rules]
+    sizes: set[Expr] = {*size_keys(plan)}
+    limits = [c.args for c in conditions if c.op in ("<", "<=") and set(c.args) <= {*plan.keys}]
+    sizes |= {high for low, high in limits if plan.scope_of(high) is not plan.scope_of(low)}
+    rules = []
+    for rule in grammar.rules:
+        op, (subject, *others) = rule.condition.op, rule.condition.args
+        if (seen := seen_in(rule)) and not seen.is_upper:
+            if plan.resolve(seen.subject)[0] in sizes:
+                is_meant = floor > 1 and seen.value <= floor + 1  # As in N >= 3.
+                rule = rule if is_meant else seen.moved(rule, min(seen.value, floor))
+            elif call("<=", seen.subject, seen.value) not in conditions or floor < 2:
+                rule = seen.moved(rule, min(seen.value, floor, 1))
+        elif is_guess(rule) and op in ("=", "in") and plan.resolve(subject)[0] in sizes:
+            is_large = all(isinstance(value, int) and value >= _LARGE_SIZE for value in others)
+            if is_large and grammar.source is not Source.SAMPLES:
+                continue
+        rules.append(rule)
+    return replace(grammar, rules=tuple(rules))
+
+
+def fitted(grammar: Grammar, table: Table) -> Table:
+    """The same values under rules that they keep: a guessed bound stretches, and others go."""
+    table = Table(Plan(grammar), table.columns)
+    wrong, rules = broken(table), []
+    for rule in grammar.rules:
+        if rule not in wrong:
+            rules.append(rule)
+        elif seen := seen_in(rule):
+            rules.append(seen.moved(rule, _furthest(seen, table)))
+    return Table(Plan(replace(grammar, rules=tuple(rules))), table.columns) if wrong else table
+
+
+def _furthest(seen: Seen, table: Table) -> Number:
+    value: Number = (max if seen.is_upper else min)(table.evaluate(seen.subject))
+    return value
+
+
+def assumptions(table: Table) -> list[str]:
+    """Sentences on why a new input might not be legal after all."""
+    grammar, sentences = table.plan.grammar, []
+    sources = {grammar.source, *(rule.source for rule in grammar.rules)}
+    examples = "the generator's outputs" if Source.GENERATOR in sources else "the tests"
+    if grammar.source in (Source.GENERATOR, Source.SAMPLES):
+        sentences.append(f"The format was learnt from {examples}, which may hide a rule.")
+    elif open_names := [
+        name for r in grammar.rules if is_guess(r) for name in names_in(r.condition)
+    ]:
+        names = ", ".join(dict.fromkeys(open_names))
+        sentences.append(f"The rules for {names} were partly guessed from {examples}.")
+    for rule in broken(table):
+        if is_guess(rule) and rule.condition.op == "letters":
+            sentences.append(
+                f"It assumes that {show(rule.condition.args[0])} may have other letters."
+            )
+        elif (seen := seen_in(rule)) is None:
+            sentences.append(f"It assumes that `{show(rule.condition)}` need not hold.")
+        elif table.plan.resolve(seen.subject)[0] != count_of_cases(table.plan):
+            value, end = _furthest(seen, table), "greatest" if seen.is_upper else "least"
+            shown = [abridge(n) if isinstance(n, int) else show(n) for n in (value, seen.value)]
+            sentences.append(
+                f"It assumes that {show(seen.subject)} may be {shown[0]}. "
+                f"The {end} seen is {shown[1]}."
+            )
+    return sentences + [f"This rule was not understood: {each.text}" for each in grammar.unread]
+
+
+def ranges(table: Table) -> dict[str, tuple[Number, Number]]:
+    """The least and greatest of each size and number."""
+    found: dict[str, list[Number]] = {}
+    for key, values in table.columns.items():
+        if values and table.plan.slots[key].kind is not Kind.STRING:
+            found.setdefault(table.plan.slots[key].name, []).extend((min(values), max(values)))
+    return {name: (min(ends), max(ends)) for name, ends in found.items()}

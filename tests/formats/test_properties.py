@@ -1,0 +1,110 @@
+"""Whatever a grammar generates or cuts is legal, by a check that shares no code with it."""
+
+from itertools import islice, product
+from random import Random
+
+import pytest
+
+from tests.formats.catalogue import FORMATS, is_acyclic, is_convex, is_simple, rows_of, spans
+from upsolve.formats.describing import describe
+from upsolve.formats.expressions import is_prime
+from upsolve.formats.generation import FULL, generate
+from upsolve.formats.notation import read_notation
+from upsolve.formats.parsing import parse
+from upsolve.formats.plans import Plan
+from upsolve.formats.properties import PROPERTIES, Run
+from upsolve.formats.reduction import Reducer
+from upsolve.formats.validation import validate
+
+every_format = pytest.mark.parametrize("name", FORMATS)
+
+
+def plan_of(notation):
+    return Plan(read_notation(notation))
+
+
+def variants(table, most=None):
+    reducer = Reducer(table)
+    edits = (edit for each in reducer.passes for edit in islice(each(), most))
+    return [variant.text() for variant in map(reducer.apply, edits) if variant]
+
+
+@every_format
+def test_the_notation_reads_back(name):
+    grammar = read_notation(FORMATS[name].notation)
+    again = read_notation(describe(grammar))
+    assert (again.nodes, set(again.rules)) == (grammar.nodes, set(grammar.rules))
+
+
+@every_format
+def test_generated_inputs_are_legal_and_parse_to_the_same_values(name):
+    plan, rng, texts = plan_of(FORMATS[name].notation), Random(name), set()
+    for number in range(40):
+        table = generate(plan, rng, 1 + number % 12, cases=4)
+        assert FORMATS[name].is_legal(rows_of(table.text()))
+        assert validate(plan, table.text()).columns == table.columns
+        texts.add(table.text())
+    assert len(texts) >= 10
+
+
+@every_format
+def test_variants_are_legal_and_some_are_shorter(name):
+    table = generate(plan_of(FORMATS[name].notation), Random(name), 8, cases=2, style=1)
+    texts = variants(table, most=12)
+    assert all(FORMATS[name].is_legal(rows_of(text)) for text in texts)
+    assert min(map(len, texts)) < len(table.text()) * 0.6
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "wanted"),
+    [
+        ("product", b"2 3\n1 2 3 4 5 6\n", b"2 2\n1 3 4 6\n"),
+        ("triangle", b"3\n1\n2 3\n4 5 6\n", b"2\n1\n4 6\n"),
+        ("sum", b"3 60\n10 20 30\n", b"2 40\n10 30\n"),
+        ("tree", b"4\n1 2 5\n2 3 6\n3 4 7\n", b"3\n1 2 6\n2 3 7\n"),
+        ("grid", b"2 3\nS#.\n..G\n", b"2 2\nS.\n.G\n"),
+        ("queries", b"3 1\n7 8 9\n1 2 3 5\n", b"2 1\n8 9\n1 1 2 5\n"),
+        ("graph", b"3 3\n0 1\n1 2\n0 2\n", b"2 1\n0 1\n"),
+    ],
+)
+def test_a_dropped_item_takes_its_own_values_with_it(name, text, wanted):
+    assert wanted in variants(parse(plan_of(FORMATS[name].notation), text))
+
+
+def test_the_edges_are_reached():
+    plan = plan_of("N\nA[N]\nConstraints\n1 <= N <= 500\n-7 <= A <= 10^9")
+    lists = [generate(plan, Random(seed), 6).values("A") for seed in range(150)]
+    assert {-7, 0, 10**9} <= {value for values in lists for value in values}
+    assert any(len(values) == 1 for values in lists)
+    assert any(len(values) > 3 and len(set(values)) == 1 for values in lists)
+    assert any(len(values) > 4 and values == sorted(set(values)) for values in lists)
+    assert sum(generate(plan, Random(1), FULL, style=0).values("A")) > 499 * 10**9
+
+
+def test_trees_include_paths_and_stars():
+    plan = plan_of(FORMATS["tree"].notation)
+    tables = [generate(plan, Random(seed), 9, style=1) for seed in range(30)]
+    ends = [table.values("u") + table.values("v") for table in tables]
+    assert {2, 8} <= {max(map(each.count, each)) for each in ends}
+
+
+@pytest.mark.parametrize("rules", ["2 <= N <= 1", "N = 10^8", "N = 3\n1 <= A <= 2\ndistinct(A)"])
+def test_an_impossible_or_enormous_input_is_given_up(rules):
+    assert generate(plan_of(f"N\nA[N]\nConstraints\n{rules}"), Random(1), 5) is None
+
+
+def test_properties_agree_with_brute_force():
+    for edges in product(product(range(1, 4), repeat=2), repeat=3):
+        for count in (2, 3):
+            some = list(edges[:count])
+            run = Run([list(column) for column in zip(*some, strict=True)], range(1, 4))
+            assert PROPERTIES["connected"].holds(run) == spans(3, some)
+            assert PROPERTIES["tree"].holds(run) == (count == 2 and spans(3, some))
+            assert PROPERTIES["simple"].holds(run) == is_simple(some)
+            assert PROPERTIES["acyclic"].holds(run) == is_acyclic(some)
+    rng, star = Random(1), [(0, 3), (-2, -3), (3, 1), (-3, 1), (2, -3)]
+    shapes = [[(rng.randrange(4), rng.randrange(4)) for _ in range(4)] for _ in range(800)]
+    for points in [star, *shapes]:
+        run = Run([list(column) for column in zip(*points, strict=True)])
+        assert PROPERTIES["convex"].holds(run) == is_convex(points)
+    assert all(is_prime(n) == all(n % d for d in range(2, n)) for n in range(2, 1700))
