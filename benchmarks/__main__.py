@@ -8,7 +8,7 @@ import click
 
 from benchmarks import (
     compiling,
-    cutting,
+    formats,
     giants,
     grading,
     judging,
@@ -118,7 +118,7 @@ def _loops(folder: Path, only: str, repeats: int) -> None:
 @_only
 def _splitting(data: Path, only: str) -> None:
     """The share of the problems under DATA whose files are split into cases."""
-    cutting.splitting(data, only)
+    formats.splitting(data, only)
 
 
 @main.command("shrinking")
@@ -126,7 +126,15 @@ def _splitting(data: Path, only: str) -> None:
 @_only
 def _shrinking(data: Path, only: str) -> None:
     """The counterexample for each wrong answer of the packages under DATA."""
-    cutting.shrinking(data, only)
+    formats.shrinking(data, only)
+
+
+@main.command("formats")
+@click.pass_obj
+def _formats(folder: Path) -> None:
+    """A stress test with no generator, and shrinking a test of 5 MB."""
+    formats.stress_rate(folder)
+    formats.large_test(folder)
 
 
 @main.command("mutants")

@@ -87,10 +87,7 @@ def test_a_package_brings_its_reference_and_validator(tmp_path):
     package(tmp_path, "", files)
     example = stress(prints("1"), tmp_path, reference=None).counterexample
     assert (example.input, example.expected, example.validated) == ("2\n", "2\n", True)
-    with pytest.raises(InputError, match="--gen"):
-        stress(CAT, tmp_path, gen=None)
-    with pytest.raises(InputError, match="--reference"):
-        stress(CAT, tmp_path / "data/secret", reference=None)
+    assert stress(prints("1"), tmp_path, gen=None, reference=None).counterexample.validated
 
 
 def test_a_puzzle_reads_and_checks_generated_inputs(tmp_path, monkeypatch):

@@ -84,7 +84,7 @@ class Largest(Problem, RandomTests):
     def test(self, seed, number):
         return Numbers(Random(seed + number).choices(range(1, 2 + number), k=5))
 
-    def restore(self, input, answer):
+    def restore(self, input, answer, standing):
         return Numbers(map(int, input.split()))
 
 

@@ -33,7 +33,7 @@ def require_empty(folder: Path) -> None:
         raise InputError(f"{printable(str(folder))} exists and is not an empty folder")
 
 
-def write_folder(folder: Path, texts: Mapping[str, str]) -> None:
+def write_folder(folder: Path, texts: Mapping[str, str | bytes]) -> None:
     """Fill a new or empty folder with files, all or none."""
     require_empty(folder)
     folder = folder.resolve()
@@ -41,7 +41,7 @@ def write_folder(folder: Path, texts: Mapping[str, str]) -> None:
     try:
         for name, text in texts.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(text.encode())
+            (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
     except BaseException:
         for entry in {folder / Path(name).parts[0] for name in texts}:
             with suppress(OSError):

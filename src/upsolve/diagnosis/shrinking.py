@@ -9,7 +9,9 @@ says how each one fares, and a clock says when to stop. It takes four steps:
 4. Try fresh random cases, to leave a local minimum, and go back to step 3 if one fails.
 
 The predicate costs about the same for one case as for many, so candidates are tried in batches. A
-failing batch only points at suspects: a candidate is believed once it has failed on its own.
+failing batch only points at suspects: a candidate is believed once it has failed on its own. Where
+a file holds one case, a few candidates are screened at once, and the first in order that fails is
+taken. So the result does not depend on the number of cores.
 """
 
 import time
@@ -30,6 +32,7 @@ _FIRST_BATCH = 12  # Bold cuts come first and often work, so the first batch is 
 _MOST_IN_A_SLOW_BATCH = 8
 _MOST_PROBES_FOR_A_BATCH = 16
 _MOST_SUSPECTS = 2
+_SCREENED_AT_ONCE = 8
 
 
 class Outcome(Enum):
@@ -46,6 +49,9 @@ class Probe(NamedTuple, Generic[EvidenceT]):
     suspects: Sequence[int] = ()  # These are the indices of the cases that seem to be at fault.
 
 
+Screen = Callable[[Sequence[Cases]], Iterable[Outcome | None]]
+
+
 class _OutOfTime(Exception):
     pass
 
@@ -54,6 +60,8 @@ class Shrinker(Generic[EvidenceT]):
     """Holds the lightest failing cases so far in ``cases``, and their probe in ``best``.
 
     ``failing_is_slow`` is for a time-out, which is slow and does not show which case caused it.
+    ``screen`` gives the predicate's outcome for each of some candidates, or None where it leaves
+    that to the predicate.
     """
 
     def __init__(
@@ -62,13 +70,14 @@ class Shrinker(Generic[EvidenceT]):
         failure: Probe[EvidenceT],
         predicate: Callable[[Cases], Probe[EvidenceT]],
         *,
+        screen: Screen = lambda candidates: [None] * len(candidates),
         failing_is_slow: bool = False,
         seed: int | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.cases, self.best = space.cases, failure
         self._space = space
-        self._predicate = predicate
+        self._predicate, self._screen = predicate, screen
         self._failing_is_slow = failing_is_slow
         self._rng = Random(f"shrinking {seed}")
         self._clock = clock
@@ -160,10 +169,22 @@ class Shrinker(Generic[EvidenceT]):
         most = max(1, self._space.most_cases // len(self.cases))
         if self._failing_is_slow:
             most = min(most, _MOST_IN_A_SLOW_BATCH)
+        elif most == 1:
+            return any(
+                map(self._adopt_first, iter(lambda: self._take(lighter, _SCREENED_AT_ONCE), []))
+            )
         while batch := self._take(lighter, min(batch_size, most)):
             if self._sift(sorted(batch, key=self._weight), self._probes + _MOST_PROBES_FOR_A_BATCH):
                 return True
             batch_size = min(3 * batch_size, most)
+        return False
+
+    def _adopt_first(self, candidates: Sequence[Cases]) -> bool:
+        self._last_gain = min(self._last_gain, self._clock())
+        for cases, outcome in zip(candidates, self._screen(candidates), strict=True):
+            if outcome in (None, Outcome.FAILS) and self._adopt(cases):
+                return True
+            self._ruled_out.add(cases)
         return False
 
     def _take(self, candidates: Iterator[Cases], most: int) -> list[Cases]:

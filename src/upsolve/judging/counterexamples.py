@@ -1,27 +1,32 @@
 """Shrinks a failure by running the program, confirms the result, and says how that went."""
 
 import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 from upsolve.core.wording import plural
+from upsolve.diagnosis.differences import find_difference
 from upsolve.diagnosis.shrinking import Outcome, Probe, Shrinker
+from upsolve.formats.structures import Structure
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.growth import duration
 from upsolve.judging.verdicts import Counterexample, Verdict
-from upsolve.problems.interface import Cases, CaseSpace, Test
+from upsolve.problems.interface import Basis, Cases, CaseSpace, Dropped, Test
 
 _KEPT_OUTPUT_BYTES = 1 << 20  # After an OLE, the rest is of no use to anyone.
 _QUICK_SECONDS = 0.1
 _QUICK_CONFIRMATIONS = 4  # A flaky program often fails twice in a row, so one is too few.
 _LEAST_SECONDS = 0.1
+_SECONDS_ALONE = 0.25  # A search gets other processes to help it only after this long.
 _MARGIN = 4  # The time-out is this many times the slowest run that has ended.
 
 
 class QuickRuns:
     """Runs under a short time-out, which rises when a run that ends comes close to it."""
 
-    def __init__(self, submission: Submission, failure: Attempt) -> None:
-        self.count = 0
+    def __init__(self, submission: Submission, failure: Attempt, deadline: float) -> None:
+        self.count, self.deadline = 0, deadline
         self._submission = submission
         self._limits = limits = failure.limits
         self._timeout = min(_LEAST_SECONDS, limits.seconds)
@@ -30,7 +35,10 @@ class QuickRuns:
     def quick(self, test: Test) -> Attempt:
         """A run whose TLE means only that it was unusually slow."""
         self.count += 1
-        attempt = self._submission.attempt(test, self._limits._replace(seconds=self._timeout))
+        seconds = min(self._timeout, max(_LEAST_SECONDS, self.deadline - time.monotonic()))
+        attempt = self._submission.attempt(test, self._limits._replace(seconds=seconds), warm=True)
+        if attempt.is_slow and seconds < self._timeout:
+            raise Dropped("the time for shrinking ran out")
         self.allow_for(attempt)
         return attempt
 
@@ -40,14 +48,14 @@ class QuickRuns:
         return self._submission.attempt(test, self._limits)
 
     def allow_for(self, attempt: Attempt) -> None:
-        if attempt.verdict != Verdict.TLE:
+        if not attempt.is_slow:
             took = max(attempt.run.seconds, attempt.run.wall_seconds / 2)
             needed = _LEAST_SECONDS + _MARGIN * took
             self._timeout = min(max(self._timeout, needed), self._limits.seconds)
 
     def was_cut_short(self, attempt: Attempt) -> bool:
         """Whether the short time-out stopped a run, and not the real limit."""
-        return attempt.verdict == Verdict.TLE and attempt.limits != self._limits
+        return attempt.is_slow and attempt.limits != self._limits
 
 
 class Finding(NamedTuple):
@@ -63,7 +71,10 @@ class Finding(NamedTuple):
         """``failure`` is the run on one of the problem's tests with which the search began."""
         test, run, verdict = self.attempt.test, self.attempt.run, self.attempt.verdict
         output = run.output if verdict == Verdict.WA else run.output[:_KEPT_OUTPUT_BYTES]
-        offers_file = verdict == Verdict.TLE and test.input != failure.test.input
+        (basis, assumptions), first = test.standing, failure.test
+        is_doubtful = bool(assumptions) and not first.standing.assumptions
+        offers_file = (self.attempt.is_slow or is_doubtful) and test.input != first.input
+        is_plain = test.has_answer and not test.is_interactive
         return Counterexample(
             input=_text(test.input),
             output=output.decode(errors="backslashreplace"),
@@ -74,13 +85,28 @@ class Finding(NamedTuple):
             repeats=self.repeats,
             note=self.note,
             runs=self.runs,
-            validated=test.validated,
+            validated=basis in (Basis.OFFICIAL, Basis.VALIDATOR),
+            basis=basis,
+            assumptions=assumptions,
+            has_answer=test.has_answer,
+            difference=find_difference(
+                run.output, test.answer, self.attempt.checked if is_plain else None
+            ),
+            structures=_structures(test),
             shrunk=not test.name and test.input != failure.test.input,
             test=test.name or test.origin or failure.test.name,
             original=_text(failure.test.input) if offers_file else None,
-            original_expected=_text(failure.test.answer) if offers_file else None,
+            original_expected=_text(first.answer) if offers_file and first.has_answer else None,
             slow_case=self.slow_case and _text(self.slow_case.test.input),
         )
+
+
+def _structures(test: Test) -> tuple[Structure, ...]:
+    if (table := test.parsed()) is None:
+        return ()
+    from upsolve.formats.recognition import structures_of  # The five puzzles do without it.
+
+    return structures_of(table)
 
 
 def _text(data: bytes) -> str:
@@ -99,16 +125,16 @@ def slow_case(case: Attempt, failure: Attempt, runs: int) -> Finding:
 
 
 def shrink(submission: Submission, failure: Attempt, seconds: float, seed: int | None) -> Finding:
-    """Search for about ``seconds``, and confirm the result under the full limits."""
-    runs = QuickRuns(submission, failure)
+    """Learn the format, search, and confirm the result under the full limits, in ``seconds``."""
+    spare = min(seconds / 4, seconds / 20 + failure.run.seconds)  # This is for confirming.
+    runs = QuickRuns(submission, failure, time.monotonic() + seconds - spare)
     if space := failure.test.space():
-        space = space.verify_split(lambda test: _output(runs.quick(test)))
+        space = space.verify_split(lambda test: _output(runs, test))
     count = failure.test.case_count or 1
-    deadline = time.monotonic() + seconds
     while True:
-        best, finished = _search(runs, failure, space, deadline - time.monotonic(), seed)
+        best, finished = _search(runs, failure, space, seed)
         why_not = f" {space.note}" if space and space.note else ""
-        if best is failure and failure.verdict == Verdict.TLE:
+        if best is failure and failure.is_slow:
             # Running to the limit once more would only double the wait.
             note = "Not shrunk: no smaller input was found to be too slow."
             return Finding(failure, note + why_not, runs.count)
@@ -131,37 +157,72 @@ def shrink(submission: Submission, failure: Attempt, seconds: float, seed: int |
         runs.allow_for(again)
 
 
-def _output(attempt: Attempt) -> bytes | None:
-    return attempt.run.output if attempt.verdict in (Verdict.AC, Verdict.WA) else None
+def _output(runs: QuickRuns, test: Test) -> bytes | None:
+    with suppress(Dropped):
+        if (attempt := runs.quick(test)).verdict in (Verdict.AC, Verdict.WA):
+            return attempt.run.output
+    return None
 
 
 def _search(
-    runs: QuickRuns, failure: Attempt, space: CaseSpace | None, seconds: float, seed: int | None
+    runs: QuickRuns, failure: Attempt, space: CaseSpace | None, seed: int | None
 ) -> tuple[Attempt, bool]:
     """The smallest failure found, and whether the search ran to its end."""
     if space is None:
         return failure, True
 
     def predicate(cases: Cases) -> Probe[Attempt]:
-        if (test := space.test(cases)) is None:
+        try:
+            attempt = runs.quick(test) if (test := space.test(cases)) else None
+        except Dropped:
+            attempt = None
+        if attempt is None:
             return Probe(Outcome.OTHER, failure)
-        attempt = runs.quick(test)
         if attempt.kind == failure.kind:
             return Probe(Outcome.FAILS, attempt, attempt.suspects)
         return Probe(Outcome.OTHER if attempt.failed else Outcome.PASSES, attempt)
 
-    first = Probe(Outcome.FAILS, failure, failure.suspects)
-    slow = failure.verdict == Verdict.TLE
-    shrinker = Shrinker(space, first, predicate, failing_is_slow=slow, seed=seed)
-    finished = shrinker.shrink(seconds)
+    with ExitStack() as stack:
+        screen = _Screen(lambda cases: predicate(cases).outcome, runs, stack)
+        first, slow = Probe(Outcome.FAILS, failure, failure.suspects), failure.is_slow
+        shrinker = Shrinker(space, first, predicate, screen=screen, failing_is_slow=slow, seed=seed)
+        finished = shrinker.shrink(runs.deadline - time.monotonic())
     return shrinker.best.evidence, finished
+
+
+class _Screen:
+    """Tries candidates on every core, once the search has lasted long enough to repay that."""
+
+    def __init__(
+        self, outcome: Callable[[Cases], Outcome], runs: QuickRuns, stack: ExitStack
+    ) -> None:
+        self._outcome, self._runs, self._stack = outcome, runs, stack
+        self._start = time.monotonic() + _SECONDS_ALONE
+        self._map: Callable[[Iterable[Cases]], Iterable[Outcome | None]] | None = None
+
+    def __call__(self, candidates: Sequence[Cases]) -> Iterator[Outcome | None]:
+        from upsolve.judging.workers import pool_of, worker_count  # They load multiprocessing.
+
+        if len(candidates) == 1 or worker_count() == 1 or time.monotonic() < self._start:
+            yield from [None] * len(candidates)
+            return
+        self._map = self._map or self._stack.enter_context(pool_of(self._in_time))
+        for outcome in self._map(candidates):
+            self._runs.count += 1
+            yield outcome
+
+    def _in_time(self, cases: Cases) -> Outcome | None:
+        return self._outcome(cases) if time.monotonic() < self._runs.deadline else None
 
 
 def _confirm(runs: QuickRuns, failure: Attempt) -> Attempt:
     """Run again with no short time-out. If any of these runs goes differently, return that one."""
     for _ in range(_QUICK_CONFIRMATIONS if failure.run.seconds < _QUICK_SECONDS else 1):
-        again = runs.full(failure.test)
-        if again.kind != failure.kind or again.verdict == Verdict.TLE:
+        try:
+            again = runs.full(failure.test)
+        except Dropped:  # The checker has failed this time, which shows nothing new.
+            return failure
+        if again.kind != failure.kind or again.is_slow:
             break
     return again
 

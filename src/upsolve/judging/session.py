@@ -266,7 +266,8 @@ class Session:
             failures = [trial.shown, trial.failure]
             suspects, note = locate(trial.submission, failures, self.problem, groups, options)
             example = replace(example, suspects=suspects, suspects_note=note)
-        notes = [*program.notes]
+        notes = [*program.notes, *trial.notes]
         if program.setup.sandbox and trial.failure and _DENIED.search(trial.failure.run.stderr):
             notes.append(Note(Topic.FILES, "The program tried something that confinement forbids."))
-        return judgement(verdict, notes, sets=tuple(trial.results), counterexample=example)
+        sets, covered = tuple(trial.results), trial.covered or None
+        return judgement(verdict, notes, sets=sets, counterexample=example, covered=covered)

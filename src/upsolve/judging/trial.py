@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
-from upsolve.core.notes import Note, Stage, Topic
+from upsolve.core.notes import Note, Severity, Stage, Topic
 from upsolve.judging.advice import advise
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.counterexamples import Finding, shrink, slow_case
@@ -37,6 +37,8 @@ class Trial:
         self.results: list[SetResult] = []
         self.failure: Attempt | None = None
         self.shown: Attempt | None = None  # This is the run behind the counterexample.
+        self.notes: list[Note] = []
+        self.covered: dict[str, tuple[float, float]] = {}  # A stress test tried these ranges.
         self._outcomes: dict[str, Outcome] = {}
         self._passes: list[Timing] = []  # A size here is an input's length in bytes.
         self._slowness: dict[tuple[Scale, Limits], Slowness] = {}
@@ -66,6 +68,9 @@ class Trial:
             is_quick = not attempt.failed and attempt.run.seconds < _QUICK_SECONDS / 2
             if not done and is_quick and len(group.tests) > 2 * FEW_TESTS:
                 ahead = self._run_ahead(group, limits)
+            if attempt.failed and test.original and not self.attempt(test.original, limits).failed:
+                self.notes.append(_excuse(attempt, test.original))
+                continue
             result = tally(result, summary(attempt, group.name))
             rows.append(_row(attempt, test.name or group.name))
             checked = attempt.checked
@@ -198,6 +203,16 @@ def summary(attempt: Attempt, name: str) -> SetResult:
         stderr=run.stderr,
         test=test.name if attempt.failed else "",
     )
+
+
+def _excuse(attempt: Attempt, original: Test) -> Note:
+    """A saved case that may be illegal earns no verdict against a program."""
+    test = attempt.test
+    text = (
+        f"Warning: the program passes {original.name}, but gets {attempt.verdict} on {test.name}, "
+        f"which was shrunk from it and may be illegal. That is not counted. "
+    )
+    return Note(Topic.PROBLEM, text + " ".join(test.standing.assumptions), Severity.WARNING)
 
 
 def _row(attempt: Attempt, name: str) -> TestResult:

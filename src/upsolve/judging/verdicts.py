@@ -1,6 +1,5 @@
 """What judging a program comes to."""
 
-import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -9,12 +8,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from upsolve.core.files import write_whole
 from upsolve.core.notes import Note
 from upsolve.diagnosis.differences import Difference
 from upsolve.diagnosis.suspects import Suspect
 from upsolve.formats.structures import Structure
-from upsolve.problems.interface import Basis, Problem
+from upsolve.problems.interface import Basis, Problem, Standing
+from upsolve.problems.saving import save_standing, save_test
 from upsolve.running.runs import Said
 
 
@@ -98,6 +97,7 @@ class Counterexample:
     note: str  # how the shrinking went, in words
     runs: int  # that the shrinking took
     validated: bool = False  # True if the input is official data, or passed the problem's rules
+    has_answer: bool = True  # False if no reference answered it, so that `expected` is empty
     shrunk: bool = False  # False if it is one whole test
     test: str = ""  # the one that it is, or was shrunk from, if that has a name
     original: str | None = None  # the input that failed first, where this one may not tell it all
@@ -114,21 +114,16 @@ class Counterexample:
     difference: Difference | None = None  # where a wrong answer parts from the right one
     structures: tuple[Structure, ...] = ()  # what the input describes, for drawing
 
-    def save(self, folder: str | os.PathLike[str]) -> tuple[Path, Path]:
-        """Write the ``.in`` and ``.ans`` files. They are named by content, so no other is lost."""
-        if self.original is not None and self.original_expected is not None:
-            _save(Path(folder), "whole", self.original, self.original_expected)
-        return _save(Path(folder), "case", self.input, self.expected)
-
-
-def _save(folder: Path, kind: str, input: str, answer: str) -> tuple[Path, Path]:
-    texts = [text.encode(errors="surrogateescape") for text in (input, answer)]
-    name = f"{kind}-{hashlib.sha256(texts[0]).hexdigest()[:8]}"
-    folder.mkdir(parents=True, exist_ok=True)
-    paths = folder / f"{name}.in", folder / f"{name}.ans"
-    for path, text in zip(paths, texts, strict=True):
-        write_whole(path, text)
-    return paths
+    def save(self, folder: str | os.PathLike[str]) -> tuple[Path, ...]:
+        """Write the ``.in`` and any ``.ans``. They are named by content, so no other is lost."""
+        whole = None
+        if self.original is not None:
+            whole = save_test(Path(folder), "whole", self.original, self.original_expected)[0]
+        paths = save_test(
+            Path(folder), "case", self.input, self.expected if self.has_answer else None
+        )
+        save_standing(paths[0], Standing(self.basis, self.assumptions), whole)
+        return paths
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,10 +5,9 @@ from contextlib import suppress
 from functools import cached_property
 
 from upsolve.core.notes import Note, Severity, Topic
-from upsolve.problems.interface import RandomTests, Test
-from upsolve.problems.tools import Tool, ToolError
+from upsolve.problems.interface import RandomTests, Standing, Test
+from upsolve.problems.tools import Tool, ToolError, Tools
 from upsolve.running.programs import Given
-from upsolve.running.runs import Limits
 from upsolve.running.system.runner import Runner
 
 _SEEDS = 1 << 31  # Every seed fits a C int.
@@ -18,8 +17,8 @@ _SEEDS_TO_TELL_APART = 8
 class Generator:
     """A program that gets a seed as its last argument, and prints an input."""
 
-    def __init__(self, given: Given, runner: Runner) -> None:
-        self._tool = Tool.of("generator", given, runner, lambda make, seed: make(int(seed)))
+    def __init__(self, given: Given, runner: Runner, tools: Tools | None = None) -> None:
+        self._tool = Tool.of("generator", given, runner, lambda make, seed: make(int(seed)), tools)
         self.title = self._tool.title
 
     def input(self, seed: int) -> bytes:
@@ -50,19 +49,15 @@ class GeneratedTests(RandomTests):
     """Seeds count up from the stress test's own, so ``--seed`` with a failing one repeats it."""
 
     def __init__(
-        self,
-        generator: Generator,
-        limits: Limits,
-        make: Callable[[bytes, bytes | None, str], Test],
+        self, generator: Generator, own: RandomTests, make: Callable[[bytes, str], Test]
     ) -> None:
-        """``make`` takes an input, its answer if that is known, and its name."""
-        self.limits = limits
-        self._generator = generator
-        self._make = make
+        """``make`` takes an input and its name. The problem's ``own`` tests do the rest."""
+        self.limits = own.limits
+        self._generator, self._own, self._make = generator, own, make
 
-    def test(self, seed: int, number: int) -> Test:
+    def test(self, seed: int, number: int) -> Test | None:
         seed = (seed + number) % _SEEDS
-        return self._make(self._generator.input(seed), None, f"seed {seed}")
+        return self._make(self._generator.input(seed), f"seed {seed}")
 
-    def restore(self, input: bytes, answer: bytes) -> Test:
-        return self._make(input, answer, "")
+    def restore(self, input: bytes, answer: bytes | None, standing: Standing) -> Test:
+        return self._own.restore(input, answer, standing)

@@ -16,13 +16,16 @@ from enum import StrEnum, auto
 from pathlib import Path
 from random import Random
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from upsolve.core.errors import InputError
+from upsolve.core.errors import InputError, UpsolveError
 from upsolve.core.notes import Note
 from upsolve.core.wording import plural, printable
 from upsolve.running.programs import Launch, Program
 from upsolve.running.runs import Limits, Run
+
+if TYPE_CHECKING:
+    from upsolve.formats.tables import Table
 
 Case = Any  # Only the problem knows what a case is. It must be hashable.
 Cases = tuple[Case, ...]
@@ -37,6 +40,17 @@ class Basis(StrEnum):
     GENERATOR = auto()  # The user's generator printed it, or prints others like it.
     STATEMENT = auto()  # It keeps to what was understood of the statement.
     SAMPLES = auto()  # It keeps to what the samples have in common.
+
+
+class Standing(NamedTuple):
+    """Why an input should be legal, and in sentences, what that takes on trust."""
+
+    basis: Basis
+    assumptions: tuple[str, ...] = ()
+
+
+class Dropped(UpsolveError):
+    """No verdict can be had on an input that upsolve made up. The message says why."""
 
 
 class Fault(NamedTuple):
@@ -82,6 +96,8 @@ class Test(ABC):
 
     name: str = ""  # This is the file's name, if the user can open it.
     origin: str = ""  # It was cut from the test of this name, if that is not the one that failed.
+    original: "Test | None" = None  # It is a doubtful input that was shrunk from this one.
+    ranges: Mapping[str, tuple[Any, Any]] = MappingProxyType({})  # Each field lies in its range.
 
     @property
     @abstractmethod
@@ -120,14 +136,18 @@ class Test(ABC):
         return True
 
     @property
+    def has_answer(self) -> bool:
+        """A checker may judge a test that has none."""
+        return self.is_checked
+
+    @property
     def is_interactive(self) -> bool:
         """If so, the program never sees the input, and only ``run`` can judge it."""
         return False
 
     @property
-    def validated(self) -> bool:
-        """Whether the input is official data, or has passed the problem's own rules."""
-        return False
+    def standing(self) -> Standing:
+        return Standing(Basis.OFFICIAL)
 
     @property
     def case_count(self) -> int | None:
@@ -137,6 +157,10 @@ class Test(ABC):
     def answered(self, output: bytes) -> int:
         """How many answers the output of an unfinished run has begun, right or wrong."""
         return 0
+
+    def parsed(self) -> "Table | None":
+        """A short input's values, if its grammar is known."""
+        return None
 
     def space(self) -> "CaseSpace | None":
         return None
@@ -154,7 +178,7 @@ class CaseSpace(ABC):
 
     @abstractmethod
     def test(self, cases: Cases) -> Test | None:
-        """A file of these cases, or None if it is invalid or its answer cannot be found."""
+        """A file of these cases. It is None, or Dropped is raised, if it cannot be judged."""
 
     @abstractmethod
     def length(self, case: Case) -> int:
@@ -242,10 +266,11 @@ class RandomTests(ABC):
     limits: Limits
 
     @abstractmethod
-    def test(self, seed: int, number: int) -> Test: ...
+    def test(self, seed: int, number: int) -> Test | None:
+        """None if the number gives nothing new. Making or running the test may raise Dropped."""
 
     @abstractmethod
-    def restore(self, input: bytes, answer: bytes) -> Test:
+    def restore(self, input: bytes, answer: bytes | None, standing: Standing) -> Test:
         """A test that ``test`` made in another process."""
 
 

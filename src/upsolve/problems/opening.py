@@ -13,7 +13,7 @@ from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import quote
 from upsolve.problems.builtin.problem import PuzzleProblem
 from upsolve.problems.generators import GeneratedTests, Generator
-from upsolve.problems.interface import Problem, RandomTests, Test
+from upsolve.problems.interface import Basis, Problem, RandomTests, Standing, Test
 from upsolve.problems.tools import ToolError, Tools
 from upsolve.running.system.runner import Runner
 
@@ -30,8 +30,8 @@ def open_problem(
 ) -> Problem:
     """A puzzle by its name, or else a folder or zip. With no name, ``tools`` are all there is.
 
-    ``data`` is a folder of tests that replace the problem's own, and ``seed`` makes a puzzle's
-    tests secret. The name of ``program`` picks its tests in a folder that has several problems'.
+    ``data`` is a folder of tests that replace the problem's own, and ``seed`` makes
+    secret tests. The name of ``program`` picks its tests in a folder that has several problems'.
     """
     if name is None and (tools.gen is None or not tools.all_references):
         raise InputError("name a problem, or else give both a generator and a reference")
@@ -47,8 +47,9 @@ def open_problem(
     from upsolve.problems.folders.reading import read_contents
 
     path = None if name is None else Path(name)
+    contents = read_contents(path, data, runner, program)
     return FolderProblem(
-        str(path or "your problem"), read_contents(path, data, runner, program), tools, runner
+        None if path is None else str(path), contents, tools, runner, None if data else seed
     )
 
 
@@ -75,7 +76,7 @@ class _PuzzleWithTools(PuzzleProblem):
         runner: Runner,
     ) -> None:
         super().__init__(contest, data, seed)
-        self._generator = None if tools.gen is None else Generator(tools.gen, runner)
+        self._generator = None if tools.gen is None else Generator(tools.gen, runner, tools)
         self._notes: list[Note] = []
         if tools.interactor is not None or tools.interactive:
             raise InputError(f"{self.name} is not an interactive problem")
@@ -100,8 +101,8 @@ class _PuzzleWithTools(PuzzleProblem):
         if generator is None:
             return own
 
-        def make(input: bytes, answer: bytes | None, name: str) -> Test:
-            test = own.restore(input, answer or b"")
+        def make(input: bytes, name: str) -> Test:
+            test = own.restore(input, None, Standing(Basis.GENERATOR))
             try:
                 _ = test.input  # The puzzle's reader runs now.
             except InputError as error:
@@ -110,4 +111,4 @@ class _PuzzleWithTools(PuzzleProblem):
             test.name = name
             return test
 
-        return GeneratedTests(generator, own.limits, make)
+        return GeneratedTests(generator, own, make)

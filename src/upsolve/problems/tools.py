@@ -42,14 +42,18 @@ class Tools:
     """What the user brings to a problem. Each takes the place of the problem's own."""
 
     gen: Given | None = option(
-        None, "PROGRAM", "A generator. Its last argument is the seed.", "stress grade"
+        None, "PROGRAM", "A generator. Its last argument is the seed.", "stress grade gen format"
     )
     reference: Given | None = None
     references: Sequence[Given] = option(
-        (), "PROGRAM", "A right solution. Give two to check each other.", EVERY, "reference"
+        (),
+        "PROGRAM",
+        "A right solution. Give two to check each other.",
+        f"{EVERY} gen",
+        "reference",
     )
     validator: Given | None = option(
-        None, "PROGRAM", "Reads an input; exits 0 or 42 if valid.", EVERY
+        None, "PROGRAM", "Reads an input; exits 0 or 42 if valid.", f"{EVERY} gen validate"
     )
     checker: Given | None = option(
         None, "PROGRAM", "Gets INPUT OUTPUT ANSWER; exits 0 if right.", EVERY

@@ -1,13 +1,14 @@
 """A package's own programs, and the user's tools in their place."""
 
 import os
+from contextlib import suppress
 
 import pytest
 
 from tests.problems.folders.making import MODERN, judge, opened, package, pairs, prints, write
 from tests.support import tool
 from upsolve.core.errors import InputError
-from upsolve.problems.folders import problem as folder_problem
+from upsolve.problems.interface import Basis, Dropped, Standing
 
 CUSTOM = "validation: custom\nvalidator_flags: 5"
 WITHIN = """read found; read right < "$2"
@@ -17,11 +18,11 @@ echo "too far" > "$3judgemessage.txt"; exit 43
 DOUBLES = "print(2 * int(input()))\n"
 
 
-@pytest.fixture
-def source_of(monkeypatch):
-    """What a problem's first test hands to the code that cuts it up."""
-    monkeypatch.setattr(folder_problem, "space_of", lambda test, source: source)
-    return lambda problem: problem.groups()[0].tests[0].space()
+def new(problem, input):
+    """The test of a new input, or None if it is dropped."""
+    with suppress(Dropped):
+        return problem.source().new(input, lambda: Standing(Basis.SAMPLES))
+    return None
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_a_broken_output_validator_is_the_culprit(tmp_path, name, text, message)
         judge(package(tmp_path, CUSTOM, {f"output_validators/{name}": text}))
 
 
-def test_broken_programs_are_passed_over_and_the_folder_is_unchanged(tmp_path, source_of):
+def test_broken_programs_are_passed_over_and_the_folder_is_unchanged(tmp_path):
     files = {
         "data/secret/1.ans": "2\n",
         "data/testdata.yaml": "input_validator_flags: {name: odd, flags: 2}",
@@ -74,28 +75,27 @@ def test_broken_programs_are_passed_over_and_the_folder_is_unchanged(tmp_path, s
     }
     before = sorted(package(tmp_path, "", files).rglob("*"))
     with opened(tmp_path) as problem:
-        source = source_of(problem)
-        test = source.new(b"3\n")
-        assert (test.answer, test.validated) == (b"6\n", True)
-        assert source.new(b"4\n") is source.new(b"11\n") is None
-        wrong, unknown = problem.notes
+        test = new(problem, b"3\n")
+        assert (test.answer, test.standing.basis) == (b"6\n", Basis.VALIDATOR)
+        assert new(problem, b"4\n") is new(problem, b"11\n") is None
+        unknown, wrong = problem.notes
     assert "a.py is itself wrong" in wrong
     assert "other.viva cannot run" in unknown
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_a_candidate_that_breaks_a_tool_is_dropped(tmp_path, source_of):
+def test_a_candidate_that_breaks_a_tool_is_dropped(tmp_path):
     write(tmp_path, pairs("1"))
 
     def checker(input, output, answer):
         return int(output) == int(answer) and input != "-1\n"
 
     with opened(tmp_path, reference=lambda text: 1 // int(text), checker=checker) as problem:
-        source = source_of(problem)
-        assert source.new(b"0\n") is None
-        assert source.new(b"-1\n").check(b"7")
-        assert not source.new(b"2\n").check(b"7")
-        assert not source.new(b"2\n").validated
+        assert new(problem, b"0\n") is None
+        with pytest.raises(Dropped, match="checker"):
+            new(problem, b"-1\n").check(b"7")
+        assert not new(problem, b"2\n").check(b"7")
+        assert new(problem, b"2\n").standing.basis == Basis.SAMPLES
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from upsolve.problems.builtin import outputs
 from upsolve.problems.builtin.checking import OutputChecker, validate
 from upsolve.problems.builtin.generation import deal, seeded, sizes_up_to
 from upsolve.problems.interface import (
+    Basis,
     Case,
     Cases,
     CaseSpace,
@@ -24,6 +25,7 @@ from upsolve.problems.interface import (
     Problem,
     RandomTests,
     Scale,
+    Standing,
     Test,
 )
 from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits
@@ -137,8 +139,9 @@ class PuzzleTest(Test):
         return checker.finish()
 
     @property
-    def validated(self) -> bool:
-        return validate(self._contest.puzzle.name, self.input) is None
+    def standing(self) -> Standing:
+        is_valid = validate(self._contest.puzzle.name, self.input) is None
+        return Standing(Basis.VALIDATOR if is_valid else Basis.GENERATOR)
 
     @property
     def case_count(self) -> int:
@@ -225,7 +228,7 @@ class _RandomFiles(RandomTests):
                 size, count = self._set.size, min(self._set.cases, 3 * len(contest.families))
         return _dealt(contest, self._set, size, count, seeded(seed, number))
 
-    def restore(self, input: bytes, answer: bytes) -> Test:
+    def restore(self, input: bytes, answer: bytes | None, standing: Standing) -> Test:
         return PuzzleTest(self._contest, self._set, partial(self._contest.puzzle.read, input))
 
 

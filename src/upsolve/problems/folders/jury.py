@@ -22,6 +22,7 @@ from upsolve.problems.folders.checkers import (
     Undecided,
     UsersChecker,
     call_on_files,
+    place_of,
 )
 from upsolve.problems.folders.contents import Contents, Rules
 from upsolve.problems.folders.interactors import (
@@ -39,6 +40,7 @@ from upsolve.running.system.runner import Runner
 
 _TRIAL_SECONDS = 0.3  # A reference is tried on the shortest tests for this long.
 _QUICK_SECONDS = 1.0  # A reference has this long for a candidate, and more if it is slow.
+_BYTES_A_SECOND = 500_000
 _MARGIN = 4
 _TINY_BYTES = 100
 _MOST_SAMPLES, _SAMPLE_BYTES = 5, 1000  # So many short tests are tried, however long that takes.
@@ -55,12 +57,17 @@ class Disagreement(ToolError):
     """Two references give answers to one input that cannot both be right."""
 
 
+class TooSlow(ToolError):
+    """A reference has run out of time."""
+
+
 class Jury:
     def __init__(self, contents: Contents, tools: Tools, runner: Runner, notes: list[Note]) -> None:
         self.known: Sequence[Known] = ()  # These are set by ``try_out``, the shortest first.
         self.programs = PackagePrograms(contents, runner)
         self._contents, self._tools, self._runner, self._notes = contents, tools, runner, notes
         self._slowest = 0.0
+        self.is_silent: Callable[[], bool] = lambda: False  # The reference never prints anything.
 
     def try_out(self, known: Sequence[Known]) -> None:
         """Build the tools that the user has named, and try them on the official tests."""
@@ -108,6 +115,36 @@ class Jury:
         return not self.checker.needs_answer or self.reference is not None
 
     @cached_property
+    def checks_alone(self) -> bool:
+        """Whether there is a checking program, and it passes a right output with no answer."""
+        if isinstance(self.checker, Comparer):
+            return False
+        for test, rules in self.known[:_MOST_SAMPLES]:
+            self.checker.check(test, test.answer, rules)  # It is first tried with a real answer.
+            try:
+                if not self.checker.check(_Bare(test.name, test.input, b""), test.answer, rules):
+                    return False
+            except ToolError:
+                return False
+        return True
+
+    def require_no_need_of_answer(self, test: Test, output: bytes, rules: Rules) -> None:
+        """The checker must not have rejected the output merely because the answer is missing."""
+        try:
+            passes = self.checker.check(_Bare(test.name, test.input, output), output, rules)
+        except ToolError:
+            return
+        if passes:
+            raise ToolError("the checker needs the right answer to judge by: give --reference")
+
+    def require_right_answer(self, test: Test, rules: Rules) -> None:
+        title, place = self.reference.title if self.reference else "the reference", place_of(test)
+        if not test.answer.strip() and self.is_silent():
+            raise ToolError(f"{title} prints nothing for {place}, or for any other input tried")
+        if not (checked := self.checker.check(test, test.answer, rules)):
+            raise ToolError(f"{title} is itself wrong on {place}: {checked}")
+
+    @cached_property
     def validators(self) -> dict[str, Validator]:
         """The validators that work, by name."""
         tools, working = self._tools, {}
@@ -138,7 +175,9 @@ class Jury:
         ToolError says that a reference fails on the input, or that two disagree on it.
         """
         assert self.can_answer
-        seconds = _QUICK_SECONDS + _MARGIN * self._slowest if quickly else TOOL_LIMITS.seconds
+        seconds = _QUICK_SECONDS / (4 if self._slowest and len(input) <= _SAMPLE_BYTES else 1)
+        seconds += _MARGIN * self._slowest + min(len(input) / _BYTES_A_SECOND, _MARGIN)
+        seconds = seconds if quickly else TOOL_LIMITS.seconds
         limits, rules = TOOL_LIMITS._replace(seconds=seconds), rules or Rules()
         if self.checker.is_interactive:
             answer = b""
@@ -150,10 +189,16 @@ class Jury:
                     raise ToolError(f"{tool.title} is itself wrong on {place}: {checked}")
                 answer = answer or run.output
             return answer
+
+        def output(tool: Tool) -> bytes:
+            if (run := tool.run(input, limits=limits)).ok:
+                return run.output
+            raise (TooSlow if run.timed_out else ToolError)(str(tool.failure(run, place)))
+
         first, *others = self.references
-        test = _Bare(place, input, first.output(input, place, limits=limits))
+        test = _Bare(place, input, output(first))
         for tool in others:
-            if not self.checker.check(test, tool.output(input, place, limits=limits), rules):
+            if not self.checker.check(test, output(tool), rules):
                 raise Disagreement(f"{first.title} and {tool.title} disagree on {place}")
         return test.answer
 

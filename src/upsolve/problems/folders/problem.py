@@ -2,43 +2,55 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from upsolve.core.contest import MEMORY_LIMIT_MB
 from upsolve.core.errors import InputError, unknown_name
 from upsolve.core.files import write_whole
-from upsolve.core.labels import count_cases, count_labels
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable, series
-from upsolve.problems.cutting.source import Source
-from upsolve.problems.cutting.space import space_of
-from upsolve.problems.folders.contents import (
-    Contents,
-    Rules,
-    TestFiles,
-    TestSet,
-    size,
-)
-from upsolve.problems.folders.jury import Jury, Known
+from upsolve.problems.folders.checkers import Comparer
+from upsolve.problems.folders.contents import Contents, Rules, TestFiles, TestSet, size
+from upsolve.problems.folders.jury import Disagreement, Jury, Known
 from upsolve.problems.folders.layouts import as_unix_text, read
+from upsolve.problems.folders.tests import FolderTest, JurySource
 from upsolve.problems.folders.timing import DEFAULT_SECONDS, DerivedLimit
 from upsolve.problems.generators import GeneratedTests, Generator
-from upsolve.problems.interface import CaseSpace, Checked, Group, Problem, RandomTests, Result, Test
+from upsolve.problems.inputs.papers import Papers
+from upsolve.problems.interface import Dropped, Group, Problem, RandomTests, Test
+from upsolve.problems.saving import read_saved
 from upsolve.problems.tools import ToolError, Tools
-from upsolve.running.programs import Launch
-from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits, Run, Stop
+from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits
 from upsolve.running.system.runner import Runner
 
+if TYPE_CHECKING:
+    from upsolve.problems.inputs.knowledge import Knowledge
+
 _SEEDS_TO_SPEAK = 20  # An answer may be empty, but hardly this many times in a row.
+_SECRET_TESTS = 20
 
 
 class FolderProblem(Problem):
-    def __init__(self, name: str, contents: Contents, tools: Tools, runner: Runner) -> None:
-        self.name, self.title = name, contents.title or name
-        self._contents = contents
+    def __init__(
+        self,
+        name: str | None,
+        contents: Contents,
+        tools: Tools,
+        runner: Runner,
+        seed: int | None = None,
+    ) -> None:
+        """With no ``name``, there is no folder. A ``seed`` adds secret tests, where it can."""
+        self.name = name or "your problem"
+        self.title, self._seed = contents.title or self.name, seed
         self._answers = runner.new_folder()
         self._notes = [*contents.notes]
+        self.papers = Papers(contents.root if name else None, self._notes)
+        contents, tools = self.papers.applied(contents, tools, self._answers)
+        self._contents = contents
         self.scoring = contents.scoring
         self.input_file, self.output_file = contents.input_file, contents.output_file
         self._tools = tools
@@ -47,7 +59,9 @@ class FolderProblem(Problem):
         self.files = sorted(files.values(), key=lambda test: size(test.input))
         self.jury = Jury(contents, tools, runner, self._notes)
         self.include = self.jury.programs.include
-        self.generator = None if tools.gen is None else Generator(tools.gen, runner)
+        self._knowledge = cache(self._learn)
+        self.jury.is_silent = cache(self._reference_is_silent)
+        self._generator = None if tools.gen is None else Generator(tools.gen, runner, tools)
         self._is_prepared = False
         self._lacks_time = not contents.sets or not all(s.seconds for s in contents.sets)
         self._derived = None
@@ -78,42 +92,129 @@ class FolderProblem(Problem):
         return [Note(Topic.LIMITS, note) for note in notes]
 
     def groups(self) -> list[Group]:
-        return [
+        groups = [
             Group(printable(s.name), [*map(self.stored, s.tests)], self._limits(s), s.points)
             for s in self._contents.sets
         ]
+        if self._seed is not None and groups and self._secret_tests:
+            groups[-1] = replace(groups[-1], tests=[*groups[-1].tests, *self._secret_tests])
+        return groups
+
+    @property
+    def has_secret_tests(self) -> bool:  # type: ignore[override]
+        """Only a generator, a validator or a whole format.txt makes sure that they are legal."""
+        if self.scoring:  # A package's rules for points name its own tests.
+            return False
+        self.prepare()
+        is_written = bool(self.papers.format and not self.papers.format.unread)
+        if not self.jury.can_answer or self.generator:
+            return self.jury.can_answer
+        return bool(is_written or self.jury.validators) and self.knowledge.can_generate
+
+    @cached_property
+    def _secret_tests(self) -> list[Test]:
+        if not self.has_secret_tests:
+            return []
+        # The seed must not be found from a name, a note or the generator's own seeds.
+        seed = int.from_bytes(hashlib.sha256(f"secret {self._seed}".encode()).digest()[:4])
+        tests = [*islice(filter(lambda test: test.has_answer, self.suite(seed)), _SECRET_TESTS)]
+        for number, test in enumerate(tests, 1):
+            assert isinstance(test, FolderTest)
+            test.name, test.is_tentative = f"secret {number}", False
+        return tests
+
+    @cached_property
+    def knowledge(self) -> "Knowledge":
+        return self._knowledge(self.generator)
+
+    def _learn(self, generator: Generator | None) -> "Knowledge":
+        from upsolve.problems.inputs.knowledge import Knowledge  # It loads the grammar's code.
+
+        def generate(seed: int) -> bytes | None:
+            try:
+                return as_unix_text(generator.input(seed)) if generator else None
+            except ToolError:
+                return None
+
+        tests = (replace(self.stored(files), is_tentative=True) for files in self.files)
+        return Knowledge(self.papers, [t for t in tests if not t.standing.assumptions], generate)
+
+    @cached_property
+    def generator(self) -> Generator | None:
+        """One that was found by its name may be another problem's, so it must fit the tests."""
+        generator = self._generator
+        if not (generator and "gen" in self._tools.found and self.files):
+            return generator
+        if not (misfit := self._knowledge(generator).misfit_of_generator()):
+            return generator
+        text = f"Warning: {generator.title} {misfit}. It is not used."
+        self._notes.append(Note(Topic.TOOLS, text, Severity.WARNING))
+        return None
+
+    def source(self, set: str = "large") -> JurySource:
+        """It makes new tests under the rules of this set, with or without answers."""
+        tests = self._set_named(set).tests
+        return replace(self._source(tests[0].rules if tests else Rules()), needs_answers=False)
+
+    def _source(self, rules: Rules) -> JurySource:
+        return JurySource(self.jury, rules, lambda: self.knowledge)
+
+    def suite(self, seed: int, size: int | None = None, set: str = "large") -> Iterator[Test]:
+        """Different tests of all sizes, or of one size."""
+        from upsolve.problems.inputs.supply import suite
+
+        self.prepare()
+        tests = self._random_tests(set) if self.generator and size is None else None
+        return suite(self.source(set), tests, seed, size)
 
     def derive_time_limit(self, announce: Callable[[], object]) -> float | None:
         return self._derived.derive(announce) if self._derived else None
 
     def random_tests(self, set: str) -> RandomTests:
-        if self.generator is None:
-            raise InputError(
-                f"{printable(self.name)} has no generator of random tests: give one with --gen, "
-                "or use `upsolve judge` to run its own tests"
-            )
-        if not self.jury.can_answer:
-            warnings = " ".join(note for note in self._notes if note.severity == Severity.WARNING)
-            cause = "a stress test needs a right solution to answer its inputs: give --reference"
-            raise InputError(f"{cause}. {warnings}" if warnings else cause)
-        test_set = self._set_named(set)
-        rules = test_set.tests[0].rules if test_set.tests else Rules()
+        jury = self.jury
+        if not jury.can_answer:
+            if self._tools.all_references or self._contents.solutions:
+                warnings = (note for note in self._notes if note.severity == Severity.WARNING)
+                cause = (
+                    "a stress test needs a right solution to answer its inputs: give --reference"
+                )
+                raise InputError(" ".join([f"{cause}.", *warnings]))
+            text = "There is no reference, so only a crash or a broken limit can be found."
+            if jury.checks_alone:
+                text = "There is no reference, so the checker alone judges each output."
+            self._notes.append(Note(Topic.TOOLS, text))
+        if self.papers.outline.has_many_answers and isinstance(jury.checker, Comparer):
+            text = "Warning: the statement accepts several answers, and there is no --checker."
+            self._notes.append(Note(Topic.TOOLS, text, Severity.WARNING))
+        self._derived = None  # The accepted solutions say nothing of new inputs.
+        return self._random_tests(set)
+
+    def _random_tests(self, set: str) -> RandomTests:
+        from upsolve.problems.inputs.supply import GrammarTests, WithEdges
+
+        source, limits = self.source(set), self._limits(self._set_named(set))
         _ = self.jury.validators  # They are built now, so that the workers share them.
-        self._notes += self.generator.warnings
-        self._derived = None  # The accepted solutions say nothing of a generator's inputs.
-        limits = self._limits(test_set)
         if self._contents.output_mb is None:
             limits = limits._replace(output=8 * OUTPUT_LIMIT)
-        return GeneratedTests(self.generator, limits, partial(self._generated, rules))
+        own = GrammarTests(source, limits)
+        if self.generator is None:
+            own.require_grammar()
+            return own
+        self._notes += self.generator.warnings
+        return WithEdges(GeneratedTests(self.generator, own, partial(self._generated, source)), own)
 
-    def stored(self, files: TestFiles, candidate: bool = False) -> Test:
+    def stored(self, files: TestFiles) -> FolderTest:
         """A test that reads its files each time, so memory does not grow with their number."""
         root = self._contents.root
-        input = partial(read, files.input, root)
         answer: Callable[[], bytes | None] = partial(read, files.answer, root)
         if not files.answer:
             answer = partial(self._missing_answer, files)
-        return _Test(self, files.rules, input, answer, files.name, True, candidate=candidate)
+        standing, original = read_saved(files.input[0])
+        input, source = partial(read, files.input, root), self._source(files.rules)
+        test = FolderTest(source, input, answer, lambda: standing, files.name)
+        if whole := original and next((f for f in self.files if f.input[0] == original), None):
+            test.original = self.stored(whole)
+        return test
 
     def _missing_answer(self, files: TestFiles) -> bytes | None:
         """The reference's answer, which is kept on disk, or None if there is none to be had."""
@@ -138,21 +239,21 @@ class FolderProblem(Problem):
             write_whole(path, answer)
         return path.read_bytes()
 
-    def _generated(self, rules: Rules, input: bytes, answer: bytes | None, name: str) -> Test:
+    def _generated(self, source: JurySource, input: bytes, name: str) -> Test:
+        """The user's generator is believed, so a tool that fails on its input is an error."""
         assert self.generator
-        input = as_unix_text(input)
-        if answer is None:
-            place = f"the input that {self.generator.title} prints for {name}"
-            if objection := self.jury.objection(input, place, rules):
-                raise ToolError(objection)
-            answer = self.jury.answer(input, place, rules=rules)
-        validated = bool(self.jury.validators)
-        return _Test(
-            self, rules, lambda: input, lambda: answer, name, validated, answered_here=True
-        )
+        input, jury = as_unix_text(input), self.jury
+        place = f"the input that {self.generator.title} prints for {name}"
+        if objection := jury.objection(input, place, source.rules):
+            raise ToolError(objection)
+        try:
+            answer = jury.answer(input, place, rules=source.rules) if jury.can_answer else None
+        except Disagreement as error:
+            raise Dropped(str(error)) from None
+        standing = partial(self.knowledge.standing_of_generated, input, source.can_validate)
+        return replace(source.restored(input, answer, standing), name=name, is_tentative=False)
 
-    @cached_property
-    def reference_is_silent(self) -> bool:
+    def _reference_is_silent(self) -> bool:
         """Whether it has printed nothing for any input, as when a ``print`` was forgotten."""
         if not self.generator or self.jury.known:
             return False
@@ -175,148 +276,4 @@ class FolderProblem(Problem):
             output=int(
                 contents.output_mb * MB if contents.output_mb else OUTPUT_LIMIT + 2 * longest
             ),
-        )
-
-
-class _Test(Test):
-    """A ``candidate`` is tried while shrinking. If no verdict on it can be had, it passes."""
-
-    def __init__(
-        self,
-        problem: FolderProblem,
-        rules: Rules,
-        input: Callable[[], bytes],
-        answer: Callable[[], bytes | None],
-        name: str,
-        validated: bool,
-        *,
-        case_count: int | None = None,
-        candidate: bool = False,
-        answered_here: bool = False,
-    ) -> None:
-        self.name = name
-        self._problem, self._rules, self._input, self._answer = problem, rules, input, answer
-        self._validated, self._case_count = validated, case_count
-        self._candidate, self._answered_here = candidate, answered_here
-
-    @property
-    def input(self) -> bytes:
-        return self._input()
-
-    @property
-    def answer(self) -> bytes:
-        return self._answer() or b""
-
-    @cached_property
-    def is_checked(self) -> bool:
-        return self._answer() is not None
-
-    @property
-    def is_interactive(self) -> bool:
-        return self._problem.jury.checker.is_interactive
-
-    @property
-    def validated(self) -> bool:
-        return self._validated
-
-    @cached_property
-    def case_count(self) -> int | None:
-        return self._case_count or count_cases(self.answer)
-
-    def answered(self, output: bytes) -> int:
-        return count_labels(output)
-
-    def check(self, output: bytes) -> Checked:
-        checker = self._problem.jury.checker
-        try:
-            return self._confirmed(checker.check(self, output, self._rules))
-        except ToolError:
-            if not self._candidate:
-                raise
-            return Checked(0, ())
-
-    def _run(self, launch: Launch) -> Result:
-        if not self.is_checked:
-            return super()._run(launch)
-        try:
-            run, checked = self._problem.jury.checker.run(self, self._rules, launch)
-            return Result(run, None if checked is None else self._confirmed(checked))
-        except ToolError:
-            if not self._candidate:
-                raise
-            return Result(Run(Stop.EXITED, 0, launch.limits, 0, 0, 0, b"", ""), Checked(0, ()))
-
-    def doubts(self, output: bytes) -> Iterable[str]:
-        return self._problem.jury.checker.doubts(self, output, self._rules)
-
-    def _confirmed(self, checked: Checked) -> Checked:
-        if not checked and self._answered_here and not self.is_interactive:
-            self._require_right_answer()
-        return checked
-
-    def space(self) -> CaseSpace:
-        return space_of(self, _Source(self._problem, self._rules))
-
-    def _require_right_answer(self) -> None:
-        jury = self._problem.jury
-        title = jury.reference.title if jury.reference else "the reference"
-        if not self.answer.strip() and self._problem.reference_is_silent:
-            raise ToolError(
-                f"{title} prints nothing for {self.name}, or for seeds 1 to {_SEEDS_TO_SPEAK}"
-            )
-        if not (checked := jury.checker.check(self, self.answer, self._rules)):
-            raise ToolError(f"{title} is itself wrong on {self.name}: {checked}")
-
-
-class _Source(Source):
-    """New inputs keep to the rules of the test that failed."""
-
-    def __init__(self, problem: FolderProblem, rules: Rules) -> None:
-        self._problem, self._jury, self._rules = problem, problem.jury, rules
-
-    @property
-    def can_answer(self) -> bool:
-        return self._jury.can_answer
-
-    @property
-    def can_validate(self) -> bool:
-        return bool(self._jury.validators)
-
-    def official_tests(self) -> Sequence[Test]:
-        files, talks = self._problem.files, self._jury.checker.is_interactive
-        return [
-            self._problem.stored(test, candidate=True) for test in files if test.answer or talks
-        ]
-
-    def generated(self, number: int) -> bytes | None:
-        generator = self._problem.generator
-        try:
-            return as_unix_text(generator.input(number)) if generator else None
-        except ToolError:
-            return None
-
-    def official(self, input: bytes, answer: bytes, case_count: int) -> Test:
-        return self._candidate(input, answer, True, case_count)
-
-    def new(self, input: bytes, case_count: int | None = None) -> Test | None:
-        place = "a new input"
-        try:
-            if not self.can_answer or self._jury.objection(input, place, self._rules):
-                return None
-            answer = self._jury.answer(input, place, quickly=True, rules=self._rules)
-        except ToolError:
-            return None
-        return self._candidate(input, answer, self.can_validate, case_count)
-
-    def _candidate(self, input: bytes, answer: bytes, validated: bool, count: int | None) -> Test:
-        return _Test(
-            self._problem,
-            self._rules,
-            lambda: input,
-            lambda: answer,
-            "",
-            validated,
-            case_count=count,
-            candidate=True,
-            answered_here=True,
         )

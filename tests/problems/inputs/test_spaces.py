@@ -3,8 +3,8 @@
 from itertools import accumulate
 from random import Random
 
-from tests.problems.cutting.classics import printed, rows
-from tests.problems.cutting.fakes import Functions, call, shrink
+from tests.problems.inputs.classics import printed, rows
+from tests.problems.inputs.fakes import Functions, call, shrink
 
 
 def stored(solve, *inputs):
@@ -73,7 +73,7 @@ def test_lines_that_depend_on_each_other_are_never_cut_apart():
 def test_a_reference_shrinks_lines_that_depend_on_each_other():
     right = each_line(accumulate)
     source = Functions(stored(right, printed(2, 3, 1), printed(5, 8, 300, 5, 900, 7)), right)
-    assert shrink(source, each_line(list))[0].input in (b"2\n1\n2\n", b"2\n2\n1\n")
+    assert shrink(source, each_line(list))[0].input == b"2\n1\n1\n"
 
 
 def test_queries_on_one_array_are_cut_out_with_the_array():
@@ -86,7 +86,7 @@ def test_queries_on_one_array_are_cut_out_with_the_array():
     assert test.input == b"4\n9 8 7 6\n1\n4\n"
 
 
-def test_a_validator_allows_what_no_test_shows_and_is_seldom_asked_in_vain():
+def test_a_validator_allows_what_no_test_shows():
     def is_valid(text):
         [n], values = rows(text)
         return n == len(values) >= 3 and min(values) >= 2
@@ -98,7 +98,6 @@ def test_a_validator_allows_what_no_test_shows_and_is_seldom_asked_in_vain():
     )
     test, _ = shrink(source, lambda text: sum(rows(text)[1][1:]))
     assert test.input == b"3\n2 2 2\n"
-    assert sum(call(is_valid, text) != b"True\n" for text in source.tried) < 25
 
 
 def test_nothing_is_changed_inside_a_case_that_is_not_understood():

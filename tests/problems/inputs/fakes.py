@@ -1,10 +1,13 @@
 """A problem made of plain functions, and the shrinker on it with no process and no clock."""
 
 from upsolve.diagnosis.shrinking import Outcome, Probe, Shrinker
+from upsolve.formats.notation import read_notation
 from upsolve.problems import interface
-from upsolve.problems.cutting.source import Source
-from upsolve.problems.cutting.space import space_of
-from upsolve.problems.interface import Checked, Fault
+from upsolve.problems.inputs.knowledge import Knowledge
+from upsolve.problems.inputs.papers import Papers
+from upsolve.problems.inputs.source import InputSource
+from upsolve.problems.inputs.spaces import space_of
+from upsolve.problems.interface import Basis, Checked, Dropped, Fault, Standing
 
 
 def call(function, input):
@@ -18,42 +21,53 @@ def call(function, input):
 class Stored(interface.Test):
     input = answer = case_count = None
 
-    def __init__(self, input, answer, name="", case_count=None):
+    def __init__(self, input, answer, name="", case_count=None, standing=None):
         self.input, self.answer, self.name, self.case_count = input, answer, name, case_count
+        self._standing = standing or (lambda: Standing(Basis.OFFICIAL))
+
+    @property
+    def standing(self):
+        return self._standing()
 
     def check(self, output):
         same = output.split() == self.answer.split()
         return Checked(1, () if same else (Fault(0, "it differs"),))
 
 
-class Functions(Source):
-    can_answer = can_validate = False
+class Functions(InputSource):
+    can_judge = can_validate = knowledge = None
 
-    def __init__(self, tests=(), reference=None, validator=None, generator=None):
+    def __init__(self, tests=(), reference=None, validator=None, generator=None, notation=None):
         tests = sorted(tests, key=lambda test: len(test[0]))
         self.tests = [Stored(*test, name=f"{i}.in") for i, test in enumerate(tests)]
         self.reference, self.validator, self.generator = reference, validator, generator
-        self.can_answer, self.can_validate = bool(reference), bool(validator)
+        self.can_judge, self.can_validate = bool(reference), bool(validator)
+        papers = Papers(None, [])
+        papers.format = notation and read_notation(notation)
+        self.knowledge = Knowledge(
+            papers, self.tests, lambda n: generator and generator(n).encode()
+        )
         self.tried = []
-
-    def official_tests(self):
-        return self.tests
-
-    def generated(self, number):
-        return self.generator(number).encode() if self.generator else None
 
     def official(self, input, answer, case_count):
         return Stored(input, answer, case_count=case_count)
 
-    def new(self, input, case_count=None):
+    def new(self, input, standing, case_count=None):
         self.tried.append(input)
         if self.validator and call(self.validator, input) != b"True\n":
-            return None
-        answer = call(self.reference, input)
-        return answer and Stored(input, answer, case_count=case_count)
+            raise Dropped("it is invalid")
+        if not (answer := call(self.reference, input)):
+            raise Dropped("the reference fails")
+        return Stored(input, answer, case_count=case_count, standing=standing)
+
+    def restored(self, input, answer, standing):
+        return Stored(input, answer, standing=standing)
+
+    def generated(self, seed):
+        return self.new(self.generator(seed).encode(), lambda: Standing(Basis.GENERATOR))
 
 
-def shrink(source, program, failing=None):
+def shrink(source, program, failing=None, **options):
     """The shrunk test and its space. By default it starts from the longest failing test."""
 
     def fails(test):
@@ -65,10 +79,13 @@ def shrink(source, program, failing=None):
             return Probe(Outcome.OTHER, None)
         return Probe(Outcome.FAILS if fails(test) else Outcome.PASSES, test)
 
-    seeds = (source.new(source.generated(seed)) for seed in range(100, 3000))
+    seeds = map(source.generated, range(100, 3000))
     failing = failing or next(filter(fails, source.tests[::-1] or seeds))
     source.tried.clear()
     space = space_of(failing, source).verify_split(lambda test: call(program, test.input))
-    shrinker = Shrinker(space, Probe(Outcome.FAILS, failing), predicate, seed=1, clock=lambda: 0)
+    if options.get("screens"):
+        options = {"screen": lambda many: [predicate(cases).outcome for cases in many]}
+    first = Probe(Outcome.FAILS, failing)
+    shrinker = Shrinker(space, first, predicate, seed=1, clock=lambda: 0, **options)
     shrinker.shrink(1)
     return shrinker.best.evidence, space

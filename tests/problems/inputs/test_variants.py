@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from tests.problems.cutting.classics import CLASSICS, printed, rows
-from tests.problems.cutting.fakes import Functions, call, shrink
-from upsolve.problems.cutting import space
+from tests.problems.inputs.classics import CLASSICS, printed, rows
+from tests.problems.inputs.fakes import Functions, call, shrink
+from upsolve.problems.inputs import spaces
 
 
 @pytest.mark.parametrize("name", CLASSICS)
@@ -31,11 +31,11 @@ def sums(length):
 
 def test_a_count_or_a_round_number_is_no_string_of_bits():
     source = sums(100001)
-    failing, source.generator = source.new(source.generated(1)), None
+    failing, source = source.generated(1), Functions(reference=source.reference)
     test, _ = shrink(source, lambda text: max(rows(text)[2]), failing)
     assert rows(test.input.decode()) == [[2], [10**9], [1, 1]]
 
 
 def test_a_case_that_is_too_large_to_take_apart_says_so(monkeypatch):
-    monkeypatch.setattr(space, "_MOST_CELLS", 50)
+    monkeypatch.setattr(spaces, "_MOST_BYTES", 50)
     assert "too large" in shrink(sums(40), lambda text: 0)[1].note

@@ -1,1 +1,0 @@
-"""Smaller inputs for a problem whose format nobody has described."""

@@ -1,0 +1,138 @@
+"""Random tests from the grammar alone, or mixed in with those of the user's generator.
+
+The tests start tiny and grow. Guessed limits widen in stages, so that a failure is first sought
+among the inputs that are likeliest to be legal.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from random import Random
+
+from upsolve.core.errors import InputError
+from upsolve.formats.generation import FULL, generate, is_explained
+from upsolve.formats.grammar import Grammar
+from upsolve.formats.learning import STAGES, is_certain, is_guess, ranges, widened
+from upsolve.formats.plans import Plan, count_of_cases
+from upsolve.formats.tables import Table
+from upsolve.problems.inputs.knowledge import standing_of
+from upsolve.problems.inputs.source import InputSource
+from upsolve.problems.interface import Dropped, RandomTests, Standing, Test
+from upsolve.running.runs import Limits
+
+_FIRST_FULL = 60  # A full-size test has this number, and then three times the last one's.
+_CASE_ITEMS = 300  # A file of small cases has about this many items in all.
+_EDGE_EVERY = 4
+_MOST_REMEMBERED = 200_000
+_MOST_MISSES = 200  # A suite ends after this many tries in a row have given nothing new.
+_SUITE_SIZES = (1, 2, 3, 5, 10, 30, 100, 1000, FULL, 4, 8, 20, 50, 300, 3000)
+_ADVICE = "Give --gen, or write format.txt; `upsolve format -o format.txt` starts one."
+
+
+class GrammarTests(RandomTests):
+    """Each input depends only on the seed and its number."""
+
+    def __init__(self, source: InputSource, limits: Limits) -> None:
+        self.limits, self.source = limits, source
+        self._seen: set[int] = set()
+
+    def require_grammar(self) -> Grammar:
+        return usable(self.source.knowledge.grammar())
+
+    @cached_property
+    def _plans(self) -> list[Plan]:
+        grammar = self.require_grammar()
+        stages = len(STAGES) if any(map(is_guess, grammar.rules)) else 1
+        return [Plan(widened(grammar, stage)) for stage in range(stages)]
+
+    def test(self, seed: int, number: int) -> Test | None:
+        rng = Random(f"{seed} {number}")
+        pace = 4 if self.source.can_validate else 1  # With a validator, widening risks nothing.
+        plans = self._plans[: sum(number * pace >= stage.start for stage in STAGES)]
+        plan = plans[-1] if rng.random() < 0.6 else rng.choice(plans)
+        for turn in (turn for turn in range(20) if _FIRST_FULL * 3**turn == number):
+            # They have the greatest values and random ones by turns, and every third many cases.
+            table = generate(plans[-1], rng, FULL, FULL if turn % 3 == 2 else 1, turn % 2)
+            break
+        else:
+            size = _size(number, rng)
+            table = generate(plan, rng, size, min(1 + number, _CASE_ITEMS // size + 1))
+        if test := self.of(table):
+            test.name = f"random test {number + 1}"
+        return test
+
+    def of(self, table: Table | None) -> Test | None:
+        """The test of an input that has not been seen before."""
+        if table is None or hash(input := table.text()) in self._seen:
+            return None
+        if len(self._seen) < _MOST_REMEMBERED:
+            self._seen.add(hash(input))
+        count, standing = (
+            count_of_cases(table.plan),
+            partial(standing_of, self.require_grammar(), input),
+        )
+        test = self.source.new(input, standing, table.column(count)[0] if count else None)
+        test.ranges = ranges(table)
+        return test
+
+    def restore(self, input: bytes, answer: bytes | None, standing: Standing) -> Test:
+        return self.source.restored(input, answer, lambda: standing)
+
+
+def usable(grammar: Grammar | None) -> Grammar:
+    if grammar is None:
+        raise InputError(f"there is no sample or statement to learn the input from. {_ADVICE}")
+    if not is_explained(grammar):
+        raise InputError(f"some lines of the input are not understood. {_ADVICE}")
+    return grammar
+
+
+def _size(number: int, rng: Random) -> int:
+    if number >= 30 and rng.random() < 0.15:
+        return int(10 ** rng.uniform(1, 3.3 if rng.random() < 0.15 and number > 200 else 2))
+    return rng.randint(1 + (number > 8), min(10, 1 + number // 3))
+
+
+class WithEdges(RandomTests):
+    """The generator's tests. Where the limits are known, every fourth is the grammar's."""
+
+    def __init__(self, generated: RandomTests, own: GrammarTests) -> None:
+        self.limits, self._generated, self._own = own.limits, generated, own
+        grammar = own.source.knowledge.grammar()
+        is_known = grammar and (is_certain(grammar) or own.source.can_validate)
+        self._has_edges = bool(is_known) and own.source.knowledge.can_generate
+
+    def test(self, seed: int, number: int) -> Test | None:
+        edges, turn = divmod(number, _EDGE_EVERY) if self._has_edges else (0, 0)
+        if turn == _EDGE_EVERY - 1:
+            return self._own.test(seed, edges)
+        test = self._generated.test(seed, number - edges)
+        if test and (table := test.parsed()):
+            test.ranges = ranges(table)
+        return test
+
+    def restore(self, input: bytes, answer: bytes | None, standing: Standing) -> Test:
+        return self._own.restore(input, answer, standing)
+
+
+def suite(
+    source: InputSource, generated: RandomTests | None, seed: int, size: int | None
+) -> Iterator[Test]:
+    """Tests to keep: the generator's, or else the grammar's, of one size or of all by turns."""
+    own, number, last, cause = GrammarTests(source, Limits(0, 0, 0)), 0, 0, ""
+    plan = None if generated else Plan(widened(own.require_grammar(), 0, size or 0))
+    while number - last < _MOST_MISSES:
+        try:
+            if plan:
+                wanted = size or _SUITE_SIZES[(seed + number) % len(_SUITE_SIZES)]
+                cases, style = 1 if size else _CASE_ITEMS // wanted + 1, 1 if size else None
+                test = own.of(generate(plan, Random(f"{seed} {number}"), wanted, cases, style))
+            else:
+                test = generated and generated.test(seed, number)
+        except Dropped as error:
+            test, cause = None, cause or f": {error}"
+        number += 1
+        if test:
+            last = number
+            yield test
+    if not last:
+        raise InputError(f"no legal input was found{cause}. {_ADVICE}")
