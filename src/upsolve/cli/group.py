@@ -11,7 +11,7 @@ from upsolve import __version__
 from upsolve.cli.exits import no_traceback
 
 SECTIONS = {
-    "To test your program": ("receive", "judge", "stress", "languages"),
+    "To test your program": ("receive", "judge", "stress", "format", "languages"),
     "To learn a puzzle": ("list", "statement", "start", "hint", "editorial", "explain"),
     "To work with a puzzle's files": ("solve", "gen", "validate", "check"),
     "To run a round": ("export", "grade"),

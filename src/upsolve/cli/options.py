@@ -40,6 +40,7 @@ class OneOf(click.Choice[str]):
 
 PUZZLE = OneOf("puzzle", PUZZLES)
 PUZZLE_NAMES = f"PUZZLE is one of {', '.join(PUZZLES)}."
+PROBLEM_NAMES = f"PROBLEM is a folder or zip, or one of {', '.join(PUZZLES)}."
 FILE = click.Path(allow_dash=True, readable=False)  # opening it gives the better message
 
 puzzle_argument = click.argument("name", metavar="PUZZLE", type=PUZZLE)
