@@ -61,9 +61,10 @@ def outputs(example: Counterexample, width: int, reach: int) -> tuple[Excerpt, E
     Lines are cut to ``width`` characters, and the difference is among the first ``reach``.
     """
     difference = example.difference
+    yours, right = (difference.output, difference.expected) if difference else (None, None)
     return (
-        _excerpt(example.output, difference, difference and difference.output, width, reach),
-        _excerpt(example.expected, difference, difference and difference.expected, width, reach),
+        _excerpt(example.output, difference, yours, width, reach),
+        _excerpt(example.expected, difference, right, width, reach),
     )
 
 

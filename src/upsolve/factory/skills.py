@@ -8,6 +8,7 @@ depends only on N, so equal factories are stored alike.
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from upsolve.core.errors import InputError, LimitError
@@ -195,11 +196,11 @@ def numbered_pair(pair: Any, size: int, workers: Numbers, machines: Numbers) -> 
 
 
 def as_pair(pair: Any) -> tuple[Any, Any]:
-    try:
-        worker, machine = () if isinstance(pair, str | Mapping) else pair
-    except (TypeError, ValueError):
-        raise InputError(f"expected a (worker, machine) pair, not {brief(pair)}") from None
-    return worker, machine
+    if not isinstance(pair, str | Mapping):
+        with suppress(TypeError, ValueError):
+            worker, machine = pair
+            return worker, machine
+    raise InputError(f"expected a (worker, machine) pair, not {brief(pair)}")
 
 
 def is_numeral(cell: Any) -> bool:
