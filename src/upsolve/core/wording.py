@@ -67,14 +67,14 @@ def series(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(rest)} {last} {final}" if rest else final
 
 
-def some(items: Iterable[object], count: int, most: int = 8) -> str:
-    """The first few of ``count`` items, as a sentence lists them.
+def some(items: Iterable[object], count: int, most: int = 8, *, noun: str = "") -> str:
+    """The first few of ``count`` items, as a sentence lists them. The noun is for the rest.
 
-    >>> some(range(100), 100, most=3), some(range(3), 3, most=3)
-    ('0, 1, 2 and 97 more', '0, 1 and 2')
+    >>> some(range(100), 100, most=3, noun="pair"), some(range(3), 3, most=3)
+    ('0, 1, 2 and 97 more pairs', '0, 1 and 2')
     """
-    shown = list(islice(items, most))
-    return series([*shown, f"{count - most} more"] if count > most else shown)
+    rest = plural(count - most, f"more {noun}") if noun else f"{count - most} more"
+    return series([*islice(items, most), *[rest] * (count > most)])
 
 
 def listing(text: str, most_lines: int) -> list[str]:
