@@ -20,6 +20,7 @@ from upsolve.judging.trial import Trial
 from upsolve.judging.verdicts import Judgement, Verdict
 from upsolve.problems.interface import Group, Problem
 from upsolve.problems.opening import ProblemName, open_problem, started_puzzle
+from upsolve.problems.packages import is_package
 from upsolve.running.building import CompileError
 from upsolve.running.programs import Given, Program
 from upsolve.running.runs import Limits, Sandbox
@@ -123,8 +124,7 @@ class Session:
 
     def _read_folder(self, folder: Path) -> None:
         """A package may come from anywhere, so only its own programs run, and those confined."""
-        from upsolve.judging import settings  # Judging a puzzle does without these.
-        from upsolve.problems.packages.package import is_package
+        from upsolve.judging import settings  # Judging a puzzle does without it.
 
         self.options = settings.with_file(self.options, folder, is_package(folder))
         if not is_package(folder):

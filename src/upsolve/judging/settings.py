@@ -10,8 +10,6 @@ from dataclasses import Field, fields, replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from upsolve.core.errors import InputError
 from upsolve.core.notes import Note, Topic
 from upsolve.core.text import read_text
@@ -66,6 +64,8 @@ def with_file(options: Options, folder: Path, is_package: bool) -> Options:
 
 def _value(field: Field[Any], value: Any, folder: Path) -> Any:
     """A value as the field takes it. A path in the file starts at the file's folder."""
+    import msgspec  # It is slow to load, and many folders have no such file.
+
     metavar, is_many = field.metadata["metavar"], field.default == ()
     kind = NUMBERS.get(field.name, str) if metavar else bool
     try:

@@ -12,8 +12,7 @@ from upsolve.problems.folders.contents import Contents, Root, entries
 from upsolve.problems.folders.layouts import find_tests, left_out, read_plain
 from upsolve.problems.folders.other_tools import with_cph_tests, with_judge_settings, with_rules
 from upsolve.problems.folders.pasting import without_paste_marks
-from upsolve.problems.packages.package import is_package, read_package
-from upsolve.problems.packages.zips import unpack
+from upsolve.problems.packages import is_package
 from upsolve.running.system.runner import Runner
 
 
@@ -38,6 +37,11 @@ def read_contents(
 
 def _read(path: Path, runner: Runner, program: Path | None) -> Contents:
     root = Root(path, path)
+    if path.is_dir() and not is_package(path):
+        return _read_bare(root, runner, program)
+    from upsolve.problems.packages.package import read_package
+    from upsolve.problems.packages.zips import unpack
+
     if not path.is_dir():
         if not path.is_file():
             raise InputError(f"{printable(str(path))} is not a folder or a zip")

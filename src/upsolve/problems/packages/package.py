@@ -7,28 +7,21 @@ from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import read_text
 from upsolve.core.wording import plural, printable
 from upsolve.problems.folders.contents import Bound, Contents, Root, TimeRule, entries, subfolders
-from upsolve.problems.packages import archive, scoring, submissions
+from upsolve.problems.packages import DOMJUDGE_INI, archive, is_polygon, scoring, submissions
 from upsolve.problems.packages.data import DataReader, TestGroup, is_legal_name
 from upsolve.problems.packages.grading import Accepts, Grader, NoPoints
-from upsolve.problems.packages.polygon import is_polygon, read_polygon
+from upsolve.problems.packages.polygon import read_polygon
 from upsolve.problems.packages.settings import Settings
 
 _MOST_SECONDS = 1e6
 _MOST_MB = 1 << 24
 _MOST_PASSES = 1000
-_INI = "domjudge-problem.ini"
 _INI_LINE = re.compile(r"""^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"(.*)"|'(.*)'|([^;\n]*))""", re.MULTILINE)
 # Any other file may be a program, and a validator in an unknown language must not be passed over.
 _NOT_A_PROGRAM = re.compile(
     r"(readme|licen[cs]e|copying|notice|makefile)(\.\w+)?|.*(\.(ya?ml|md|rst|txt|pdf|h|hpp|bak)|~)",
     re.IGNORECASE,
 )
-
-
-def is_package(folder: Path) -> bool:
-    """Old packages with nothing to set leave out problem.yaml."""
-    is_marked = any((folder / mark).is_file() for mark in ("problem.yaml", _INI))
-    return is_marked or (folder / "data/secret").is_dir() or is_polygon(folder)
 
 
 def read_package(root: Root) -> Contents:
@@ -96,7 +89,7 @@ class _Package:
         return str(name) if isinstance(name, str | int) else ""
 
     def _read_ini(self) -> Settings:
-        path = self._root.path / _INI
+        path = self._root.path / DOMJUDGE_INI
         lines = _INI_LINE.findall(read_text(path) if path.is_file() else "")
         return Settings(
             self._root, path, {k.lower(): "".join(v).strip() or None for k, *v in lines}

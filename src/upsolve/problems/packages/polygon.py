@@ -51,11 +51,6 @@ class _PercentGrader(Grader):
         )
 
 
-def is_polygon(folder: Path) -> bool:
-    path = folder / "problem.xml"
-    return path.is_file() and b"<testset" in path.read_bytes()
-
-
 def read_polygon(root: Root) -> Contents:
     return _Polygon(root).contents()
 

@@ -6,8 +6,6 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from upsolve.core.errors import InputError
 from upsolve.core.wording import printable, series
 from upsolve.problems.folders.contents import Root
@@ -28,6 +26,8 @@ class Settings:
         parent: "Settings | None" = None,
         rewrite: Callable[[bytes], bytes] = bytes,
     ) -> "Settings":
+        import yaml  # It is slow to load, and a plain folder seldom needs it.
+
         text = rewrite(path.read_bytes()) if path.is_file() else b""
         try:
             values = yaml.safe_load(text)
