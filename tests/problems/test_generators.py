@@ -68,7 +68,6 @@ def test_an_answer_may_be_empty_if_others_are_not():
         ({"reference": "true"}, "the reference true prints nothing for seed 1"),
         ({"checker": [sys.executable, "-c", "flaot"]}, "the checker .* failed on .*NameError"),
         ({"checker": "false"}, "the checker false does not pass the right answer to seed 1"),
-        ({"reference": None}, "both a generator and a reference"),
     ],
 )
 def test_a_broken_tool_is_the_culprit(options, message):

@@ -26,7 +26,7 @@ def counterexample(example: Counterexample) -> Iterator[str]:
     is_doubtful = sentences.is_doubtful(example)
     yield printable(example.note)
     yield styled(sentences.basis(example), fg="yellow" if is_doubtful else None)
-    yield from _wrapped(example.assumptions, "  - ")
+    yield from wrapped(example.assumptions, "  - ")
     if example.original is not None:
         yield "The file that failed first is kept too: --save, --report and --json have it."
     yield ""
@@ -38,7 +38,7 @@ def counterexample(example: Counterexample) -> Iterator[str]:
         yield from ("  " + line for line in lines)
     yield from _conversation(example) if example.transcript else _outputs(example)
     yield from block("why", example.reason)
-    yield from _wrapped([sentences.difference(example)])
+    yield from wrapped([sentences.difference(example)])
     if is_doubtful and example.original is not None:
         yield from block("the input that failed first", example.original)
     yield from _diagnosis(example)
@@ -120,22 +120,22 @@ def _diagnosis(example: Counterexample) -> Iterator[str]:
             seconds = f"{row.seconds:.2f} s" if row.finished else f"> {row.seconds:.2f} s"
             yield f"  {row.size:9}  {seconds:>10}"
         yield styled("forecast", bold=True)
-        yield from _wrapped([example.forecast])
+        yield from wrapped([example.forecast])
     if example.advice:
         yield styled("advice", bold=True)
-        yield from _wrapped(example.advice)
+        yield from wrapped(example.advice)
     if example.suspects is not None:
         yield styled("suspect lines", bold=True)
         for suspect in example.suspects:
             place = styled(printable(f"{suspect.file}:{suspect.line}"), bold=True)
             yield f"  {place}: {listing(suspect.text.strip(), 1)[0]}"
-            yield from _wrapped([suspect.evidence], "    ")
+            yield from wrapped([suspect.evidence], "    ")
             for line in listing(suspect.fix.rstrip("\n"), _MOST_LINES) if suspect.fix else ():
                 yield "      " + styled(line, fg=_DIFF_COLOURS.get(line[:1]))
-        yield from _wrapped([sentences.suspects_note(example)])
+        yield from wrapped([sentences.suspects_note(example)])
 
 
-def _wrapped(texts: Sequence[str], margin: str = "  ") -> Iterator[str]:
+def wrapped(texts: Sequence[str], margin: str = "  ") -> Iterator[str]:
     for line in (line for text in texts for line in text.split("\n")):
         yield from wrap(
             printable(line),

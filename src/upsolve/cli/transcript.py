@@ -1,6 +1,6 @@
 """A judgement, laid out for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from upsolve.cli.failure import (
     block,
@@ -8,10 +8,11 @@ from upsolve.cli.failure import (
     counterexample,
     mention_of_locate,
     standard_error,
+    wrapped,
 )
 from upsolve.cli.options import green_or_red
 from upsolve.core.notes import Progress, Stage
-from upsolve.core.wording import plural, printable
+from upsolve.core.wording import abridge, plural, printable, series
 from upsolve.judging import Judgement, SetResult, Verdict
 from upsolve.judging.trial import FEW_TESTS
 from upsolve.problems.builtin.problem import PuzzleProblem
@@ -74,8 +75,20 @@ def _lines(judgement: Judgement) -> Iterator[str]:
     if unchecked := sum(not row.verdict for result in judgement.sets for row in result.tests):
         headline += f"; {plural(unchecked, 'test has', 'tests have')} no answer to check"
     yield headline
+    if judgement.covered:
+        yield from wrapped([_covered(judgement.covered)], "")
     if not rows:
         yield from standard_error(next((each.stderr for each in judgement.sets if each.stderr), ""))
+
+
+def _covered(ranges: Mapping[str, tuple[float, float]]) -> str:
+    shown = {name: list(map(_number, dict.fromkeys(ends))) for name, ends in ranges.items()}
+    spans = (f"{name} {'from ' * len(ends[1:])}{' to '.join(ends)}" for name, ends in shown.items())
+    return f"The tests covered {series(spans)}."
+
+
+def _number(value: float) -> str:
+    return abridge(value) if isinstance(value, int) else f"{value:g}"
 
 
 def _tests(judgement: Judgement) -> Iterator[str]:

@@ -244,6 +244,20 @@ def fitted(grammar: Grammar, table: Table) -> Table:
     return Table(Plan(replace(grammar, rules=tuple(rules))), table.columns) if wrong else table
 
 
+def without_ties(grammar: Grammar, table: Table) -> Grammar:
+    """A guessed ``a <= b`` within a row becomes ``a < b``, unless the input has such a tie."""
+    plan, rules = table.plan, []
+    values = plan.keys.keys() - {plan.slots[key].name for key in size_keys(plan)}
+    for rule in grammar.rules:
+        if is_guess(rule) and rule.condition.op == "<=" and set(rule.condition.args) <= values:
+            strict = call("<", *rule.condition.args)
+            scopes = {plan.scope_of(plan.resolve(name)[0]) for name in strict.args}
+            if len(scopes) == 1 and False not in table.evaluate(strict):
+                rule = replace(rule, condition=strict)
+        rules.append(rule)
+    return replace(grammar, rules=tuple(rules))
+
+
 def _furthest(seen: Seen, table: Table) -> Number:
     value: Number = (max if seen.is_upper else min)(table.evaluate(seen.subject))
     return value

@@ -72,7 +72,7 @@ class Finding(NamedTuple):
         test, run, verdict = self.attempt.test, self.attempt.run, self.attempt.verdict
         output = run.output if verdict == Verdict.WA else run.output[:_KEPT_OUTPUT_BYTES]
         (basis, assumptions), first = test.standing, failure.test
-        is_doubtful = bool(assumptions) and not first.standing.assumptions
+        is_doubtful = not set(assumptions) <= set(first.standing.assumptions)
         offers_file = (self.attempt.is_slow or is_doubtful) and test.input != first.input
         is_plain = test.has_answer and not test.is_interactive
         return Counterexample(

@@ -48,9 +48,8 @@ def open_problem(
 
     path = None if name is None else Path(name)
     contents = read_contents(path, data, runner, program)
-    return FolderProblem(
-        None if path is None else str(path), contents, tools, runner, None if data else seed
-    )
+    name, seed = None if path is None else str(path), None if data else seed
+    return FolderProblem(name, contents, tools, runner, seed, program and program.parent)
 
 
 def started_puzzle(folder: Path) -> str | None:

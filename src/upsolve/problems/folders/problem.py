@@ -3,9 +3,11 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from upsolve.core.contest import MEMORY_LIMIT_MB
@@ -14,7 +16,7 @@ from upsolve.core.files import write_whole
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.wording import printable, series
 from upsolve.problems.folders.checkers import Comparer
-from upsolve.problems.folders.contents import Contents, Rules, TestFiles, TestSet, size
+from upsolve.problems.folders.contents import Contents, Root, Rules, TestFiles, TestSet, size
 from upsolve.problems.folders.jury import Disagreement, Jury, Known
 from upsolve.problems.folders.layouts import as_unix_text, read
 from upsolve.problems.folders.tests import FolderTest, JurySource
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 
 _SEEDS_TO_SPEAK = 20  # An answer may be empty, but hardly this many times in a row.
 _SECRET_TESTS = 20
+_MOST_SAMPLES, _SAMPLE_BYTES = 10, 1000  # A stress test begins with so many short tests.
 
 
 class FolderProblem(Problem):
@@ -42,8 +45,13 @@ class FolderProblem(Problem):
         tools: Tools,
         runner: Runner,
         seed: int | None = None,
+        beside: Path | None = None,
     ) -> None:
-        """With no ``name``, there is no folder. A ``seed`` adds secret tests, where it can."""
+        """A ``seed`` adds secret tests, where it can.
+
+        With no ``name`` there is no folder, but a statement in ``beside`` may prove to be this one.
+        """
+        self._beside = None if name else beside
         self.name = name or "your problem"
         self.title, self._seed = contents.title or self.name, seed
         self._answers = runner.new_folder()
@@ -137,7 +145,14 @@ class FolderProblem(Problem):
                 return None
 
         tests = (replace(self.stored(files), is_tentative=True) for files in self.files)
-        return Knowledge(self.papers, [t for t in tests if not t.standing.assumptions], generate)
+        legal, outputs = [t for t in tests if not t.standing.assumptions], cache(generate)
+        if self._beside and (papers := Papers(Root(self._beside, self._beside), [])).path:
+            with suppress(InputError):
+                if (knowledge := Knowledge(papers, legal, outputs)).fits_papers():
+                    text = f"The generator keeps to {printable(papers.path.name)}, so that is used."
+                    self._notes.append(Note(Topic.PROBLEM, text))
+                    return knowledge
+        return Knowledge(self.papers, legal, outputs)
 
     @cached_property
     def generator(self) -> Generator | None:
@@ -196,10 +211,13 @@ class FolderProblem(Problem):
         _ = self.jury.validators  # They are built now, so that the workers share them.
         if self._contents.output_mb is None:
             limits = limits._replace(output=8 * OUTPUT_LIMIT)
-        own = GrammarTests(source, limits)
         if self.generator is None:
+            short = (f for f in self.files if f.answer and size(f.input) <= _SAMPLE_BYTES)
+            samples = [t for t in map(self.stored, short) if not t.standing.assumptions]
+            own = GrammarTests(source, limits, samples[:_MOST_SAMPLES])
             own.require_grammar()
             return own
+        own = GrammarTests(source, limits)
         self._notes += self.generator.warnings
         return WithEdges(GeneratedTests(self.generator, own, partial(self._generated, source)), own)
 

@@ -115,6 +115,15 @@ class Knowledge:
         validate(Plan(replace(grammar, rules=stated)), input)
         return standing_of(grammar, input)
 
+    def fits_papers(self) -> bool:
+        """Whether the layout is a stated one. It raises InputError if an example breaks a rule."""
+        grammar = self.grammar()
+        if not grammar or grammar.source not in (Source.FORMAT, Source.STATEMENT):
+            return False
+        for example in self.examples:
+            self.validate(example.input)
+        return True
+
     def misfit_of_generator(self) -> str | None:
         """Why the generator does not seem to be for the same problem as the tests."""
         if not (outputs := [example for example in self.examples if not example.is_official]):
@@ -136,7 +145,7 @@ class Knowledge:
         if is_validated:
             return Standing(Basis.VALIDATOR)
         table = None
-        if self._papers.is_any and (grammar := self.grammar()):
+        if self._papers.path and (grammar := self.grammar()):
             stated = tuple(rule for rule in grammar.rules if not is_guess(rule))
             table = _parsed(replace(grammar, rules=stated, source=Source.FORMAT, unread=()), input)
         return Standing(Basis.GENERATOR, tuple(assumptions(table)) if table else ())

@@ -39,8 +39,9 @@ class Papers:
         self.format_path = here.get("format.txt")
 
     @property
-    def is_any(self) -> bool:
-        return bool(self.format_path or self.statement_path)
+    def path(self) -> Path | None:
+        """The file that counts."""
+        return self.format_path or self.statement_path
 
     @cached_property
     def format(self) -> Grammar | None:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, zip_longest
 from random import Random
 
@@ -18,7 +18,7 @@ from upsolve.core.labels import join_answers, without_numbers
 from upsolve.formats.learning import Example
 from upsolve.problems.inputs.knowledge import standing_of
 from upsolve.problems.inputs.source import InputSource
-from upsolve.problems.inputs.splitting import Answers, CaseFile, NoSplit
+from upsolve.problems.inputs.splitting import Answers, CaseFile, NoSplit, with_queries_as_cases
 from upsolve.problems.inputs.variants import HANDY_BYTES, Place, Variants
 from upsolve.problems.interface import Basis, Cases, CaseSpace, Dropped, Standing, Test
 
@@ -26,6 +26,12 @@ _MOST_BYTES = 12 << 20  # A longer case is not taken apart, since that needs 40 
 _KNOWN = (Basis.OFFICIAL, Basis.VALIDATOR, Basis.GENERATOR)
 _FILES_MIRRORED = 3
 _FRESH_OF_A_SIZE = 8
+_NO_ANSWERS = {
+    "nothing": re.compile(rb"\A\s*\Z"),
+    "zero": re.compile(rb"(?m)(^|: )-?0(\.0*)?\s*$"),
+    "negative": re.compile(rb"(?m)(^|: )-\d+\s*$"),
+    "not finite": re.compile(rb"(?i)\b(nan|inf)\b"),
+}
 
 
 def space_of(failing: Test, source: InputSource) -> CaseSpace:
@@ -56,6 +62,11 @@ class _Piece:
 
 def _weight(text: bytes) -> tuple[int, ...]:
     return len(text), sum(text[:100_000]), int.from_bytes(text[:HANDY_BYTES])
+
+
+def _kinds_of_words(answer: bytes) -> set[str]:
+    """Which of the answers that stand for "there is none" it has."""
+    return {kind for kind, pattern in _NO_ANSWERS.items() if pattern.search(answer[:100_000])}
 
 
 class _WholeFiles(CaseSpace):
@@ -91,8 +102,17 @@ class _WholeFiles(CaseSpace):
             test = self.source.new(input, standing, count)
         except Dropped:
             return None
+        # A reference often answers an illegal input with 0, -1 or nothing.
+        if not _kinds_of_words(test.answer) <= self._usual_words and test.standing.assumptions:
+            return None
         test.origin = cases[0].test
         return test
+
+    @cached_property
+    def _usual_words(self) -> set[str]:
+        examples = [self.example, *self.source.knowledge.examples]
+        answers = [self.failing.answer, *(each.answer for each in examples if each.answer)]
+        return set(chain(*map(_kinds_of_words, answers)))
 
     def tiny(self) -> Iterator[_Piece]:
         """Handy inputs that are known to be legal, then fresh ones, and then the longer tests."""
@@ -155,6 +175,7 @@ class _SplitFiles(CaseSpace):
         if not whole.variants:
             raise NoSplit("no layout of cases fits all the tests and their answers")
         self._whole, self._source, plan = whole, whole.source, whole.variants.plan
+        plan = plan if self._source.can_judge else with_queries_as_cases(plan)
         self._file = CaseFile(plan, whole.example.input)
         others = [e for e in self._source.knowledge.examples if e.input != whole.example.input]
         examples = [*others, whole.example]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from io import BytesIO
 from itertools import islice, pairwise, takewhile, zip_longest
 
@@ -9,7 +10,7 @@ from upsolve.core.errors import InputError
 from upsolve.core.labels import count_cases, cut_at_labels
 from upsolve.formats.grammar import Newline, Repeat, Until, has_lines, names_in, walk
 from upsolve.formats.parsing import parse_cases
-from upsolve.formats.plans import Plan
+from upsolve.formats.plans import Plan, count_of_cases
 from upsolve.formats.tables import Table
 
 _MOST_PIECES = 400_000
@@ -43,6 +44,15 @@ def first_wrong_case(output: bytes, answer: bytes, cases: int) -> int:
     pairs = enumerate(zip_longest(right, Answers(output).pieces, fillvalue=b""))
     line = next((line for line, (a, b) in pairs if a.split() != b.split()), 0)
     return min(line * cases // max(1, len(right)), cases - 1)
+
+
+def with_queries_as_cases(plan: Plan) -> Plan:
+    """The last lines may be queries on what comes before, which can then be cut out with it."""
+    *before, last = plan.grammar.nodes
+    if count_of_cases(plan) or len(before) <= 2 or not isinstance(last, Repeat):
+        return plan
+    nodes = (*before, replace(last, cases=has_lines(last.body)))
+    return Plan(replace(plan.grammar, nodes=nodes))
 
 
 class CaseFile:

@@ -4,7 +4,7 @@ The tests start tiny and grow. Guessed limits widen in stages, so that a failure
 among the inputs that are likeliest to be legal.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from random import Random
 
@@ -31,8 +31,9 @@ _ADVICE = "Give --gen, or write format.txt; `upsolve format -o format.txt` start
 class GrammarTests(RandomTests):
     """Each input depends only on the seed and its number."""
 
-    def __init__(self, source: InputSource, limits: Limits) -> None:
-        self.limits, self.source = limits, source
+    def __init__(self, source: InputSource, limits: Limits, samples: Sequence[Test] = ()) -> None:
+        """The ``samples`` come first, since no failure is surer than one on them."""
+        self.limits, self.source, self._samples = limits, source, samples
         self._seen: set[int] = set()
 
     def require_grammar(self) -> Grammar:
@@ -45,6 +46,9 @@ class GrammarTests(RandomTests):
         return [Plan(widened(grammar, stage)) for stage in range(stages)]
 
     def test(self, seed: int, number: int) -> Test | None:
+        if number < len(self._samples):
+            return self._samples[number]
+        number -= len(self._samples)
         rng = Random(f"{seed} {number}")
         pace = 4 if self.source.can_validate else 1  # With a validator, widening risks nothing.
         plans = self._plans[: sum(number * pace >= stage.start for stage in STAGES)]

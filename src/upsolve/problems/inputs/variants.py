@@ -9,12 +9,23 @@ from typing import NamedTuple
 from upsolve.core.errors import InputError
 from upsolve.formats.generation import generate, is_explained
 from upsolve.formats.grammar import Grammar, Source
-from upsolve.formats.learning import fitted, is_certain, is_guess, lowered, seen_in, widened
+from upsolve.formats.learning import (
+    fitted,
+    is_certain,
+    is_guess,
+    lowered,
+    seen_in,
+    widened,
+    without_ties,
+)
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
 from upsolve.formats.reduction import Reducer
+from upsolve.formats.tables import Table
+from upsolve.formats.validation import is_legal
 
 HANDY_BYTES = 100  # An input of this size can be worked by hand, and is worth no further risk.
+_MODEST_STAGE = 2  # At this stage of widening, no size or single number falls below 2.
 _FRESH_SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12, 16, 24, 40, 64, 100, 300, 1000)
 
 
@@ -39,8 +50,9 @@ class Variants:
         self._is_opaque = not is_explained(grammar)
         self._is_validated, self._has_unread = is_validated, bool(grammar.unread)
         self._is_safe = is_validated or is_certain(grammar) or not is_known
+        self._is_known = is_known
         tight = widened(grammar, 0)
-        loose = lowered(tight, 2)
+        loose = lowered(tight if is_known else widened(grammar, _MODEST_STAGE), 2)
         self._levels = [_Level(tight), _Level(loose, is_risky=True)]
         if is_validated:
             kept = (rule for rule in grammar.rules if seen_in(rule) or not is_guess(rule))
@@ -65,9 +77,10 @@ class Variants:
             raise InputError("some of its lines are not explained")
         table, tried = parse(self.plan, input), set()
         for number, level in islice(enumerate(self._levels), start.level, None):
-            if level.is_risky and len(input) <= HANDY_BYTES:
+            if level.is_risky and len(input) <= HANDY_BYTES and self._has_much_to_lose(table):
                 return
-            reducer = Reducer(fitted(level.grammar, table), level.fixed)
+            grammar = level.grammar if self._is_validated else without_ties(level.grammar, table)
+            reducer = Reducer(fitted(grammar, table), level.fixed)
             if (rules := (reducer.plan.grammar.rules, level.fixed)) in tried:
                 continue
             tried.add(rules)
@@ -79,6 +92,10 @@ class Variants:
                 for index, edit in zip(count(begin), islice(edits(), begin, end)):
                     variant = reducer.apply(edit)
                     yield variant.text() if variant else input, Place(number, at, index)
+
+    def _has_much_to_lose(self, table: Table) -> bool:
+        """A made-up input that has already left the ranges seen has not."""
+        return self._is_known or is_legal(Table(Plan(self._levels[0].grammar), table.columns))
 
     def fresh(self, rng: Random, length: int, each: int, is_first: bool) -> Iterator[list[bytes]]:
         """Batches of random inputs of rising size, to replace one of this length.
