@@ -11,7 +11,7 @@ from types import ModuleType
 from upsolve.core.errors import InputError, LimitError, Unproven, UpsolveError
 from upsolve.core.registry import PUZZLES
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["PUZZLES", "InputError", "LimitError", "Unproven", "UpsolveError", "__version__"]
 
 
