@@ -227,6 +227,8 @@ def _has_counted_length(rows: Sequence[Row], prices: Prices) -> bool:
     """Whether a field gives the length of each first word, which is then a string of digits."""
     words = [row.words[0] for row in rows]
     lengths = set(map(len, words))
+    if not all(map(bytes.isdigit, words)):
+        return False
     if max(lengths) < 3 or (len(lengths) == 1 and len(words) < 3 and max(lengths) < 5):
         return False
     return any(all(len(row.words[0]) == row.scope[name] for row in rows) for name in prices)

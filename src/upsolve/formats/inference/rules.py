@@ -123,6 +123,7 @@ class Learner:
             if self._scopes[size] in scope.outside.path and self._holds(call("<=", name, size)):
                 most = {float(n): x for x, n in sorted(self._pairs(name, size)) if n > 0}
                 weight = sum(2 * max(-1, log2(ceiling / n)) + x / n for n, x in most.items())
+                weight = min(weight, 2 * len(set(values)))  # Samples often repeat a small value.
                 # A number that counts nothing is there for some other reason.
                 found[size] = weight + (-2 if size == scope.count else size not in self._counts)
         tightest = [size for size in found if found[size] >= max(1, *found.values()) - 1]
@@ -147,7 +148,7 @@ class Learner:
             self.weights |= {call("<=", low, term): SURE, call("<=", term, high): SURE}
             for size, weight in own.items():
                 is_below = low <= 0 and all(self._holds(call("<", name, size)) for name in peers)
-                self.weights[call("<" if is_below else "<=", term, size)] = weight
+                self.weights[call("<" if is_below else "<=", term, size)] = weight + 3 * (len(peers) > 1)
 
     def _of_number(self, name: str, earlier: list[str]) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
@@ -166,7 +167,7 @@ class Learner:
             if not any(abs(a - b) <= max(9, 3 * min(abs(a), abs(b))) for a, b in pairs):
                 continue  # Numbers of different magnitudes are in order only by chance.
             if all(a == b for a, b in pairs):
-                yield 3 * len(pairs) - 9, call("=", other, name)
+                yield max(3 * len(pairs) - 9, min(len(values) - 3, 0)), call("=", other, name)
                 continue
             price = 2 if other == earlier[-1] or other in self._counts else 3
             price += 3 * self._counts.issuperset((name, other))
@@ -175,7 +176,8 @@ class Learner:
             if other == earlier[-1] or self._has("<=", name, other):
                 ties = sum(1.5 / float(max(2, abs(a), abs(b))) for a, b in pairs)
                 for small, large in ((other, name), (name, other)):
-                    yield ties - 1 if self._has("<=", small, large) else -1, call("<", small, large)
+                    if self._has("<=", small, large):  # Shrinking would soon make them equal.
+                        yield max(0, ties - 1), call("<", small, large)
                 if not self._has("<=", other, name) and not self._has("<=", name, other):
                     yield ties - 1, call("!=", other, name)
 
@@ -223,6 +225,8 @@ class Learner:
             if index and scope.parent in indices:
                 beside = call("!=", indices[scope.parent], index)
                 yield len(runs) - 4, call("or", beside, call("=", name, 0))
+                if self._has("or", beside, call("=", name, 0)):
+                    yield 0, call("or", Call("=", beside.args), call("<=", 1, name))
             yield items / 3 - 4, call("distinct", call("all", name))
             distinct = sum(0.7 * len(run) * (len(run) - 1) / _span(run) for run in runs) - 2.5
         for weak, strict in _ORDERS.items():
@@ -248,7 +252,7 @@ class Learner:
             weight = SURE
         if max(lengths) > 1:
             yield weight, call("in", name, *map(Quoted, options))
-        evidence = 2 * len(lengths) + min(len(seen), 4) + self._is_listed(name)
+        evidence = 2 * len(lengths) + min(len(seen), 4) + log2(1 + max(lengths)) - 1
         sizes: list[tuple[float, Expr]] = [
             (evidence - price - 2 * isinstance(other, Call), call(op, other, n) if op else other)
             for price, op, n in ((1, "", 0), (5, "-", 1), (6, "*", 2), (6, "+", 1))
