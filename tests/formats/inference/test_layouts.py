@@ -161,7 +161,7 @@ def test_cases_are_found_in_each_frame(case, frame):
     assert_split(case, frame, "Case {}: 1\n")
 
 
-@pytest.mark.parametrize("frame", ["counted", "to the end", "ended by 0"])
+@pytest.mark.parametrize("frame", FRAMES)
 @pytest.mark.parametrize("case", ["one line", "a list of pairs"])
 def test_cases_are_found_from_answers_with_no_labels(case, frame):
     assert_split(case, frame, "1\n")
@@ -173,7 +173,7 @@ def test_cases_are_found_from_answers_with_no_labels(case, frame):
         ([b"3\n1\n2\n3\n", b"2\n1\n2\n"], [b"1\n2\n3\n4\n5\n", b"1\n2\n"]),
         ([b"3\n1 2\n2 5\n3 3\n", b"2\n1 1\n2 7\n"], [b"9\n", b"8\n"]),
         ([b"3\n1 2\n2 5\n3 3\n", b"2\n1 1\n2 7\n"], [None, None]),
-        ([b"3 2\n4 5 6\n1 2\n2 3\n", b"2 3\n7 1\n1 1\n1 2\n2 2\n"], [b"9\n11\n", b"7\n8\n1\n"]),
+        ([b"3 2\n4 5 6\n1 2\n2 3\n", b"2 3\n7 1\n1 1\n1 2\n2 2\n"], [b"9\n11\n", b"7\n8\n"]),
     ],
 )
 def test_items_and_queries_are_not_cases(inputs, answers):

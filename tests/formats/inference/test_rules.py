@@ -134,11 +134,11 @@ def test_one_late_value_refutes_a_rule():
     ("words", "rule"),
     [
         (["abba", "baab", "aab"], 'letters(S, "ab")'),
-        (["strength", "of-will"], 'letters(S, "-a-z")'),
+        (["a-z", "za"], 'letters(S, "-az")'),
         (["a1", "h8"], 'S in {"a1", "a8", "h1", "h8"}'),
     ],
 )
-def test_an_alphabet_is_widened_only_where_the_words_are_varied(words, rule):
+def test_words_keep_to_the_letters_and_the_pattern_seen(words, rule):
     assert rule in sure(infer([printed(word) for word in words]).rules)
 
 

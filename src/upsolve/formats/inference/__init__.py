@@ -12,9 +12,8 @@ from math import inf
 from operator import itemgetter
 
 from upsolve.core.errors import InputError
-from upsolve.core.labels import count_cases
 from upsolve.formats.grammar import Grammar, Nodes, Repeat, Rule, Source, Until, names_in, walk
-from upsolve.formats.inference.layout import Block, Example, Layout, cuts, describe
+from upsolve.formats.inference.layout import Block, Example, Layout, answers_agree, cuts, describe
 from upsolve.formats.inference.naming import named, without_idle_indices
 from upsolve.formats.inference.rules import SURE, Learner
 from upsolve.formats.inference.search import Search
@@ -37,14 +36,13 @@ def infer(inputs: Sequence[bytes], answers: Sequence[bytes | None] = ()) -> Gram
     inputs = sorted(filter(bytes.strip, known), key=len)
     if not inputs:
         return None
-    examples = [Example(data, count_cases(known[data] or b"")) for data in inputs]
+    examples = [Example(data, known[data] or b"") for data in inputs]
     fits = Search(examples).fits()
     best, *others = sorted(fits, key=fits.__getitem__)
     rivals = [best, *(layout for layout in others if fits[layout] <= fits[best] + _CLOSE)]
     found = []
     for layout in rivals[: _MOST_RIVALS if sum(map(len, inputs)) < _QUICK_BYTES else 1]:
-        has_cases = _has_cases(layout, rivals, examples, [known[data] for data in inputs])
-        if learner := _learnt(layout, has_cases, examples, inputs):
+        if learner := _learnt(layout, _has_cases(layout, rivals, examples), examples, inputs):
             # Rules shorten a description too. Lines that are misread keep fewer of them.
             saved = sum(
                 learner.weights[rule] >= SURE for rule in learner.weights if rule.op != "<="
@@ -90,28 +88,18 @@ def _learnt(
     return None
 
 
-def _has_cases(
-    layout: Layout, rivals: list[Layout], examples: list[Example], answers: list[bytes | None]
-) -> bool:
+def _has_cases(layout: Layout, rivals: list[Layout], examples: list[Example]) -> bool:
     """Whether the passes of the last block are cases, with no doubt about where they begin."""
     *preamble, last = layout
-    if not isinstance(last, Block):
+    own, *others = (list(cuts(each, examples[-1])) for each in (layout, *rivals))
+    if not isinstance(last, Block) or any(len(each) == len(own) and each != own for each in others):
         return False
-    starts = [list(cuts(layout, example)) for example in examples]
-    totals = [len(each) - 1 for each in starts]
-    for rival in rivals:
-        theirs = list(cuts(rival, examples[-1]))
-        if len(theirs) == len(starts[-1]) and theirs != starts[-1]:
-            return False
-    known = [(total, answer) for total, answer in zip(totals, answers, strict=True) if answer]
-    if min(totals) < 1 or any(count_cases(answer) for _, answer in known):
-        return bool(known) and all(count_cases(answer) == total for total, answer in known)
-    if len(preamble) > 1 or (preamble and any(example.widths[0] > 1 for example in examples)):
-        return False
-    if not known:
-        return len(last.body) > 1
-    heights = [(sum(1 for line in a.split(b"\n") if line.strip()), total) for total, a in known]
-    shares = {divmod(*pair) for pair in heights}
-    is_shared = len(shares) == 1 and min(shares)[0] > 0 == min(shares)[1]
-    is_nested = len(last.body) > 1 and all(lines >= total for lines, total in heights)
-    return is_nested or (is_shared and max(total for total, _ in known) > 1)
+    if answers_agree(layout, examples):
+        return True
+    # Passes of several lines that follow only their number are cases, though answers vary in size.
+    is_bare = not preamble or (len(preamble) == 1 and all(e.widths[0] == 1 for e in examples))
+    is_answered = (
+        not each.answers or (not each.is_labelled and each.answers >= len(cuts(layout, each)) - 1)
+        for each in examples
+    )
+    return is_bare and len(last.body) > 1 and all(is_answered)

@@ -12,6 +12,7 @@ from functools import cache
 from itertools import accumulate, chain, takewhile
 from typing import NamedTuple
 
+from upsolve.core.labels import count_cases
 from upsolve.formats.grammar import NEWLINE, Int, Repeat, Until, names_in, walk
 from upsolve.formats.inference.counts import INDEX, Count, Prices, Scope, after_using
 from upsolve.formats.inference.rows import (
@@ -32,15 +33,17 @@ Mark = tuple[bytes, ...] | None  # The words of the line that ends a block, or t
 
 
 class Example:
-    """An input's lines, split into words on demand. Blank lines follow the last."""
+    """An input's lines, and how many labels or else lines its answer has, if it is known."""
 
-    def __init__(self, data: bytes, cases: int | None) -> None:
+    def __init__(self, data: bytes, answer: bytes) -> None:
         self._lines = data.rstrip().split(b"\n")
         self.end = len(self._lines)
         self._lines += [b"", b""]
         self.widths = array("l", map(len, map(bytes.split, self._lines)))
         self.words_before = array("l", accumulate(self.widths, initial=0))
-        self.top = Cursor(self, 0, {CASES: cases or 0})
+        labels = count_cases(answer) or 0
+        self.top, self.is_labelled = Cursor(self, 0, {CASES: labels}), labels > 0
+        self.answers = labels or sum(map(bool, map(bytes.strip, answer.split(b"\n"))))
         self.work = 0  # This counts the steps of all walks.
         self.telling: set[int] = set()  # Every sample of rows includes these lines.
         self.words, self.numbers = cache(self._words), cache(self._numbers)
@@ -83,6 +86,12 @@ class Cursor(NamedTuple):
     @property
     def width(self) -> int:
         return self.example.widths[min(self.at, self.example.end)]
+
+    @property
+    def is_in_a_run(self) -> bool:
+        """Whether this line and the last are as wide, and start with a count both or neither."""
+        lines = (self.example.words(line) for line in (self.at, max(0, self.at - 1)))
+        return self.at > 0 and len({(len(w), b"".join(w[:1]).isdigit()) for w in lines}) == 1
 
     def after(self, layout: Layout, rows: Rows | None = None, room: int = 0) -> "Cursor | None":
         """Where the layout ends, if it fits. About ``room`` lines of each place go in ``rows``."""
@@ -161,6 +170,15 @@ def cuts(layout: Layout, example: Example) -> Sequence[int]:
     """The lines at which the passes of a fitting layout's last block start, and its end."""
     last, cursor = layout[-1], example.top.after(layout[:-1])
     return starts(last, *cursor) if cursor and isinstance(last, Block) else ()
+
+
+def answers_agree(layout: Layout, examples: Sequence[Example]) -> bool:
+    """Whether each pass of the last block has one label, or else as many lines as any other."""
+    known = [(e.answers, len(cuts(layout, e)) - 1) for e in examples if e.answers]
+    shares = {answers / passes if passes > 0 else 0 for answers, passes in known}
+    if any(example.is_labelled for example in examples):
+        return shares == {1}
+    return len(shares) == 1 and max(shares) % 1 == 0 < max(shares) and max(p for _, p in known) > 1
 
 
 def describe(layout: Layout, examples: Sequence[Example], room: int) -> Shape | None:

@@ -16,7 +16,7 @@ from typing import Any
 
 from upsolve.core.errors import InputError
 from upsolve.formats import grammar
-from upsolve.formats.expressions import FUNCTIONS, alphabet, is_prime
+from upsolve.formats.expressions import FUNCTIONS, is_prime
 from upsolve.formats.grammar import Call, Expr, Quoted, Rule, Source, call, names_in
 from upsolve.formats.plans import Kind, Plan
 from upsolve.formats.tables import Table
@@ -109,9 +109,12 @@ class Learner:
         return {pair for pair in islice(pairs, 4 * _MOST_WEIGHED) if None not in pair}
 
     def _is_listed(self, name: str) -> bool:
-        """Whether the field is in a loop other than that of the cases."""
+        """Whether the field is in a loop, other than one of cases that have several lines each."""
+        last = self.plan.nodes[-1]
+        lines = [*grammar.walk((last,))].count(grammar.NEWLINE)
         loops = [scope for scope in self._scopes[name].path[1:] if not scope.is_branch]
-        return len(loops) > any(getattr(node, "cases", False) for node in self.plan.nodes)
+        is_in_cases = lines > 1 and self._slots[name].node in grammar.walk((last,))
+        return len(loops) > (is_in_cases and getattr(last, "cases", False))
 
     def _sizes_of(self, name: str, numbers: list[str]) -> dict[str, float]:
         """The outer numbers that a list's values come close to and never pass, with weights."""
@@ -148,7 +151,9 @@ class Learner:
             self.weights |= {call("<=", low, term): SURE, call("<=", term, high): SURE}
             for size, weight in own.items():
                 is_below = low <= 0 and all(self._holds(call("<", name, size)) for name in peers)
-                self.weights[call("<" if is_below else "<=", term, size)] = weight + 3 * (len(peers) > 1)
+                self.weights[call("<" if is_below else "<=", term, size)] = weight + 3 * (
+                    len(peers) > 1
+                )
 
     def _of_number(self, name: str, earlier: list[str]) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
@@ -239,7 +244,7 @@ class Learner:
     def _of_word(self, name: str, earlier: list[Expr]) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
         letters = "".join(sorted({*"".join(word for t in self._tables for word in t.values(name))}))
-        yield SURE, call("letters", name, Quoted(_with_classes(letters, "".join(seen))))
+        yield SURE, call("letters", name, Quoted(letters))
         lengths, options = set(map(len, seen)), seen
         repeats = len(values) * log2(1 + 1 / len(seen)) * min(2, max(lengths) / 3) - 4
         weight = repeats if letters[:1].isalpha() else -1
@@ -269,18 +274,6 @@ class Learner:
                 counted = len(self._values(total))
                 usual = sum(map(len, values)) / len(letters) / counted
                 yield counted * (min(usual, 4) - 1) - 2, call("=", total, 1)
-
-
-def _with_classes(letters: str, text: str) -> str:
-    """The letters seen, or their whole class where so many are rare that more must be unseen."""
-    classes = ""
-    for name in ("0-9", "A-Z", "a-z"):
-        members = alphabet(name)
-        times = [text.count(letter) for letter in members if letter in letters]
-        if len(times) == len(members) or (len(times) > 5 and times.count(1) > 1):
-            letters = "".join(letter for letter in letters if letter not in members)
-            classes += name
-    return letters + classes
 
 
 def _orders(values: Sequence[Any]) -> float:

@@ -8,7 +8,7 @@ there are far too many short ones to try.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from heapq import heappop, heappush
 from itertools import count, islice, repeat
@@ -17,7 +17,6 @@ from typing import NamedTuple
 
 from upsolve.formats.inference.counts import Count, Prices, after_using, constant, counts
 from upsolve.formats.inference.layout import (
-    CASES,
     MARKED,
     NESTED,
     TOTAL,
@@ -28,8 +27,9 @@ from upsolve.formats.inference.layout import (
     Line,
     Mark,
     Part,
+    Rows,
     Wrapped,
-    cuts,
+    answers_agree,
     describe,
     names_used,
     price,
@@ -40,9 +40,10 @@ from upsolve.formats.inference.rows import FIELD, MOST_COLUMNS, is_end_mark
 _WORK_FOR_RIVALS = 6000
 _MOST_PLACES, _MOST_DEPTH, _MOST_CLOSINGS = 20, 3, 12
 _MOST_GUIDES, _LONGEST_GUIDE = 4, 2000
-_ROWS = 60  # A fit is described from this many lines of each place.
+_ROWS_OF_A_DRAFT, _ROWS = 2, 60  # About this many lines of each place are looked at.
+_NARROW = {0, 1, 2, 3, 4}  # Lines of these widths are seldom lists.
 _MARGIN = 4  # An estimate may be too high by this many bits.
-_CONSTANT, _LISTED, _RAGGED, _UNLABELLED = 9, 7, 6, 60  # These are prices in bits.
+_CONSTANT, _LISTED, _DOUBT, _UNSHARED, _UNLABELLED = 9, 7, 7, 12, 60  # These are prices in bits.
 
 Stage = tuple[int, int]  # A draft's number of places, and its depth.
 
@@ -57,6 +58,7 @@ class Draft(NamedTuple):
     places: int = 0
     depth: int = 0
     outer: "Draft | None" = None
+    doubt: float = 0  # This delays it as more cost would, but never rules it out.
 
 
 class Search:
@@ -64,7 +66,7 @@ class Search:
         self._examples = examples
         short = [each for each in examples if each.end <= _LONGEST_GUIDE] or examples[:1]
         self._guides = short[:: -(len(short) // (_MOST_GUIDES + 1) + 1)]
-        self._marks = [*_marks(examples), None]
+        self._marks = [*_marks(examples)]
         self._queues: dict[Stage, list[tuple[float, int, Callable[[], None]]]] = defaultdict(list)
         self._serial = count()
         self._fits: dict[Layout, float] = {}
@@ -72,6 +74,10 @@ class Search:
         lines = sum(example.end for example in self._guides)  # Long files take more work.
         self._most_work = self._allowed = min(20_000 + 1000 * lines, 200_000.0 + 6 * lines)
         self._work = 0
+        # A layout pays this if its cases do not match the answers. Short answers match by chance.
+        is_telling = any(example.answers >= 10 for example in examples)
+        is_labelled = any(example.is_labelled for example in examples)
+        self._disagreement = _UNLABELLED if is_labelled else _UNSHARED * is_telling
 
     def fits(self) -> dict[Layout, float]:
         """The cost of each layout that was found to fit."""
@@ -93,26 +99,32 @@ class Search:
             self._work = work
         return self._fits
 
-    def _queue(self, stage: Stage, cost: float, task: Callable[[], None]) -> None:
+    def _queue(self, draft: Draft, places: int, cost: float, task: Callable[[], None]) -> None:
         if cost <= self._bound:
-            heappush(self._queues[stage], (cost, next(self._serial), task))
+            entry = cost + draft.doubt, next(self._serial), task
+            heappush(self._queues[places, draft.depth], entry)
 
     def _grow(self, draft: Draft) -> None:
         """Queue all the ways in which the draft could go on."""
         outer, place = draft.outer, draft.places
         if outer and (len(draft.layout) > 1 or isinstance(draft.layout[0], Block) > outer.depth):
             inside = draft.cost - outer.cost - _opening(outer)
-            marks = [] if TOTAL in outer.prices.values() and not outer.depth else self._marks
-            for times in (islice(_counts(outer), _MOST_CLOSINGS), marks):
+            for times in (islice(_counts(outer), _MOST_CLOSINGS), self._ends(outer)):
                 self._offer(outer, map(Block, times, repeat(draft.layout)), place, inside)
         if place < _MOST_PLACES:
             width = min(MOST_COLUMNS, *(cursor.width for cursor in draft.cursors))
             line = Line(place, tuple(f"{place}.{column}" for column in range(width)))
             self._offer(draft, iter([line]), place + 1)
-            for times in (_counts(draft), _constants(draft.cursors), self._marks):
+            for times in (_counts(draft), _constants(draft.cursors), self._ends(draft)):
                 self._offer(draft, map(Block, times, repeat((Line(place),))), place + 1)
             wrapped = map(Wrapped, repeat(place), islice(_counts(draft), _MOST_CLOSINGS))
             self._offer(draft, wrapped, place + 1)
+
+    def _ends(self, draft: Draft) -> list[Mark]:
+        """The marks that could end a block after the draft. No inner block runs to the end."""
+        if draft.outer:
+            return self._marks
+        return [] if TOTAL in draft.prices.values() else [*self._marks, None]
 
     def _offer(self, draft: Draft, parts: Iterator[Part], places: int, inside: float = 0) -> None:
         """Queue the next of these parts, which come by price. ``inside`` is their body's cost."""
@@ -123,58 +135,61 @@ class Search:
 
         if (part := next(parts, None)) is not None:
             cost = draft.cost + price(part) + (inside or FIELD)
-            self._queue((places, draft.depth), cost, partial(attempt, part))
+            self._queue(draft, places, cost, partial(attempt, part))
 
     def _add(self, draft: Draft, part: Part, places: int, inside: float) -> None:
         """Add the part if it fits: both as the draft's next, and as the first of a new block."""
         ends = []
+        rows: Rows = defaultdict(list)
         for cursor in draft.cursors:
-            if not (end := cursor.after((part,))):
+            if not (end := cursor.after((part,), rows, _ROWS_OF_A_DRAFT)):
                 return
             ends.append(end)
+        widths = [{len(row.words) for row in each} for each in rows.values()]
         prices = after_using(draft.prices, names_used(part))
-        inside = inside or _estimate(part, draft.cursors, ends)
+        inside = inside or sum(FIELD * min(w) if {min(w)} == w <= _NARROW else 5 for w in widths)
         if isinstance(part, Line):
             names = [name for name in part.names if all(end.scope[name] >= 0 for end in ends)]
-            is_list = len({c.width for c in draft.cursors}) > 1 or len(part.names) == MOST_COLUMNS
+            is_list = len(widths[0]) > 1 or len(part.names) == MOST_COLUMNS
             prices = with_fields(prices, names, [end.scope for end in ends], _LISTED * is_list)
         layout, cost = (*draft.layout, part), draft.cost + price(part) + inside
-        grown = Draft(layout, ends, prices, cost, places, draft.depth, draft.outer)
+        doubt = draft.doubt + _DOUBT * _oddities(part, widths, draft.cursors, ends)
+        grown = Draft(layout, ends, prices, cost, places, draft.depth, draft.outer, doubt)
         if not draft.outer and all(end.at >= end.example.end for end in ends):
-            self._queue((0, 0), cost, partial(self._finish, layout, cost))
+            self._queue(grown._replace(doubt=0), 0, cost, partial(self._finish, layout, cost))
         elif all(draft.prices.get(name) != TOTAL for name in names_used(part)):
             # Nothing follows the cases, and they follow at once if their number stands alone.
             if draft.outer or list(draft.prices.values()) != [TOTAL] or draft.places > 1:
-                self._queue((places, draft.depth), cost, partial(self._grow, grown))
+                self._queue(grown, places, cost, partial(self._grow, grown))
             if draft.depth < _MOST_DEPTH and places == draft.places + 1:
                 cost, depth = cost + _opening(draft), draft.depth + 1
-                opened = Draft((part,), ends, prices, cost, places, depth, draft)
-                self._queue((places, depth), cost, partial(self._grow, opened))
+                doubt = draft.doubt if isinstance(part, Line) else doubt
+                opened = Draft((part,), ends, prices, cost, places, depth, draft, doubt)
+                self._queue(opened, places, cost, partial(self._grow, opened))
 
     def _finish(self, layout: Layout, estimate: float) -> None:
         if estimate > self._bound or not (found := describe(layout, self._examples, _ROWS)):
             return
-        labelled = (example for example in self._examples if example.top.scope[CASES])
-        is_off = any(len(cuts(layout, each)) - 1 != each.top.scope[CASES] for each in labelled)
-        self._fits[layout] = cost = found.cost + _UNLABELLED * is_off
+        cost = found.cost
+        if self._disagreement and not answers_agree(layout, self._examples):
+            cost += self._disagreement
+        self._fits[layout] = cost
         if cost + _MARGIN < self._bound:
             self._bound = cost + _MARGIN
             # The more a fit leaves unexplained, the longer it is worth looking for a better one.
-            more = _WORK_FOR_RIVALS * max(1, cost - estimate - FIELD)
+            more = _WORK_FOR_RIVALS * max(1, cost - estimate + price(layout[-1]) - 2 * FIELD)
             self._most_work = min(self._allowed, 1.3 * self._work + more)
 
 
-def _estimate(part: Part, starts: Iterable[Cursor], ends: Iterable[Cursor]) -> float:
-    """What the fields of a part with one place will cost, judged by some lines' widths."""
-    widths: set[int] = set()
-    is_ragged = False
-    for (example, start, _), (_, stop, _) in zip(starts, ends, strict=True):
-        some = {*example.widths[start : stop : (stop - start) // 16 + 1]}
-        some.update(example.widths[max(start, stop - 2) : stop])
-        is_ragged |= len(some) > 1 and isinstance(part, Block)
-        widths |= some
-    width = max(widths, default=1) if len(widths) < 2 else inf
-    return (FIELD * width if width <= 4 else 2 * FIELD) + _RAGGED * is_ragged
+def _oddities(
+    part: Part, widths: list[set[int]], starts: Sequence[Cursor], ends: Sequence[Cursor]
+) -> int:
+    """Signs of a misreading: lines of one place that differ, or like lines in different places."""
+    if isinstance(part, Line):
+        return all(cursor.is_in_a_run for cursor in starts)
+    is_bare = isinstance(part, Block) and isinstance(part.body[0], Block)
+    stops_early = all(cursor.is_in_a_run for cursor in ends)
+    return sum(len(each) > 1 for each in widths) + is_bare + (stops_early or not widths)
 
 
 def _opening(outer: Draft) -> float:
