@@ -141,7 +141,10 @@ class Session:
         groups, wanted = self.problem.groups(), self.options.set
         if not groups:
             place = printable(os.path.abspath(self.problem.name))
-            cause = f"{place} has no tests, such as 1.in with 1.ans."
+            cause = (
+                f"{place} has no tests, such as 1.in with 1.ans. "
+                "If they are in another folder, name it before the program."
+            )
             raise InputError(" ".join([cause, *self.problem.notes]))
         if wanted is None:
             return groups
