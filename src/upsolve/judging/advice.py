@@ -39,7 +39,7 @@ def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[Not
     # In a conversation, a program may crash just because it was rejected.
     is_cut_off = failure.test.is_interactive and not has_crashed
     crash = None if is_cut_off else trace(run.long_stderr, sources, has_crashed)
-    checked = _sanitized_run(submission, failure, limits)
+    checked = sanitized_run(submission, failure, limits)
     finding = checked and sanitizer_finding(checked.long_stderr, sources)
     advice = []
     if found := finding or crash:
@@ -77,7 +77,7 @@ def _sentence(lead: str, crash: Crash, quote: bool = True) -> str:
     return printable(f"{lead}{place}: {crash.cause.strip()[:300].rstrip('.')}.{quoted}")
 
 
-def _sanitized_run(submission: Submission, failure: Attempt, limits: Limits) -> Run | None:
+def sanitized_run(submission: Submission, failure: Attempt, limits: Limits) -> Run | None:
     """The failing test again under the sanitizers, if the language and this machine have them."""
     if submission.program.build.language not in ("c", "cpp"):
         return None
