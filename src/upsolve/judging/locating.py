@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -27,16 +27,12 @@ from upsolve.running.building import CompileError
 from upsolve.running.programs import Program
 from upsolve.running.runs import Limits, Run
 
-_FIXED, _GATHERED, _TRACED, _TRIED = (
-    0.08,
-    0.16,
-    0.4,
-    0.72,
-)  # Each step ends at this share of the time.
+# Each step ends at this share of the time.
+_FIXED, _GATHERED, _TRACED, _TRIED, _CONFIRMED = 0.08, 0.2, 0.4, 0.7, 0.93
 _STRESSED = 0.15  # A fix's stress run takes about this share.
-_NEW_TESTS = 50  # At most this many come from each source.
+_NEW_TESTS, _ENOUGH_FAILURES = 40, 8  # Each source gives this many tests, or more for failures.
 _CHANGES_IN_A_BUILD, _MOST_CHANGES, _MOST_OWN_BUILDS = 500, 5000, 30
-_MOST_CANDIDATES, _LEAST_STRESS, _MOST_STRESS = 4, 20, 300
+_MOST_CANDIDATES, _LEAST_STRESS, _MOST_STRESS = 4, 20, 600
 
 
 def locate(
@@ -117,7 +113,7 @@ class Search:
         for test, limits in sorted(self.fixed, key=lambda pair: len(pair[0].input)):
             if self.left(_FIXED) > 0:
                 add(test, limits)
-        for make in self.new_tests(shown.test):
+        for make in self.new_tests([*attempts.values()], attempts.values()):
             with suppress(UpsolveError):  # A generator or a reference may fail on it.
                 add(make(), shown.limits)
         ended = [attempt.run.seconds for attempt in attempts.values() if not attempt.run.timed_out]
@@ -126,22 +122,27 @@ class Search:
             self.examples.append(Example(attempt.test, attempt.limits, attempt.failed, seconds))
             if attempt.verdict == Verdict.WA and len(self.words) < 4:
                 texts = attempt.run.output, attempt.test.answer
-                words = zip(*(re.findall(r"\w+", t.decode(BYTES)) for t in texts), strict=False)
+                words = zip(*(re.findall(r"-?\w+", t.decode(BYTES)) for t in texts), strict=False)
                 self.words |= islice(
                     ((wrong, right) for wrong, right in words if wrong != right), 1
                 )
 
-    def new_tests(self, failing: Test) -> Iterator[Callable[[], Test | None]]:
-        """Ways to make variants of the failing input and random ones, in turns."""
+    def new_tests(
+        self, first: Sequence[Attempt], so_far: Collection[Attempt]
+    ) -> Iterator[Callable[[], Test | None]]:
+        """Ways to make variants of the first two failing inputs and random ones, in turns."""
         seed, sources = self.options.seed or secrets.randbelow(10**9), []
-        if space := failing.space():
+        for space in filter(
+            None, (attempt.test.space() for attempt in first[:2] if attempt.failed)
+        ):
             near = chain.from_iterable(map(space.smaller, space.cases))
-            fresh = (case for batch in space.fresh(Random(seed)) for case in batch[:12])
-            sources += [(partial(space.test, (case,)) for case in cases) for cases in (near, fresh)]
+            fresh = chain.from_iterable(space.fresh(Random(seed)))
+            sources += [map(partial(partial, space.test), zip(cases)) for cases in (near, fresh)]
         if random := self.random:
             sources.append(partial(random.test, seed, number) for number in count())
-        for makers in islice(zip_longest(*sources), _NEW_TESTS):
-            if self.left(_GATHERED) <= 0:
+        for turn, makers in enumerate(islice(zip_longest(*sources), 8 * _NEW_TESTS)):
+            has_enough = turn >= _NEW_TESTS and sum(a.failed for a in so_far) >= _ENOUGH_FAILURES
+            if has_enough or self.left(_GATHERED) <= 0:
                 return
             yield from filter(None, makers)
 
@@ -179,7 +180,8 @@ class Search:
 
     def confirm(self, change: Change) -> tuple[Change, str] | None:
         """Build the patched source, and judge it on every test and then on fresh random ones."""
-        if not (random := self.random) or self.left() <= 0 or not self.examples[0].test.is_checked:
+        random = self.random
+        if not random or self.left(_CONFIRMED) <= 0 or not self.examples[0].test.is_checked:
             return None
         program = schemata.Copy(self.program, self.source.patched(change.edits))
         known = [*self.fixed, *((e.test, e.limits) for e in self.examples if e.fails)]
@@ -196,17 +198,14 @@ class Search:
 
         with suppress(CompileError, InputError):
             _ = program.build
-            enough = self.left() - _STRESSED * self.options.locate_seconds
+            enough = max(0, self.left(_CONFIRMED - _STRESSED))
             with in_parallel(judged, iter(range(len(known) + _MOST_STRESS))) as outcomes:
                 for passed, input in outcomes:
                     if not passed:
                         self.rows[change][FRESH] = False
                         return None
                     fresh |= {input} - {None}
-                    if (
-                        self.left() < (enough if len(fresh) >= _LEAST_STRESS else 0)
-                        or self.left() < 0
-                    ):
+                    if self.left(_CONFIRMED) < (enough if len(fresh) >= _LEAST_STRESS else 0):
                         break
         tests = [plural(len(self.fixed), "test")] * bool(self.fixed)
         passed_all = ", ".join(

@@ -135,6 +135,11 @@ class _Reader:
             scope[number[1]] = "const double" if number[3] else "const int"
             value = Expression(Kind.NUMBER, start + number.start(2), start + number.end(2))
             self.site(Form.CONSTANT, value, {})
+        elif kind == "preproc_function_def":  # The parser leaves a macro's body as text.
+            for bound in re.finditer(r"(?<![-<>])([<>])(=?)(?![<>])", self.text(node)):
+                new = bound[1] + "=" * (not bound[2])
+                edit = Edit(start + bound.start(), start + bound.end(), new)
+                self.source.changes.append(Change(Family.BOUND, (edit,)))
         elif kind in _DECLARATIONS and not _child(_child(node, "type") or node, "body"):
             self.declaration(node, scope)
         elif kind in _STATEMENTS and self.is_plain(node):

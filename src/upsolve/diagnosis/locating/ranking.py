@@ -10,7 +10,11 @@ from upsolve.diagnosis.locating.experiments import FRESH, Example, Row
 from upsolve.diagnosis.locating.source import Change, Family, Source, readable
 from upsolve.diagnosis.suspects import Suspect
 
-PRIORS = dict.fromkeys(Family, 0.0)
+# About this many in 1,000 changes of a family are the fix that a wrong program's author then made.
+_RATES = {Family.WORD: 20, Family.BOUND: 8, Family.DELETION: 2, Family.CONSTANT: 0.7}
+_RATES |= dict.fromkeys((Family.FORMAT, Family.OPERAND, Family.SIZE, Family.WIDTH), 1.5)
+_RATES |= dict.fromkeys((Family.VALUE, Family.RESET, Family.CLAUSE, Family.FORCE), 0.08)
+PRIORS = {family: math.log(_RATES.get(family, 0.3)) for family in Family}
 
 
 class Tally(NamedTuple):
@@ -29,8 +33,8 @@ class Tally(NamedTuple):
     @property
     def weight(self) -> float:
         """The logarithm of how strongly it points at its line."""
-        mends, breaks = self.mended / self.failing, (self.broken + 0.2) / (self.passing + 1)
-        return PRIORS[self.change.family] + 4 * mends - 6 * breaks + 3 * self.is_clean
+        mends, breaks = self.mended / self.failing, self.broken / (self.passing or 1)
+        return PRIORS[self.change.family] + 4 * mends - 4 * breaks + 4 * self.is_clean
 
 
 def tallies(rows: Mapping[Change, Row], examples: Sequence[Example]) -> list[Tally]:
