@@ -10,29 +10,34 @@ from itertools import chain, count, islice, zip_longest
 from random import Random
 from time import monotonic
 
-from upsolve.core.errors import InputError, UpsolveError
+from upsolve.core.errors import InputError
 from upsolve.core.text import without_mark
 from upsolve.core.wording import plural
+from upsolve.diagnosis.crashes import sanitizer_finding, trace
 from upsolve.diagnosis.locating import braces, python, ranking, schemata
 from upsolve.diagnosis.locating.changes import all_changes
 from upsolve.diagnosis.locating.experiments import FRESH, Bench, Example, Row
-from upsolve.diagnosis.locating.source import BYTES, Change, Family, Source
+from upsolve.diagnosis.locating.source import BYTES, Change, Family, Source, readable
 from upsolve.diagnosis.suspects import LANGUAGES, Suspect
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.options import Options
 from upsolve.judging.verdicts import Verdict
 from upsolve.judging.workers import in_parallel
-from upsolve.problems.interface import Group, Problem, RandomTests, Test
+from upsolve.problems.interface import Dropped, Group, Problem, RandomTests, Test
 from upsolve.running.building import CompileError
 from upsolve.running.programs import Program
 from upsolve.running.runs import Limits, Run
+from upsolve.running.system.runner import confinement_obstacle
 
 # Each step ends at this share of the time.
-_FIXED, _GATHERED, _TRACED, _TRIED, _CONFIRMED = 0.08, 0.2, 0.4, 0.7, 0.93
-_STRESSED = 0.15  # A fix's stress run takes about this share.
+_FIXED, _GATHERED, _TRIED, _CONFIRMED = 0.08, 0.2, 0.7, 0.93
+_TRACED, _STRESSED = 0.12, 0.15  # Tracing, and a fix's stress run, take about these shares.
 _NEW_TESTS, _ENOUGH_FAILURES = 40, 8  # Each source gives this many tests, or more for failures.
 _CHANGES_IN_A_BUILD, _MOST_CHANGES, _MOST_OWN_BUILDS = 500, 5000, 30
 _MOST_CANDIDATES, _LEAST_STRESS, _MOST_STRESS = 4, 20, 600
+_HARMFUL = r"""(?x) \b( system(?!\s*\(\s*"(?i:pause)") | popen | exec[lv]\w* | kill | unlink | rmdir
+    | rename | f?truncate | shutil | subprocess | os\.remove | (?<![.>])remove(?=\([^,]*\);)
+    | remove_all | delete(?=\(\)) | Files\.delete\w* | ProcessBuilder | getRuntime\(\)\.exec )\b"""
 
 
 def locate(
@@ -47,6 +52,9 @@ def locate(
     if built.language not in LANGUAGES:
         return (), "A faulty line can be sought only in a source file of C, C++, Java or Python 3."
     code = without_mark(built.sources[0].read_bytes()).decode(BYTES)
+    if re.search(_HARMFUL, code) and (obstacle := confinement_obstacle()):
+        cause = "the program can start commands or remove files, and cannot be confined here"
+        return (), f"No faulty line was sought, since {cause}: {obstacle}."
     try:
         source = python.read(code) if "py" in built.language else braces.read(built.language, code)
     except (SyntaxError, ValueError, RecursionError):
@@ -54,7 +62,11 @@ def locate(
     with suppress(InputError):
         random = problem.random_tests(options.set or "large")
     fixed = [(test, options.limits(group.limits)) for group in groups for test in group.tests]
-    return Search(submission.program, source, fixed, random, options, started).run(failures)
+    stderr, main = failures[0].run.long_stderr, built.sources[:1]
+    crash = sanitizer_finding(stderr, main) or trace(stderr, main, failures[0].crash is not None)
+    is_own = crash and crash.file == str(main[0]) and crash.line <= source.line(len(code))
+    search = Search(submission.program, source, fixed, random, options, started)
+    return search.run(failures, crash.line if crash and is_own else 0)
 
 
 def _attempt(program: Program, test: Test, limits: Limits) -> tuple[bool, Run]:
@@ -77,22 +89,26 @@ class Search:
     def left(self, share: float = 1) -> float:
         return self.started + share * self.options.locate_seconds - monotonic()
 
-    def run(self, failures: Sequence[Attempt]) -> tuple[tuple[Suspect, ...], str]:
+    def run(self, failures: Sequence[Attempt], crash: int) -> tuple[tuple[Suspect, ...], str]:
         self.gather(failures)
-        self.try_changes()
-        clean = [
-            tally.change for tally in ranking.tallies(self.rows, self.examples) if tally.is_clean
-        ]
-        fix, passed = next(filter(None, map(self.confirm, clean[:_MOST_CANDIDATES])), (None, ""))
-        name = self.program.build.sources[0].name
-        found = ranking.suspects(self.source, name, self.rows, self.examples, fix)
-        if fix:
-            evidence = f"With this change it passed {passed}. That is evidence, and not proof."
-            found[0] = replace(found[0], evidence=evidence, fix=self.source.diff(fix, name))
+        untried, source = self.try_changes(), self.source
+        clean = [t.change for t in ranking.tallies(self.rows, self.examples) if t.is_clean]
+        fix = next(filter(None, map(self.confirm, clean[:_MOST_CANDIDATES])), None)
+        tallies = ranking.tallies(self.rows, self.examples)  # A stress run may have refuted some.
+        ranked = ranking.suspects(source, tallies, self.examples, crash)
+        others = (self.suspect(*each) for each in ranked if not fix or each[0] != fix.line)
+        found = tuple(islice(filter(None, chain([fix], others)), 3))
         failing = sum(example.fails for example in self.examples)
         inputs = f"{failing} failing and {plural(len(self.examples) - failing, 'passing input')}"
         note = f"upsolve tried {plural(len(self.rows), 'small change')}, with {inputs}."
-        return tuple(found), note if found else f"No line stands out. {note}"
+        if not fix and (self.left(_CONFIRMED) <= 0 or (untried and self.left(_TRIED) <= 0)):
+            note += " Time ran out, so more may be found with a larger --locate-seconds."
+        return found, note if found else f"No line stands out. {note}"
+
+    def suspect(self, line: int, evidence: str, change: Change | None = None) -> Suspect:
+        name, text = self.program.build.sources[0].name, self.source.code.split("\n")[line - 1]
+        fix, text = change and self.source.diff(change, name), readable(text).strip()
+        return Suspect(file=name, line=line, text=text, evidence=evidence, fix=fix)
 
     def gather(self, failures: Sequence[Attempt]) -> None:
         """Run the program on the shortest fixed tests, and on new ones near its failure."""
@@ -114,7 +130,7 @@ class Search:
             if self.left(_FIXED) > 0:
                 add(test, limits)
         for make in self.new_tests([*attempts.values()], attempts.values()):
-            with suppress(UpsolveError):  # A generator or a reference may fail on it.
+            with suppress(InputError, Dropped):  # A generator or a reference may fail on it.
                 add(make(), shown.limits)
         ended = [attempt.run.seconds for attempt in attempts.values() if not attempt.run.timed_out]
         for attempt in attempts.values():
@@ -146,18 +162,23 @@ class Search:
                 return
             yield from filter(None, makers)
 
-    def try_changes(self) -> None:
+    def try_changes(self) -> bool:
+        """Fill in the rows, and say whether some changes were left untried."""
         source, shown = self.source, self.examples[0].test
-        shared = Bench(self.examples, _attempt, partial(self.left, _TRACED))
-        is_shared = shared.trace(self.program, source)
-        self.examples, shared.seconds_left = shared.examples, partial(self.left, _TRIED)
-        coverage = [ranking.ochiai(site.probe, self.examples) for site in source.sites]
+        shared = Bench(self.examples, _attempt, partial(self.left, _TRIED))
+        is_shared = shared.trace(self.program, source, _TRACED * self.options.locate_seconds)
+        self.examples = shared.examples
+        coverage: dict[int | None, float] = dict(
+            enumerate(ranking.ochiai(site, self.examples) for site in source.sites)
+        )
         # A type or an array is rarely too small for a tiny input.
         is_large = len(shown.input) > 60 or re.search(rb"\d{4}", shown.input + shown.answer)
         changes = [
             c for c in all_changes(source, self.words) if is_large or c.family != Family.WIDTH
         ]
-        changes.sort(key=lambda change: -ranking.promise(change, coverage))
+        changes.sort(
+            key=lambda change: -ranking.PRIORS[change.family] - 3 * coverage.get(change.site, 0.5)
+        )
         own = [[change] for change in changes if change.site is None][:_MOST_OWN_BUILDS]
         sited = [c for c in changes if c.site is not None and (coverage[c.site] or not is_shared)]
         most = min(len(sited), _MOST_CHANGES)
@@ -166,7 +187,7 @@ class Search:
         jobs = [*jobs[:1], *own, *jobs[1:]] if is_large or not is_shared else jobs + own
 
         def try_out(job: list[Change]) -> dict[Change, Row]:
-            with suppress(CompileError, UpsolveError):
+            with suppress(CompileError, InputError, Dropped):
                 if self.left(_TRIED) > 0 and is_shared and job[0].site is not None:
                     return shared.rows(*schemata.build(self.program, source, job), source.sites)
                 if self.left(_TRIED) > 0:
@@ -177,8 +198,9 @@ class Search:
         with in_parallel(try_out, jobs) as reports:
             for rows in reports:
                 self.rows |= rows
+        return len(self.rows) < len(sited) + len(own)
 
-    def confirm(self, change: Change) -> tuple[Change, str] | None:
+    def confirm(self, change: Change) -> Suspect | None:
         """Build the patched source, and judge it on every test and then on fresh random ones."""
         random = self.random
         if not random or self.left(_CONFIRMED) <= 0 or not self.examples[0].test.is_checked:
@@ -191,7 +213,7 @@ class Search:
             """Whether it passed, and a hash of the input if that is a random one."""
             if number < len(known):
                 return _attempt(program, *known[number])[0], None
-            with suppress(UpsolveError):
+            with suppress(Dropped):
                 if (test := random.test(seed, number - len(known))) and test.is_checked:
                     return _attempt(program, test, limits)[0], hash(test.input)
             return True, None
@@ -207,8 +229,8 @@ class Search:
                     fresh |= {input} - {None}
                     if self.left(_CONFIRMED) < (enough if len(fresh) >= _LEAST_STRESS else 0):
                         break
-        tests = [plural(len(self.fixed), "test")] * bool(self.fixed)
-        passed_all = ", ".join(
-            [*tests, f"every input that had failed, and {len(fresh)} fresh random ones"]
-        )
-        return (change, passed_all) if len(fresh) >= _LEAST_STRESS else None
+        tests = f"{plural(len(self.fixed), 'test')}, " * bool(self.fixed)
+        inputs = f"{tests}every input that had failed, and {len(fresh)} fresh random ones"
+        evidence = f"With this change it passed {inputs}. That is evidence, and not proof."
+        line = self.source.line(change.edits[0].start)
+        return self.suspect(line, evidence, change) if len(fresh) >= _LEAST_STRESS else None

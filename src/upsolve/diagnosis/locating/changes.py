@@ -21,6 +21,7 @@ _COMPARISONS = "<", "<=", ">", ">=", "==", "!="
 _ARITHMETIC = "+", "-", "*", "/", "%", "//"
 _BOUNDS = {"<", "<="}, {">", ">="}, {"=", "=="}
 _LOGIC = "&&", "||", "and", "or"
+_ORDERED = "-", "/", "//", "%", "&&", "and"
 _PAIRS = """&&,|| and,or ++,-- min,max fmin,fmax first,second lower_bound,upper_bound floor,ceil
     front,back bisect_left,bisect_right any,all <<,>> &,| |,^ +=,-= +=,= +=,*="""
 _SWAPS = [tuple(pair.split(",")[::way]) for pair in _PAIRS.split() for way in (1, -1)]
@@ -132,9 +133,9 @@ class _Proposer:
             for part in node.parts:
                 if own in _LOGIC or part.type == node.type or self.language == "c":
                     yield Family.OPERAND, text(part)
-        if (node.kind is Kind.CALL and own not in ("min", "max")) or own in ("-", "/", "//", "%"):
+        if (node.kind is Kind.CALL and own not in ("min", "max")) or own in _ORDERED:
             for a, b in pairwise(node.parts):
-                if a.type and a.type == b.type:
+                if own in _LOGIC or (a.type and a.type == b.type):
                     swapped = Edit(a.start, a.end, text(b)), Edit(b.start, b.end, text(a))
                     yield Family.VARIABLE, self.source.patched(swapped, node.start, node.end)
         if node.kind is Kind.BINARY and node.type == "int" and self.language != "python":

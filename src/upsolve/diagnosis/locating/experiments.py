@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from time import monotonic
 
 from upsolve.diagnosis.locating.schemata import MARK, TRACE, Copy, build
 from upsolve.diagnosis.locating.source import Change, Site, Source
@@ -92,7 +93,7 @@ class Bench:
         # A run that ends a batch is to blame only if it comes first. Otherwise it starts the next.
         return results or [(False, 0)]
 
-    def trace(self, original: Program, source: Source) -> bool:
+    def trace(self, original: Program, source: Source, seconds: float) -> bool:
         """Find what each test reaches, and keep those on which a shared build behaves the same."""
         try:
             program, _ = build(original, source, [])
@@ -101,14 +102,16 @@ class Bench:
         plan, pairs = program.named_files.plan, [(TRACE, at) for at in range(len(self.examples))]
         is_plain = not (plan.inputs or plan.output or self.examples[0].test.is_interactive)
         for self.batches in [True] * is_plain + [False]:
-            results = [*zip(self.examples, self.run(program, pairs), strict=False)]
-            same = {e: seconds for e, (passed, seconds) in results if e.fails != passed}
+            end = min(seconds, self.seconds_left()) + monotonic()  # The build is not counted.
+            brief = replace(self, seconds_left=lambda: end - monotonic())  # noqa: B023
+            results = [*zip(self.examples, brief.run(program, pairs), strict=False)]
+            same = {e: took for e, (passed, took) in results if e.fails != passed}
             if any(e.fails for e in same) and 4 * len(same) >= 3 * len(results):
                 paths = [(example.fails, example.reached) for example in same]
                 turns = {e: paths[:at].count(paths[at]) for at, e in enumerate(same)}
                 self.examples = sorted(same, key=turns.__getitem__)  # Unlike paths come first.
-                for example, seconds in same.items():
-                    example.batch_seconds = min(seconds, example.seconds)
+                for example, took in same.items():
+                    example.batch_seconds = min(took, example.seconds)
                 return True
         return False
 

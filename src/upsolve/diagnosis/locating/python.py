@@ -19,7 +19,7 @@ _KINDS: dict[type, Kind] = {
     ast.Attribute: Kind.FIELD,
 }
 _OPERATOR = re.compile(r"(?:[\s)\\]|#.*)*(not in|is not|[a-z]+|[-+*/%<>=!&|^@]+?(?=[-+]|[^*/<>=]))")
-_NOT_NUMBERS = "range", "map", "list", "input", "split", "print"
+_NOT_NUMBERS = "range", "map", "list", "input", "split", "print", "sorted", "set", "zip", "join"
 _JUMPS = {ast.Break: "continue", ast.Continue: "break"}
 
 Names = dict[str, str]  # It has each variable's type, or else its first assignment.

@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from upsolve.core.wording import plural
 from upsolve.diagnosis.locating.experiments import FRESH, Example, Row
-from upsolve.diagnosis.locating.source import Change, Family, Source, readable
-from upsolve.diagnosis.suspects import Suspect
+from upsolve.diagnosis.locating.source import Change, Family, Site, Source
 
 # About this many in 1,000 changes of a family are the fix that a wrong program's author then made.
 _RATES = {Family.WORD: 20, Family.BOUND: 8, Family.DELETION: 2, Family.CONSTANT: 0.7}
@@ -31,10 +31,14 @@ class Tally(NamedTuple):
         return self.mended == self.failing and not self.broken
 
     @property
+    def shares(self) -> tuple[float, float]:
+        return self.mended / self.failing, self.broken / (self.passing or 1)
+
+    @property
     def weight(self) -> float:
-        """The logarithm of how strongly it points at its line."""
-        mends, breaks = self.mended / self.failing, self.broken / (self.passing or 1)
-        return PRIORS[self.change.family] + 4 * mends - 4 * breaks + 4 * self.is_clean
+        """The logarithm of how strongly it points at its line. Coverage alone has a weight of 0."""
+        mends, breaks = self.shares
+        return 0.8 * PRIORS[self.change.family] + 6 * mends - 2 * breaks + 4 * self.is_clean
 
 
 def tallies(rows: Mapping[Change, Row], examples: Sequence[Example]) -> list[Tally]:
@@ -44,44 +48,46 @@ def tallies(rows: Mapping[Change, Row], examples: Sequence[Example]) -> list[Tal
         failing = [ok for at, ok in row.items() if at != FRESH and examples[at].fails]
         passing = [ok for at, ok in row.items() if at == FRESH or not examples[at].fails]
         if any(failing):
-            found.append(
-                Tally(change, sum(failing), len(failing), passing.count(False), len(passing))
-            )
+            counts = sum(failing), len(failing), passing.count(False), len(passing)
+            found.append(Tally(change, *counts))
     return sorted(found, key=lambda tally: -tally.weight)
 
 
-def ochiai(probe: int, examples: Sequence[Example]) -> float:
-    """From 0 if no failing run reaches the site, to 1 if just the failing runs do."""
-    runs = [example.fails for example in examples if probe in example.reached]
+def ochiai(site: Site | None, examples: Sequence[Example]) -> float:
+    """From 0 if no failing run reaches the site, to 1 if just they do. All reach None."""
+    runs = [example.fails for example in examples if not site or site.probe in example.reached]
     return sum(runs) / math.sqrt(len(runs) * sum(e.fails for e in examples)) if any(runs) else 0
 
 
-def promise(change: Change, coverage: Sequence[float]) -> float:
-    """How early a change should be tried, given each site's Ochiai score."""
-    return PRIORS[change.family] + (0 if change.site is None else 3 * coverage[change.site])
-
-
 def suspects(
-    source: Source,
-    name: str,
-    rows: Mapping[Change, Row],
-    examples: Sequence[Example],
-    fix: Change | None,
-) -> list[Suspect]:
-    """The three likeliest of the lines at which a change mended a failure. A fix's comes first."""
-    lines: dict[int, list[Tally]] = defaultdict(list)
-    for tally in tallies(rows, examples):
-        lines[source.line(tally.change.edits[0].start)].append(tally)
+    source: Source, found: Sequence[Tally], examples: Sequence[Example], crash: int
+) -> Iterator[tuple[int, str]]:
+    """The lines that stand out, the likeliest first, with evidence. A run crashed at ``crash``."""
+    changes: dict[int, list[Tally]] = defaultdict(list)
+    for tally in found:
+        changes[source.line(tally.change.edits[0].start)].append(tally)
+    sites = sorted((s for s in source.sites if s.start < s.end), key=lambda s: ochiai(s, examples))
+    rarest = {source.line(site.start): site for site in sites}
+    failing, passing = ([e for e in examples if e.fails == fails] for fails in (True, False))
 
     def likelihood(line: int) -> float:
-        return sum(math.inf if t.change == fix else math.exp(t.weight) for t in lines[line])
+        bonus = 4 * ochiai(rarest.get(line), examples) + 2 * (line == crash)
+        return math.exp(bonus) * (1 + sum(math.exp(tally.weight) for tally in changes[line]))
 
-    found = []
-    for line in sorted(lines, key=likelihood, reverse=True)[:3]:
-        change, mended, failing, broken, passing = lines[line][0]
-        new, old = source.changed_line(change.edits[0]), source.code.split("\n")[line - 1]
-        evidence = f"Changing it to `{new}`" if new else "Leaving it out"
-        evidence += f" mended {mended} of {plural(failing, 'failing input')}"
-        evidence += f", and broke {broken} of {plural(passing, 'passing one')}." if passing else "."
-        found.append(Suspect(file=name, line=line, text=readable(old).strip(), evidence=evidence))
-    return found
+    for line in sorted({*changes, *rarest, crash} - {0}, key=likelihood, reverse=True):
+        evidence = ["The program crashed here."] * (line == crash)
+        telling = (t for t in changes[line] if t.shares[1] < t.shares[0] >= 0.5)
+        for change, mended, tried, broken, others in islice(telling, 1):
+            new = source.changed_line(change.edits[0])
+            lead = f"Changing it to `{new}`" if new else "Leaving it out"
+            harm = f", and broke {broken} of {plural(others, 'passing one')}" * bool(others)
+            evidence.append(f"{lead} mended {mended} of {plural(tried, 'failing input')}{harm}.")
+        if line in rarest and len(passing) > 2:
+            bad, good = (
+                sum(rarest[line].probe in e.reached for e in x) for x in (failing, passing)
+            )
+            if bad / len(failing) - good / len(passing) >= 0.75:
+                reach = f"{bad} of {plural(len(failing), 'failing input')}, and {good}"
+                evidence.append(f"It is reached by {reach} of {len(passing)} passing ones.")
+        if evidence:
+            yield line, " ".join(evidence)

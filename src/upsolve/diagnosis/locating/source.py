@@ -97,7 +97,10 @@ class Source:
 
     def changed_line(self, edit: Edit) -> str:
         start, end = self.code.rfind("\n", 0, edit.start), f"{self.code}\n".find("\n", edit.end)
-        return " ".join(readable(self.patched([edit], start + 1, end)).split())
+        text = readable(self.patched([edit], start + 1, end))
+        if self.language == "python" and "\n" not in self.text(edit):  # It adds a statement.
+            text = re.sub(r"\r?\n", "; ", text)
+        return " ".join(text.split())
 
     def separator(self, offset: int) -> str:
         """What goes between the statement at this offset and a new one beside it."""
