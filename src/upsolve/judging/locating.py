@@ -62,11 +62,20 @@ def locate(
     with suppress(InputError):
         random = problem.random_tests(options.set or "large")
     fixed = [(test, options.limits(group.limits)) for group in groups for test in group.tests]
-    stderr, main = failures[0].run.long_stderr, built.sources[:1]
-    crash = sanitizer_finding(stderr, main) or trace(stderr, main, failures[0].crash is not None)
-    is_own = crash and crash.file == str(main[0]) and crash.line <= source.line(len(code))
     search = Search(submission.program, source, fixed, random, options, started)
-    return search.run(failures, crash.line if crash and is_own else 0)
+    crash = _crash_line(submission, failures[0])
+    return search.run(failures, crash if crash <= source.line(len(code)) else 0)
+
+
+def _crash_line(submission: Submission, failure: Attempt) -> int:
+    """The line of the main source at which the run crashed, or else 0."""
+    run, main = failure.run, submission.program.build.sources[:1]
+    if failure.crash and submission.program.build.language in ("c", "cpp"):
+        with suppress(CompileError, InputError):
+            sanitized = submission if submission.is_sanitized else submission.counterpart
+            run = sanitized.run_sanitized(failure.test, failure.limits, with_lines=True).run
+    crash = sanitizer_finding(run.long_stderr, main) or trace(run.long_stderr, main, not run.ok)
+    return crash.line if crash and crash.file == str(main[0]) else 0
 
 
 def _attempt(program: Program, test: Test, limits: Limits) -> tuple[bool, Run]:
@@ -132,9 +141,8 @@ class Search:
         for make in self.new_tests([*attempts.values()], attempts.values()):
             with suppress(InputError, Dropped):  # A generator or a reference may fail on it.
                 add(make(), shown.limits)
-        ended = [attempt.run.seconds for attempt in attempts.values() if not attempt.run.timed_out]
         for attempt in attempts.values():
-            seconds = min(attempt.run.seconds, max(ended, default=0))
+            seconds = None if attempt.run.timed_out else attempt.run.seconds
             self.examples.append(Example(attempt.test, attempt.limits, attempt.failed, seconds))
             if attempt.verdict == Verdict.WA and len(self.words) < 4:
                 texts = attempt.run.output, attempt.test.answer

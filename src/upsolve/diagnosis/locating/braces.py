@@ -135,7 +135,7 @@ class _Reader:
             scope[number[1]] = "const double" if number[3] else "const int"
             value = Expression(Kind.NUMBER, start + number.start(2), start + number.end(2))
             self.site(Form.CONSTANT, value, {})
-        elif kind == "preproc_function_def":  # The parser leaves a macro's body as text.
+        elif re.match(r"#\s*define\s+\w+\(", self.text(node)) and kind.endswith("_def"):
             for bound in re.finditer(r"(?<![-<>])([<>])(=?)(?![<>])", self.text(node)):
                 new = bound[1] + "=" * (not bound[2])
                 edit = Edit(start + bound.start(), start + bound.end(), new)

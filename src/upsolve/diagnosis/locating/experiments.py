@@ -28,7 +28,7 @@ class Example:
     test: Test
     limits: Limits
     fails: bool
-    seconds: float  # A process takes this long. If it is stuck, this is what other tests take.
+    seconds: float | None  # A process takes this long, unless it is stuck.
     batch_seconds: float = 0
     reached: set[int] = field(default_factory=set)  # These are the probes of sites.
     checked: dict[int, bool] = field(default_factory=dict)
@@ -65,7 +65,11 @@ class Bench:
     def _seconds(self, change: int, example: Example) -> float:
         """A change that takes far longer than the program did is taken to be stuck."""
         quick = self.batches and change != TRACE
-        usual = example.batch_seconds if quick else example.seconds
+        like, size = example, len(example.test.input)
+        if example.seconds is None:  # A test of about its size says how long it should take.
+            ended = (other for other in self.examples if other.seconds is not None)
+            like = min(ended, key=lambda other: abs(len(other.test.input) - size), default=like)
+        usual = like.batch_seconds if quick else like.seconds or 0
         return min(example.limits.seconds, (0.005 if quick else 0.2) + _SLOWDOWN * usual)
 
     def _alone(self, program: Copy, pairs: Sequence[tuple[int, int]]) -> list[Result]:
@@ -111,7 +115,7 @@ class Bench:
                 turns = {e: paths[:at].count(paths[at]) for at, e in enumerate(same)}
                 self.examples = sorted(same, key=turns.__getitem__)  # Unlike paths come first.
                 for example, took in same.items():
-                    example.batch_seconds = min(took, example.seconds)
+                    example.batch_seconds = min(took, example.seconds or 0)
                 return True
         return False
 
