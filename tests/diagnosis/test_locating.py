@@ -42,6 +42,7 @@ TOOLS = {"reference": reference, "gen": generator}
 def located(tmp_path, monkeypatch):
     """Judges some code with --locate. The searches end by their counts, and never by the clock."""
     monkeypatch.setattr(locating, "_NEW_TESTS", 3)
+    monkeypatch.setattr(locating, "_ENOUGH_FAILURES", 0)
     monkeypatch.setattr(locating, "_MOST_STRESS", 20)
 
     def run(code, name="a.py", inputs=INPUTS, answer=reference, **options):
@@ -78,14 +79,53 @@ def test_with_no_reference_the_tests_alone_give_a_line_and_no_diff(located):
 
 def test_a_change_that_only_suits_the_known_inputs_is_not_shown_as_a_fix(located, monkeypatch):
     monkeypatch.setattr(locating, "_NEW_TESTS", 0)
-    (suspect,) = located("input()\nprint(1)\n", inputs=["3 4 5"], **TOOLS).suspects
-    assert (suspect.line, suspect.fix) == (2, None)
+    assert located("input()\nprint(1)\n", inputs=["3 4 5"]).suspects[0].line == 2
+    assert located("input()\nprint(1)\n", inputs=["3 4 5"], **TOOLS).suspects == ()
 
 
 def test_it_says_so_when_nothing_stands_out(located):
     example = located("input()\nprint()\n")
     assert example.suspects == ()
     assert example.suspects_note.startswith("No line stands out.")
+
+
+def test_a_change_that_breaks_as_much_as_it_mends_is_no_evidence(located):
+    example = located("input()\nprint(1)\n", inputs=["1 0", "2 0", "1 1", "2 2"])
+    assert example.suspects == ()
+    assert "Time ran out" not in example.suspects_note
+
+
+def test_it_says_when_time_ran_out(located):
+    assert "--locate-seconds" in located(WRONG, locate_seconds=1e-6).suspects_note
+
+
+def test_a_line_that_only_failures_reach_stands_out_though_no_change_mends_them(located):
+    code = "n = input()\nif n > '4':\n    n = '?'\nprint(n)\n"
+    example = located(code, inputs="123567", answer=lambda n: n if n < "5" else f"{n}th")
+    (suspect,) = example.suspects
+    assert suspect.line == 3
+    assert "3 of 3 failing inputs, and 0 of 3 passing" in suspect.evidence
+
+
+def test_the_line_of_a_crash_is_a_suspect(located):
+    (suspect,) = located("n = input()\nprint(int(n))\n", inputs=["2 9 9 9 9"]).suspects
+    assert (suspect.line, suspect.evidence) == (2, "The program crashed here.")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_harmful"),
+    [
+        ("if count < 0: __import__('os').unlink('notes')", True),
+        ("if count < 0: shutil.rmtree('notes')", True),
+        ("[1].remove(1)  # in the number system", False),
+    ],
+)
+def test_unconfined_a_program_that_can_do_harm_is_not_changed(
+    located, monkeypatch, line, is_harmful
+):
+    monkeypatch.setattr(locating, "confinement_obstacle", lambda: "there is none")
+    note = located(WRONG + line, locate_seconds=1e-6).suspects_note
+    assert ("could do harm" in note) == is_harmful
 
 
 def test_it_names_the_languages_that_it_serves(located):
@@ -190,6 +230,8 @@ def test_one_process_runs_many_changes_each_from_a_fresh_start(name, tmp_path):
         ("cpp", "typedef int T; T f(vector<T> a) { return a[0] + a[1]; }", "+", "-"),
         ("cpp", "set<int> s; void f() { s.insert(1); }", "{ s", "{ s.clear(); s"),
         ("java", "class A { int[] a = new int[9]; }", "int[] a = new int", "long[] a = new long"),
+        ("cpp", "#define rep(i, n) for (int i = 0; i <= n; i++)\n", "<=", "<"),
+        ("python", "if a[i] and i < n: pass", "a[i] and i < n", "i < n and a[i]"),
         ("python", "if 0 < a < b: pass", "a < b", "a <= b"),
         ("python", "s = 0\nfor x in a:\n    s += x\n", "    s +=", "    s = 0\n    s +="),
         ("python", "x = (a  # or more\n  ) // 2", "//", "/"),

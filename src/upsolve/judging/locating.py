@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,6 +17,7 @@ from upsolve.diagnosis.crashes import sanitizer_finding, trace
 from upsolve.diagnosis.locating import braces, python, ranking, schemata
 from upsolve.diagnosis.locating.changes import all_changes
 from upsolve.diagnosis.locating.experiments import FRESH, Bench, Example, Row
+from upsolve.diagnosis.locating.ranking import PRIORS
 from upsolve.diagnosis.locating.source import BYTES, Change, Family, Source, readable
 from upsolve.diagnosis.suspects import LANGUAGES, Suspect
 from upsolve.judging.attempts import Attempt, Submission
@@ -33,11 +34,12 @@ from upsolve.running.system.runner import confinement_obstacle
 _FIXED, _GATHERED, _TRIED, _CONFIRMED = 0.08, 0.2, 0.7, 0.93
 _TRACED, _STRESSED = 0.12, 0.15  # Tracing, and a fix's stress run, take about these shares.
 _NEW_TESTS, _ENOUGH_FAILURES = 40, 8  # Each source gives this many tests, or more for failures.
-_CHANGES_IN_A_BUILD, _MOST_CHANGES, _MOST_OWN_BUILDS = 500, 5000, 30
+_CHANGES_IN_A_BUILD, _MOST_OWN_BUILDS = 500, 30
 _MOST_CANDIDATES, _LEAST_STRESS, _MOST_STRESS = 4, 20, 600
-_HARMFUL = r"""(?x) \b( system(?!\s*\(\s*"(?i:pause)") | popen | exec[lv]\w* | kill | unlink | rmdir
-    | rename | f?truncate | shutil | subprocess | os\.remove | (?<![.>])remove(?=\([^,]*\);)
-    | remove_all | delete(?=\(\)) | Files\.delete\w* | ProcessBuilder | getRuntime\(\)\.exec )\b"""
+# A change could lead one of these calls to another file, command or process.
+_HARMFUL = r"""(?x) \b( system(?!\("(?i:pause)") | popen | exec[lv]?p?e? | kill | rmdir | unlink
+    | (?<![.>])remove(?=\([^,]*\);) | os\.remove | remove_all | rename | f?truncate
+    | delete(?=\(\)) | Files\.\w+ | ProcessBuilder | (?:shutil|subprocess)\.\w+ ) \s*\("""
 
 
 def locate(
@@ -52,9 +54,8 @@ def locate(
     if built.language not in LANGUAGES:
         return (), "A faulty line can be sought only in a source file of C, C++, Java or Python 3."
     code = without_mark(built.sources[0].read_bytes()).decode(BYTES)
-    if re.search(_HARMFUL, code) and (obstacle := confinement_obstacle()):
-        cause = "the program can start commands or remove files, and cannot be confined here"
-        return (), f"No faulty line was sought, since {cause}: {obstacle}."
+    if confinement_obstacle() and (risk := re.search(_HARMFUL, code)):
+        return (), f"No changes were tried: `{risk[1]}` could do harm without confinement."
     try:
         source = python.read(code) if "py" in built.language else braces.read(built.language, code)
     except (SyntaxError, ValueError, RecursionError):
@@ -63,8 +64,7 @@ def locate(
         random = problem.random_tests(options.set or "large")
     fixed = [(test, options.limits(group.limits)) for group in groups for test in group.tests]
     search = Search(submission.program, source, fixed, random, options, started)
-    crash = _crash_line(submission, failures[0])
-    return search.run(failures, crash if crash <= source.line(len(code)) else 0)
+    return search.run(failures, min(_crash_line(submission, failures[0]), source.line(len(code))))
 
 
 def _crash_line(submission: Submission, failure: Attempt) -> int:
@@ -95,7 +95,7 @@ class Search:
     examples: list[Example] = field(default_factory=list)
     rows: dict[Change, Row] = field(default_factory=dict)
 
-    def left(self, share: float = 1) -> float:
+    def left(self, share: float) -> float:
         return self.started + share * self.options.locate_seconds - monotonic()
 
     def run(self, failures: Sequence[Attempt], crash: int) -> tuple[tuple[Suspect, ...], str]:
@@ -120,78 +120,58 @@ class Search:
         return Suspect(file=name, line=line, text=text, evidence=evidence, fix=fix)
 
     def gather(self, failures: Sequence[Attempt]) -> None:
-        """Run the program on the shortest fixed tests, and on new ones near its failure."""
+        """Run the program on the shortest fixed tests, and on new ones near its failures."""
         attempts, shown = {attempt.test.input: attempt for attempt in failures}, failures[0]
-        patience = min(0.3 + 4 * shown.run.seconds, 1, shown.limits.seconds)
+        patience, late = min(0.3 + 4 * shown.run.seconds, 1, shown.limits.seconds), self.left(0)
 
         def add(test: Test | None, limits: Limits) -> None:
-            if (
-                test
-                and test.input not in attempts
-                and (test.is_checked or not shown.test.is_checked)
-            ):
-                brief = limits._replace(seconds=patience)
-                attempt = Submission(self.program).attempt(test, brief)
+            if test and test.input not in attempts and test.is_checked >= shown.test.is_checked:
+                attempt = Submission(self.program).attempt(test, limits._replace(seconds=patience))
                 if shown.run.timed_out or not attempt.run.timed_out:
                     attempts[test.input] = attempt._replace(limits=limits)
 
+        sources = [*self.new_tests([attempt.test for attempt in attempts.values()])]
         for test, limits in sorted(self.fixed, key=lambda pair: len(pair[0].input)):
-            if self.left(_FIXED) > 0:
+            if self.left(_FIXED) > late:
                 add(test, limits)
-        for make in self.new_tests([*attempts.values()], attempts.values()):
-            with suppress(InputError, Dropped):  # A generator or a reference may fail on it.
-                add(make(), shown.limits)
-        for attempt in attempts.values():
-            seconds = None if attempt.run.timed_out else attempt.run.seconds
-            self.examples.append(Example(attempt.test, attempt.limits, attempt.failed, seconds))
-            if attempt.verdict == Verdict.WA and len(self.words) < 4:
-                texts = attempt.run.output, attempt.test.answer
-                words = zip(*(re.findall(r"-?\w+", t.decode(BYTES)) for t in texts), strict=False)
-                self.words |= islice(
-                    ((wrong, right) for wrong, right in words if wrong != right), 1
-                )
-
-    def new_tests(
-        self, first: Sequence[Attempt], so_far: Collection[Attempt]
-    ) -> Iterator[Callable[[], Test | None]]:
-        """Ways to make variants of the first two failing inputs and random ones, in turns."""
-        seed, sources = self.options.seed or secrets.randbelow(10**9), []
-        for space in filter(
-            None, (attempt.test.space() for attempt in first[:2] if attempt.failed)
-        ):
-            near = chain.from_iterable(map(space.smaller, space.cases))
-            fresh = chain.from_iterable(space.fresh(Random(seed)))
-            sources += [map(partial(partial, space.test), zip(cases)) for cases in (near, fresh)]
-        if random := self.random:
-            sources.append(partial(random.test, seed, number) for number in count())
         for turn, makers in enumerate(islice(zip_longest(*sources), 8 * _NEW_TESTS)):
-            has_enough = turn >= _NEW_TESTS and sum(a.failed for a in so_far) >= _ENOUGH_FAILURES
-            if has_enough or self.left(_GATHERED) <= 0:
-                return
-            yield from filter(None, makers)
+            has_enough = sum(attempt.failed for attempt in attempts.values()) >= _ENOUGH_FAILURES
+            if (has_enough and turn >= _NEW_TESTS) or self.left(_GATHERED) <= 0:
+                break
+            for make in filter(None, makers):
+                with suppress(InputError, Dropped):  # A generator or a reference may fail on it.
+                    add(make(), shown.limits)
+        for test, run, limits, verdict, *_ in attempts.values():
+            seconds = None if run.timed_out else run.seconds
+            self.examples.append(Example(test, limits, verdict != Verdict.AC, seconds))
+            if verdict == Verdict.WA and len(self.words) < 4:
+                words = (re.findall(r"-?\w+", t.decode(BYTES)) for t in (run.output, test.answer))
+                self.words |= islice(((a, b) for a, b in zip(*words, strict=False) if a != b), 1)
+
+    def new_tests(self, failing: Sequence[Test]) -> Iterator[Iterator[Callable[[], Test | None]]]:
+        """Series of ways to make a test: variants of the failing inputs, and random ones."""
+        seed = self.options.seed or secrets.randbelow(10**9)
+        for space in filter(None, (test.space() for test in failing)):
+            for batches in map(space.smaller, space.cases), space.fresh(Random(seed)):
+                yield map(partial(partial, space.test), zip(chain.from_iterable(batches)))
+        if self.random:
+            yield map(partial(partial, self.random.test, seed), count())
 
     def try_changes(self) -> bool:
         """Fill in the rows, and say whether some changes were left untried."""
         source, shown = self.source, self.examples[0].test
         shared = Bench(self.examples, _attempt, partial(self.left, _TRIED))
         is_shared = shared.trace(self.program, source, _TRACED * self.options.locate_seconds)
-        self.examples = shared.examples
-        coverage: dict[int | None, float] = dict(
-            enumerate(ranking.ochiai(site, self.examples) for site in source.sites)
-        )
+        self.examples, changes = shared.examples, all_changes(source, self.words)
+        coverage = [ranking.ochiai(site, self.examples) for site in source.sites]
         # A type or an array is rarely too small for a tiny input.
         is_large = len(shown.input) > 60 or re.search(rb"\d{4}", shown.input + shown.answer)
-        changes = [
-            c for c in all_changes(source, self.words) if is_large or c.family != Family.WIDTH
-        ]
-        changes.sort(
-            key=lambda change: -ranking.PRIORS[change.family] - 3 * coverage.get(change.site, 0.5)
-        )
+        changes = [change for change in changes if is_large or change.family != Family.WIDTH]
+        changes.sort(key=lambda c: -PRIORS[c.family] - (c.site is None or 3 * coverage[c.site]))
         own = [[change] for change in changes if change.site is None][:_MOST_OWN_BUILDS]
         sited = [c for c in changes if c.site is not None and (coverage[c.site] or not is_shared)]
-        most = min(len(sited), _MOST_CHANGES)
-        size = most // (2 + most // _CHANGES_IN_A_BUILD) + 1 if is_shared else 1
-        jobs = [sited[at : at + size] for at in range(0, most, size)]
+        size = len(sited) // (2 + len(sited) // _CHANGES_IN_A_BUILD) + 1 if is_shared else 1
+        jobs = [sited[at : at + size] for at in range(0, len(sited), size)]
         jobs = [*jobs[:1], *own, *jobs[1:]] if is_large or not is_shared else jobs + own
 
         def try_out(job: list[Change]) -> dict[Change, Row]:
@@ -204,14 +184,12 @@ class Search:
             return {}
 
         with in_parallel(try_out, jobs) as reports:
-            for rows in reports:
-                self.rows |= rows
+            self.rows = {change: row for rows in reports for change, row in rows.items()}
         return len(self.rows) < len(sited) + len(own)
 
     def confirm(self, change: Change) -> Suspect | None:
         """Build the patched source, and judge it on every test and then on fresh random ones."""
-        random = self.random
-        if not random or self.left(_CONFIRMED) <= 0 or not self.examples[0].test.is_checked:
+        if not (random := self.random) or self.left(_CONFIRMED) <= 0:
             return None
         program = schemata.Copy(self.program, self.source.patched(change.edits))
         known = [*self.fixed, *((e.test, e.limits) for e in self.examples if e.fails)]
@@ -227,7 +205,7 @@ class Search:
             return True, None
 
         with suppress(CompileError, InputError):
-            _ = program.build
+            _ = program.build  # The workers then share it.
             enough = max(0, self.left(_CONFIRMED - _STRESSED))
             with in_parallel(judged, iter(range(len(known) + _MOST_STRESS))) as outcomes:
                 for passed, input in outcomes:

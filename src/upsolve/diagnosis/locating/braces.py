@@ -124,10 +124,8 @@ class _Reader:
         """Find the sites in a node. A declaration adds to ``scope``."""
         kind, parent, start = node.type, node.parent or node, node.start_byte
         before, is_loop = node.prev_named_sibling, self.is_loop(node)
-        may_lack_reset = (
-            not before or "comment" in before.type or (is_loop and not before.has_error)
-        )
-        if parent.type in _BLOCKS and may_lack_reset and not kind.startswith(("case", "preproc")):
+        needs_reset = not before or "comment" in before.type or (is_loop and not before.has_error)
+        if parent.type in _BLOCKS and needs_reset and not kind.startswith(("case", "preproc")):
             self.site(Form.STATEMENT, Expression(Kind.OTHER, start, start), scope)
             for reset in filter(None, map(self.resets.get, scope)):
                 self.source.add(Family.RESET, start, start, reset + self.source.separator(start))
@@ -224,9 +222,7 @@ class _Reader:
                 zero = "0" if is_number(type) else "false" if type == "boolean" else "null"
                 source.fittings += [Edit(end, end, f" = {zero}")] * is_local
                 if constant:
-                    source.fittings.append(
-                        Edit(start + constant.start(), start + constant.end(), "")
-                    )
+                    source.fittings += [Edit(start + constant.start(), start + constant.end(), "")]
             elif is_local and not value and is_number(type.replace("[]", "")):
                 use = re.search(rf"(&|>>)?\s*\b{re.escape(name)}\b(\s*=[^=])?", source.code[end:])
                 if use and not any(use.groups()):

@@ -25,18 +25,9 @@ _ORDERED = "-", "/", "//", "%", "&&", "and"
 _PAIRS = """&&,|| and,or ++,-- min,max fmin,fmax first,second lower_bound,upper_bound floor,ceil
     front,back bisect_left,bisect_right any,all <<,>> &,| |,^ +=,-= +=,= +=,*="""
 _SWAPS = [tuple(pair.split(",")[::way]) for pair in _PAIRS.split() for way in (1, -1)]
-_FORMATS = (
-    (r"%\.?\d*(l?f)", r"%.10\1"),
-    (r":\.\df", ":.10f"),
-    (r"%d", "%02d"),
-    (r"%(l|I64)?d", "%lld"),
-    (r"(?<!\\n)(?=.$)", r"\\n"),
-    (r"(?<! )(?=.$)", " "),
-)
-# A change here could lead a program to another file or command.
-_REACHES_OUT = (
-    r"\b(system|\w*open|remove|unlink|rename|\w*File\w*|exec\w*|kill|shutil|subprocess)\b"
-)
+_FORMATS = {r"%\.?\d*(l?f)": r"%.10\1", r":\.\df": ":.10f", "%d": "%02d", "%(l|I64)?d": "%lld"}
+_FORMATS |= {r"(?<!\\n)(?=.$)": r"\\n", r"(?<! )(?=.$)": " "}  # These add a separator.
+_OPENS_FILE = r"\b(\w*open|\w*File\w*)\b"  # A change here could lead a program to another file.
 _OF_CONSTANTS = Family.CONSTANT, Family.WORD
 _WORDS = {"python": "True False and or not", "c": "1 0 && || !"}
 _MOST_VARIABLES, _MOST_LITERALS = 12, 4
@@ -52,7 +43,7 @@ def all_changes(source: Source, words: Mapping[str, str]) -> list[Change]:
         for family, edit in proposer.at(site):
             if edit.text != source.text(edit) and (is_shared or family in _OF_CONSTANTS):
                 changes.setdefault((edit,), Change(family, (edit,), index if is_shared else None))
-    unsafe = {at for at, s in enumerate(source.sites) if re.search(_REACHES_OUT, source.text(s))}
+    unsafe = {at for at, s in enumerate(source.sites) if re.search(_OPENS_FILE, source.text(s))}
     return [change for change in changes.values() if change.site not in unsafe]
 
 
@@ -156,18 +147,16 @@ class _Proposer:
             for wrong, right in self.words.items():
                 if node.kind is Kind.TEXT or len(right) == 1:
                     yield Family.WORD, re.sub(rf"(?<![\w%\\]){re.escape(wrong)}(?!\w)", right, text)
-            for pattern, new in _FORMATS if node.kind is Kind.TEXT else ():
+            for pattern, new in _FORMATS.items() if node.kind is Kind.TEXT else ():
                 yield Family.FORMAT, re.sub(pattern, new, text)
             yield from ((Family.VALUE, new) for new in self.literals(node) if "%" not in new + text)
         elif node.kind is Kind.NUMBER:
             # In a number such as 1e9, it is the exponent that changes.
             if parts := re.fullmatch(r"(\d+[eE]-?)?(0|[1-9]\d{0,17})([lLuU]*)", text):
                 head, n, tail = parts[1] or "", int(parts[2]), parts[3]
-                for new in map(
-                    str, (n + 1, n - 1, n * 2, *((n * 10, n // 10) if n > 9 else (0, 2)))
-                ):
-                    if new != "-1" or not (head or self.operator(parent) == "-"):
-                        yield Family.CONSTANT, head + new + tail
+                for new in n + 1, n - 1, n * 2, *((n * 10, n // 10) if n > 9 else (0, 2)):
+                    if new >= 0 or not (head or self.operator(parent) == "-"):
+                        yield Family.CONSTANT, f"{head}{new}{tail}"
             if re.fullmatch(r"0|[1-9]\d{0,8}", self.words.get(text, "")):
                 yield Family.WORD, self.words[text]
             others = *self.literals(node), *self.variables(site, node.type)

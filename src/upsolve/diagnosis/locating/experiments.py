@@ -19,6 +19,7 @@ FRESH = -1  # In a row, this stands for a later test, on which the patched sourc
 _STAGES = (3, 0, 2), (6, 5, 4), (6, 14, 0), (20, 40, 0), (None, None, 0)
 _MOST_RUNS = 1000  # The harness for C has room for this many.
 _SLOWDOWN = 4
+_LOGGED = re.compile(rb"(-?\d+) (\d+)\n")  # This test has reached this probe.
 
 
 @dataclass(eq=False)
@@ -77,8 +78,7 @@ class Bench:
         program.files = {"upsolve.runs": b"%d -1 0\n" % change}
         limits = example.limits._replace(seconds=self._seconds(change, example))
         passed, run = self.attempt(program, example.test, limits)
-        for _, probe in _log(run):
-            example.reached.add(probe)
+        example.reached |= {int(p) for _, p in _LOGGED.findall(run.files.get("upsolve.log", b""))}
         return [(passed, run.seconds)]
 
     def _batch(self, program: Copy, pairs: Sequence[tuple[int, int]]) -> list[Result]:
@@ -88,8 +88,8 @@ class Bench:
         program.files["upsolve.runs"] = b"".join(runs)
         limits = min(example.limits for example in used.values())
         run = program.run(b"", limits._replace(seconds=max(0.1, self.seconds_left())))
-        for at, probe in _log(run):
-            self.examples[at].reached.add(probe)
+        for at, probe in _LOGGED.findall(run.files.get("upsolve.log", b"")):
+            self.examples[int(at)].reached.add(int(probe))
         parts, results = MARK.split(run.output), []
         marks = zip(parts[::3], parts[1::3], parts[2::3], strict=False)
         for (_, at), (output, failed, time) in zip(pairs, marks, strict=False):
@@ -144,8 +144,3 @@ class Bench:
             wrong = {change: [*rows[change].values()].count(False) for change in alive}
             alive = [c for c in alive if wrong[c] <= most_wrong and wrong[c] < len(rows[c])]
         return {change: row for change, row in rows.items() if row}
-
-
-def _log(run: Run) -> Iterator[tuple[int, int]]:
-    for test, probe in re.findall(rb"(-?\d+) (\d+)\n", run.files.get("upsolve.log", b"")):
-        yield int(test), int(probe)

@@ -1,9 +1,8 @@
 """Ranks lines by what their changes did, and by which runs reach them."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from upsolve.core.wording import plural
@@ -31,13 +30,9 @@ class Tally(NamedTuple):
         return self.mended == self.failing and not self.broken
 
     @property
-    def shares(self) -> tuple[float, float]:
-        return self.mended / self.failing, self.broken / (self.passing or 1)
-
-    @property
     def weight(self) -> float:
         """The logarithm of how strongly it points at its line. Coverage alone has a weight of 0."""
-        mends, breaks = self.shares
+        mends, breaks = self.mended / self.failing, self.broken / (self.passing or 1)
         return 0.8 * PRIORS[self.change.family] + 6 * mends - 2 * breaks + 4 * self.is_clean
 
 
@@ -68,7 +63,7 @@ def suspects(
         changes[source.line(tally.change.edits[0].start)].append(tally)
     sites = sorted((s for s in source.sites if s.start < s.end), key=lambda s: ochiai(s, examples))
     rarest = {source.line(site.start): site for site in sites}
-    failing, passing = ([e for e in examples if e.fails == fails] for fails in (True, False))
+    failing, passing = (sum(e.fails == fails for e in examples) for fails in (True, False))
 
     def likelihood(line: int) -> float:
         bonus = 4 * ochiai(rarest.get(line), examples) + 2 * (line == crash)
@@ -76,18 +71,17 @@ def suspects(
 
     for line in sorted({*changes, *rarest, crash} - {0}, key=likelihood, reverse=True):
         evidence = ["The program crashed here."] * (line == crash)
-        telling = (t for t in changes[line] if t.shares[1] < t.shares[0] >= 0.5)
-        for change, mended, tried, broken, others in islice(telling, 1):
-            new = source.changed_line(change.edits[0])
-            lead = f"Changing it to `{new}`" if new else "Leaving it out"
-            harm = f", and broke {broken} of {plural(others, 'passing one')}" * bool(others)
-            evidence.append(f"{lead} mended {mended} of {plural(tried, 'failing input')}{harm}.")
-        if line in rarest and len(passing) > 2:
-            bad, good = (
-                sum(rarest[line].probe in e.reached for e in x) for x in (failing, passing)
-            )
-            if bad / len(failing) - good / len(passing) >= 0.75:
-                reach = f"{bad} of {plural(len(failing), 'failing input')}, and {good}"
-                evidence.append(f"It is reached by {reach} of {len(passing)} passing ones.")
+        for change, mended, tried, broken, others in changes[line]:
+            if broken / (others or 1) < mended / tried >= 0.5:  # Luck would seldom do as much.
+                new = source.changed_line(change.edits[0])
+                lead = f"Changing it to `{new}`" if new else "Leaving it out"
+                harm = f", and broke {broken} of {plural(others, 'passing one')}" * bool(others)
+                evidence += [f"{lead} mended {mended} of {plural(tried, 'failing input')}{harm}."]
+                break
+        if line in rarest and passing > 2:
+            runs = Counter(e.fails for e in examples if rarest[line].probe in e.reached)
+            if runs[True] / failing - runs[False] / passing >= 0.75:
+                reach = f"{runs[True]} of {plural(failing, 'failing input')}, and {runs[False]}"
+                evidence.append(f"It is reached by {reach} of {passing} passing ones.")
         if evidence:
             yield line, " ".join(evidence)

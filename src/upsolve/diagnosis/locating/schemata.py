@@ -77,6 +77,7 @@ def build(
         program = Copy(original, "".join(text for text, _ in pieces))
         try:
             _ = program.build
+            break
         except CompileError as error:
             owners = [owner for text, owner in pieces for _ in range(text.count("\n"))]
             places = re.findall(re.escape(Path(program.name).name) + _ERROR, error.long_text)
@@ -91,8 +92,6 @@ def build(
             if not left or (kept == numbers and not blamed & sites):
                 raise
             numbers, sites = kept, sites - blamed
-        else:
-            break
     return program, numbers
 
 
@@ -137,7 +136,4 @@ def _pieces(
             yield choice.format(f"{own}change == {numbers[change]}", changed), change
         yield last.format(text) + "\n", index
         done = site.end
-    yield (
-        f"{caught(between(done, len(source.code)))}\n" + (_harness("java") if is_java else ""),
-        None,
-    )
+    yield caught(between(done, len(source.code))) + "\n" + _harness("java") * is_java, None

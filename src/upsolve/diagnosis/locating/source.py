@@ -11,6 +11,7 @@ from typing import NamedTuple
 BYTES = "latin-1"
 MOST_PARTS = 64  # The rest of a longer list is left as it is.
 Scope = dict[str, str]  # It gives the type of each variable that can be used.
+_NO_NEWLINE = "\n\\ No newline at end of file\n"
 _NUMBER = r"(const )?((u?int(\d+_t)?|long|short|char|double|float|(un)?signed|size_t|__int\d+) ?)+"
 
 
@@ -121,14 +122,9 @@ class Source:
         return "".join(pieces) + self.code[start:end]
 
     def diff(self, change: Change, name: str) -> str:
-        old, new = (
-            re.findall(r".*\n|.+", readable(code))
-            for code in (self.code, self.patched(change.edits))
-        )
+        old, new = (re.findall(r".*\n|.+", readable(self.patched(e))) for e in ((), change.edits))
         lines = difflib.unified_diff(old, new, name, name, n=1)
-        return "".join(
-            s if s[-1] == "\n" else f"{s}\n\\ No newline at end of file\n" for s in lines
-        )
+        return "".join(line if line[-1] == "\n" else line + _NO_NEWLINE for line in lines)
 
 
 def readable(code: str) -> str:
