@@ -74,6 +74,8 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         headline += f", {judgement.points:g} points"
     if unchecked := sum(not row.verdict for result in judgement.sets for row in result.tests):
         headline += f"; {plural(unchecked, 'test has', 'tests have')} no answer to check"
+    elif unchecked := sum(result.unchecked for result in judgement.sets):
+        headline += f"; the outputs of {plural(unchecked, 'test')} were not checked"
     yield headline
     if judgement.covered:
         yield from wrapped([_covered(judgement.covered)], "")

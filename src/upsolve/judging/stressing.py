@@ -27,6 +27,7 @@ class _Report:
     result: SetResult = field(default_factory=lambda: SetResult(name="random", verdict=None))
     ranges: dict[str, tuple[Any, Any]] = field(default_factory=dict)
     dropped: int = 0
+    unchecked: int = 0  # Nothing could check the output of this many tests.
     cause: str = ""  # The first input was dropped for this.
     idle: int = 0  # This many tries have given no test since the last one that did.
     failure: tuple[Any, ...] | None = None
@@ -57,6 +58,7 @@ def run_random(trial: Trial, tests: RandomTests, seed: int) -> None:
             except Dropped as error:
                 report.dropped, report.cause = report.dropped + 1, report.cause or str(error)
                 continue
+            report.unchecked += not test.is_checked
             report.add(summary(attempt, "random"), test.ranges)
             if attempt.failed:
                 answer = test.answer if test.has_answer else None
@@ -71,6 +73,7 @@ def run_random(trial: Trial, tests: RandomTests, seed: int) -> None:
             if report.result.verdict:
                 total.add(report.result, report.ranges)
             total.idle, total.dropped = total.idle + report.idle, total.dropped + report.dropped
+            total.unchecked += report.unchecked
             total.cause = total.cause or report.cause
             options.tell(Stage.STRESSING, done=total.result.cases)
             if report.failure:
@@ -91,7 +94,7 @@ def _record(trial: Trial, total: _Report) -> None:
     if total.dropped:
         text = f"Dropped {plural(total.dropped, 'input')}, the first because {total.cause}."
         trial.notes.append(Note(Topic.TOOLS, text))
-    trial.results.append(total.result)
+    trial.results.append(replace(total.result, unchecked=total.unchecked))
     trial.covered = {
         name: (low, high) if isinstance(low, int) else (float(low), float(high))
         for name, (low, high) in total.ranges.items()

@@ -71,6 +71,7 @@ class SetResult:
     reason: str = ""
     stderr: str = ""
     test: str = ""  # the one that failed, if it has a name
+    unchecked: int = 0  # in a stress test, the files on which only a crash or a limit could show
     tests: tuple[TestResult, ...] = ()  # those that were run
 
 
