@@ -9,6 +9,7 @@ from tests.formats.catalogue import FORMATS, is_acyclic, is_convex, is_simple, r
 from upsolve.formats.describing import describe
 from upsolve.formats.expressions import is_prime
 from upsolve.formats.generation import FULL, generate
+from upsolve.formats.mutation import mutate
 from upsolve.formats.notation import read_notation
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
@@ -53,6 +54,15 @@ def test_variants_are_legal_and_some_are_shorter(name):
     texts = variants(table, most=12)
     assert all(FORMATS[name].is_legal(rows_of(text)) for text in texts)
     assert min(map(len, texts)) < len(table.text()) * 0.6
+
+
+@every_format
+def test_mutants_are_legal_and_differ(name):
+    rng = Random(name)
+    table = generate(plan_of(FORMATS[name].notation), rng, 6, cases=2, style=1)
+    texts = {mutant.text() for mutant in (mutate(table, rng) for _ in range(12)) if mutant}
+    assert all(FORMATS[name].is_legal(rows_of(text)) for text in texts)
+    assert len(texts) > 1
 
 
 @pytest.mark.parametrize(

@@ -53,24 +53,37 @@ def is_explained(grammar: Grammar) -> bool:
 
 
 @lru_cache(maxsize=16)
+def _is_generable(plan: Plan) -> bool:
+    return is_explained(plan.grammar)
+
+
+@lru_cache(maxsize=16)
 def mender_of(plan: Plan) -> Mender:
     return Mender(plan)
 
 
 def generate(
-    plan: Plan, rng: Random, size: int, cases: int = 1, style: int | None = None
+    plan: Plan,
+    rng: Random,
+    size: int,
+    cases: int = 1,
+    style: int | None = None,
+    room: int = _MOST_VALUES,
 ) -> Table | None:
     """A legal input with counts and lengths of up to ``size``, or None if none was found.
 
     The grammar's own limits come before ``size``, and before the number of ``cases``. With
     ``style`` 0 the values are the greatest, and with 1 they are uniform; counts are then exact.
+    It has about ``room`` values at most.
     """
     mender, work = mender_of(plan), 0
-    for attempt in range(_ATTEMPTS if is_explained(plan.grammar) else 0):
+    for attempt in range(_ATTEMPTS if _is_generable(plan) else 0):
         drawing = _Drawing(mender, rng, size, cases, None if attempt > 2 else style)
         try:
-            return mender.build(drawing.propose, rng, rng.random() < 0.9, _MOST_VALUES)
+            return mender.build(drawing.propose, rng, rng.random() < 0.9, room)
         except TooLarge:
+            if size == cases == 1:
+                break
             size, cases = int(size**0.85), int(cases**0.7)
         except Misfit:
             if (work := work + drawing.work) >= 3 * _WORK:
@@ -236,7 +249,8 @@ class _Drawing:
         term = next((t for t in terms if t.op in ("tree", "connected") and t.args[1] == key), None)
         if term is None or (len(term.args) > 2 and term.args[2] not in self._plan.slots):
             return
-        outer, first, edges = self._plan.scope_of(term), self._plan.first_index(term), []
+        outer, first = self._plan.scope_of(term), self._plan.first_index(term)
+        edges: list[tuple[int, ...]] = []
         if not table.columns.keys() >= set(names_in(term.args[0])):
             return
         counts = table.column(term.args[0], outer)
@@ -252,6 +266,7 @@ class _Drawing:
                 continue
             if rng.random() < 0.6:
                 rng.shuffle(names)
+            pairs: list[tuple[int, ...]]
             pairs = [(names[parent(v, rng)], names[v]) for v in range(1, count)][:size]
             pairs += (tuple(rng.sample(names, 2)) for _ in range(size - len(pairs)))
             if rng.random() < 0.5:

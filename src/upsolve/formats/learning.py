@@ -23,7 +23,7 @@ from upsolve.formats.tables import Table
 from upsolve.formats.validation import broken
 
 Number = int | Decimal
-_LARGE_SIZE = 10
+_LARGE_SIZE, _LARGE_OFFICIAL_SIZE = 10, 100
 
 
 class Stage(NamedTuple):
@@ -192,7 +192,7 @@ def _wider(seen: Seen, least: int, most: int) -> Number:
         return min(seen.value, least)
     if seen.is_upper and seen.value < 0:
         return max(seen.value, -1)
-    size = abs(seen.value)
+    size: Number = seen.value if seen.is_upper else -seen.value
     size = max(most, 10 ** len(str(int(size) - 1)) if size <= 10**9 else size)
     return size if seen.is_upper else -size
 
@@ -208,7 +208,7 @@ def _with_whole_classes(letters: str, enough: int) -> str:
 def lowered(grammar: Grammar, floor: int) -> Grammar:
     """Guessed lower bounds fall to ``floor``, or for a value that is no size to 1 at most.
 
-    A size that is large and fixed is taken for a generator's choice. Other constants stay.
+    A size that is large and fixed is taken for the test maker's choice. Other constants stay.
     """
     plan = Plan(grammar)
     conditions = [rule.condition for rule in grammar.rules]
@@ -225,8 +225,8 @@ def lowered(grammar: Grammar, floor: int) -> Grammar:
             elif call("<=", seen.subject, seen.value) not in conditions or floor < 2:
                 rule = seen.moved(rule, min(seen.value, floor, 1))
         elif is_guess(rule) and op in ("=", "in") and plan.resolve(subject)[0] in sizes:
-            is_large = all(isinstance(value, int) and value >= _LARGE_SIZE for value in others)
-            if is_large and grammar.source is not Source.SAMPLES:
+            large = _LARGE_OFFICIAL_SIZE if grammar.source is Source.SAMPLES else _LARGE_SIZE
+            if all(isinstance(value, int) and value >= large for value in others):
                 continue
         rules.append(rule)
     return replace(grammar, rules=tuple(rules))
@@ -242,20 +242,6 @@ def fitted(grammar: Grammar, table: Table) -> Table:
         elif seen := seen_in(rule):
             rules.append(seen.moved(rule, _furthest(seen, table)))
     return Table(Plan(replace(grammar, rules=tuple(rules))), table.columns) if wrong else table
-
-
-def without_ties(grammar: Grammar, table: Table) -> Grammar:
-    """A guessed ``a <= b`` within a row becomes ``a < b``, unless the input has such a tie."""
-    plan, rules = table.plan, []
-    values = plan.keys.keys() - {plan.slots[key].name for key in size_keys(plan)}
-    for rule in grammar.rules:
-        if is_guess(rule) and rule.condition.op == "<=" and set(rule.condition.args) <= values:
-            strict = call("<", *rule.condition.args)
-            scopes = {plan.scope_of(plan.resolve(name)[0]) for name in strict.args}
-            if len(scopes) == 1 and False not in table.evaluate(strict):
-                rule = replace(rule, condition=strict)
-        rules.append(rule)
-    return replace(grammar, rules=tuple(rules))
 
 
 def _furthest(seen: Seen, table: Table) -> Number:

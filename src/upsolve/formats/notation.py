@@ -6,7 +6,6 @@ Indentation gives the loops, and lark reads each line.
 import json
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
@@ -82,7 +81,13 @@ _UNTIL = re.compile(rf"(cases )?until (?:end|({_STRING})) ?:")
 _CHOICE = re.compile(r"(.*?)\bone of (\w+) ?:")
 _BRANCH = re.compile(rf"({_STRING}|[^\s:\"]+) ?:(.*)")
 _UNREAD = re.compile(rf"unread ({_STRING})(?: about (.+))?")
-_FIELDS = {":int": Int, ":word": Word, ":text": Text, ":opaque": Opaque, ":real": Real}
+_FIELDS: dict[str, Callable[[str], Node]] = {
+    ":int": Int,
+    ":word": Word,
+    ":text": Text,
+    ":opaque": Opaque,
+    ":real": Real,
+}
 
 
 class _Line(NamedTuple):
@@ -104,7 +109,8 @@ def read_notation(text: str, source: Source = Source.FORMAT) -> Grammar:
             names = tuple(re.findall(r"\w+", match[2] or ""))
             unread.append(Unread(_on(line, _unquoted, match[1]), names))
         else:
-            rules += [Rule(rule.condition, source, line.number) for rule in _on(line, read_rules)]
+            parts = _on(line, read_rules, line.text)
+            rules += [Rule(rule.condition, source, line.number) for rule in parts]
     grammar = Grammar(nodes, tuple(rules), source, tuple(unread))
     try:
         Plan(grammar)
@@ -136,7 +142,8 @@ def _conjuncts(condition: Expr) -> list[Call]:
 
 def _sections(text: str) -> tuple[list[_Line], list[_Line]]:
     """The outermost lines of the layout, and all the lines of constraints."""
-    open_lines, constraints = [_Line(0, "", -1, [])], None
+    open_lines = [_Line(0, "", -1, [])]
+    constraints: list[_Line] | None = None
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
         raw = _COMMENT_OR_SIGN.sub(lambda match: match[1] or _SIGNS.get(match[0], ""), raw)
         indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
@@ -163,7 +170,7 @@ def _sections(text: str) -> tuple[list[_Line], list[_Line]]:
 def _block(lines: list[_Line], places: dict[int, int]) -> Nodes:
     nodes: list[Node] = []
     for line in lines:
-        made = _on(line, lambda _, line=line: _nodes(line, places))
+        made = _on(line, _nodes, line, places)
         waiting = list(made)
         while waiting:
             places.setdefault(id(node := waiting.pop()), line.number)
@@ -177,9 +184,7 @@ def _nodes(line: _Line, places: dict[int, int]) -> Nodes:
         mark = tuple(_unquoted(match[2] or '""').split())
         return (Until(mark, _block(line.under, places), cases=bool(match[1])),)
     if match := _CHOICE.fullmatch(line.text):
-        branches = tuple(
-            _on(each, lambda _, each=each: _branch(each, places)) for each in line.under
-        )
+        branches = tuple(_on(each, _branch, each, places) for each in line.under)
         return (*_read(match[1], "items"), Choice(match[2], branches))
     if match := _LOOP.fullmatch(line.text):
         body = _block(line.under, places)
@@ -201,9 +206,10 @@ def _branch(line: _Line, places: dict[int, int]) -> tuple[str, Nodes]:
     return _word(tag), _block([first, *line.under], places)
 
 
-def _on(line: _Line, read: Callable[[str], Any], text: str | None = None) -> Any:
+def _on(line: _Line, read: Callable[..., Any], *arguments: Any) -> Any:
+    """Call a reader, and give its error this line."""
     try:
-        return read(line.text if text is None else text)
+        return read(*arguments)
     except InputError as error:
         error.line = error.line or line.number
         raise
@@ -258,8 +264,7 @@ class _Builder(Transformer[Token, Any]):
 
     def field(self, name: str, kind: str | None) -> Nodes:
         kind, _, decimals = (kind or ":int").removesuffix(")").partition("(")
-        node = _FIELDS[kind](str(name))
-        return (replace(node, decimals=int(decimals)) if decimals else node,)
+        return (Real(str(name), int(decimals)) if decimals else _FIELDS[kind](str(name)),)
 
     def literal(self, text: str) -> Nodes:
         return tuple(map(Literal, _unquoted(text).split())) or (Literal(_word("")),)

@@ -75,7 +75,7 @@ class _Parser:
             elif length_key(key) in plan.slots:
                 self._columns[length_key(key)] = list(map(len, self._columns[key]))
         self.table = Table(plan, self._columns)
-        self._lines = self._words = []
+        self._lines.clear()
 
     def _go_to(self, line: int) -> None:
         self._line, self._at = line, 0

@@ -7,7 +7,7 @@ A *term* is an expression whose names are keys.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -118,7 +118,7 @@ def _size_key(loop: Until, key_of: Callable[[str], str]) -> str:
     raise InputError("a loop that ends at a mark needs a field")
 
 
-def tags_of(choice: Choice) -> list[int] | list[str]:
+def tags_of(choice: Choice) -> Sequence[int | str]:
     tags = [tag for tag, _ in choice.branches]
     return list(map(int, tags)) if all(map(INTEGER.fullmatch, tags)) else tags
 
@@ -242,7 +242,7 @@ class Plan:
             return "q" if isinstance(term, Quoted) else "n"
         if term.op not in _SIGNATURES:
             raise InputError(f"there is no function {term.op}")
-        *wanted, result = _SIGNATURES[term.op].replace("v", "n")
+        wanted, result = _SIGNATURES[term.op][:-1].replace("v", "n"), _SIGNATURES[term.op][-1]
         given = "".join(map(self._type, term.args))
         for x in "ns":
             kinds = {"x": "n" if x == "n" else "[sq]", "s": "[sq]", "?": "[ns]"}

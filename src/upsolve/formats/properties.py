@@ -129,6 +129,11 @@ def _is_forest(run: Run) -> bool:
     return (len(run.columns) == 1 or run.is_graph) and _joins(run) == len(edges_of(run))
 
 
+def _is_connected(run: Run) -> bool:
+    needed = len(run.vertices) - 1
+    return len(run.columns[0]) >= needed and run.is_graph and _joins(run) == needed
+
+
 def _mend_connected(run: Run, rng: Random) -> None:
     """Edges that close a cycle are moved to join the components."""
     if len(run.columns) == 1:
@@ -252,9 +257,7 @@ def _mend_symmetric(run: Run, rng: Random) -> None:
 PROPERTIES = {
     "tree": Property("vn+t", _is_tree, _mend_connected),
     "forest": Property("vn+t", _is_forest, _mend_connected),
-    "connected": Property(
-        "vnnt", lambda run: run.is_graph and _joins(run) == len(run.vertices) - 1, _mend_connected
-    ),
+    "connected": Property("vnnt", _is_connected, _mend_connected),
     "simple": Property("vnnt", _is_simple, _mend_simple),
     "distinct": Property("?+t", lambda r: len(set(r.rows)) == len(r.columns[0]), _mend_distinct),
     "acyclic": Property("vnnt", _is_acyclic, _mend_acyclic),

@@ -5,12 +5,14 @@ that a size counts, or gives some slots new values. Applying it renumbers the in
 kept items, and ``mending.py`` repairs the rest.
 """
 
+import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, chain
+from operator import add, methodcaller
 from random import Random
 from typing import Any, NamedTuple
 
@@ -46,7 +48,7 @@ class Reducer:
         }
         follows |= set(map(length_key, self.mender.options))
         self._sizes = [k for k in self.mender.sizes if k not in follows]
-        self._values = [
+        self.values = [
             key
             for key, slot in slots.items()
             if key not in self.mender.sizes
@@ -75,10 +77,8 @@ class Reducer:
             keys = [key for key in self._sizes if longest[key] > length]
             for chosen in [keys] + [[key] for key in keys if len(keys) > 1]:
                 if len(chosen) == len(keys) or longest[chosen[0]] <= _FEW * length:
-                    yield Edit(dict.fromkeys(chosen, lambda _, n, k=length: range(min(n, k))))
-                    yield Edit(
-                        dict.fromkeys(chosen, lambda _, n, k=length: range(max(0, n - k), n))
-                    )
+                    for is_end in (False, True):
+                        yield Edit(dict.fromkeys(chosen, partial(_part, length, is_end)))
             length *= _GROWTH
 
     def keep_named_items(self) -> Iterator[Edit]:
@@ -112,42 +112,33 @@ class Reducer:
     def lower_columns(self) -> Iterator[Edit]:
         """Change all numbers together, and then each slot's, in ways that keep their relations."""
         indices = set(chain(*self.indices.values()))
-        numbers = [key for key in self._values if self.plan.slots[key].kind is not Kind.STRING]
+        numbers = [key for key in self.values if self.plan.slots[key].kind is not Kind.STRING]
         plain = [key for key in numbers if key not in indices]
         for keys in [plain] * (len(plain) > 1) + [[key] for key in numbers]:
             values = sorted({value for key in keys for value in self.table.columns[key]})
             ranks = {value: rank for rank, value in enumerate(values, values[0] > 0)}
             changes: list[Callable[[Any], Any]] = [lambda v: 0, ranks.__getitem__, int]
-            changes += [
-                lambda v, d=d: abs(v) // d * (-1 if v < 0 else 1) for d in (10**6, 1000, 10, 2)
-            ]  # type: ignore[misc]
-            changes += [lambda v: v % 10, lambda v, least=values[0]: v - least + (least > 0)]  # type: ignore[misc]
-            for change in changes:
-                yield Edit(changes=dict.fromkeys(keys, lambda _, v, f=change: f(v)))
+            changes += [partial(_divided, divisor) for divisor in (10**6, 1000, 10, 2)]
+            changes += [lambda v: v % 10, partial(add, (values[0] > 0) - values[0])]
+            yield from (_everywhere(keys, change) for change in changes)
 
     def lower_equal_values(self) -> Iterator[Edit]:
         """Change a number or a letter wherever it occurs."""
-        keys = [key for key in self._values if key not in self.mender.options]
+        keys = [key for key in self.values if key not in self.mender.options]
         strings = [key for key in keys if self.plan.slots[key].kind is Kind.STRING]
         numbers = [key for key in keys if key not in strings]
         letters = sorted({c for key in strings for c in "".join(self.table.columns[key])} - {" "})
         for old in reversed(letters):
             for new in sorted({min(self.mender.alphabet(strings[0])), *letters[:2]} - {" "}):
                 if new < old:
-                    yield Edit(
-                        changes=dict.fromkeys(strings, lambda _, v, a=old, b=new: v.replace(a, b))
-                    )
+                    yield _everywhere(strings, methodcaller("replace", old, new))
         values = list(chain(*(self.table.columns[key] for key in numbers)))
         for value in sorted(set(values), key=abs, reverse=True) if len(values) <= _FEW else ():
             for lower in _lower(value) if values.count(value) > 1 else ():
-                yield Edit(
-                    changes=dict.fromkeys(
-                        numbers, lambda _, v, a=value, b=lower: b if v == a else v
-                    )
-                )
+                yield _everywhere(numbers, partial(_replaced, value, lower))
 
     def lower_single_values(self) -> Iterator[Edit]:
-        for key in self._values:
+        for key in self.values:
             column, options = self.table.columns[key], self.mender.options.get(key)
             for row, value in enumerate(column if len(column) <= _FEW else ()):
                 if options:
@@ -160,10 +151,7 @@ class Reducer:
                     ]
                 else:
                     lower = _lower(value)
-                for new in lower:
-                    yield Edit(
-                        changes={key: lambda at, v, row=row, new=new: new if at == row else v}
-                    )
+                yield from (Edit(changes={key: {row: new}.get}) for new in lower)
 
     @cached_property
     def indices(self) -> dict[str, dict[str, int]]:
@@ -203,6 +191,22 @@ class Reducer:
             return None
 
 
+def _part(length: int, is_end: bool, instance: int, size: int) -> range:
+    return range(size)[-length:] if is_end else range(size)[:length]
+
+
+def _everywhere(keys: list[str], change: Callable[[Any], Any]) -> Edit:
+    return Edit(changes=dict.fromkeys(keys, lambda _, value: change(value)))
+
+
+def _divided(divisor: int, value: Any) -> Any:
+    return abs(value) // divisor * (-1 if value < 0 else 1)
+
+
+def _replaced(old: Any, new: Any, value: Any) -> Any:
+    return new if value == old else value
+
+
 def _without(instance: int, dropped: range) -> Callable[[int, int], Sequence[int]]:
     return lambda at, n: (
         [*range(dropped.start), *range(dropped.stop, n)] if at == instance else range(n)
@@ -216,7 +220,8 @@ def _lower(value: Any) -> list[Any]:
         return [*map(Decimal, _lower(int(value))), *(round(value, count) for count in digits)]
     size = abs(value)
     unit = 10 ** (len(str(size)) - 1)
-    sizes = [0, 1, 2, 3, 9, unit // 10, unit - 1, unit, size // unit * unit, size // 10]
+    sizes = [0, 1, 2, 3, 9, *[math.isqrt(size)] * (size > 10**18)]
+    sizes += [unit // 10, unit - 1, unit, size // unit * unit, size // 10]
     sizes += [size - (size >> shift) for shift in (1, 2, 4, 7)] + [size - 2, size - 1]
     sign = -1 if value < 0 else 1
     return [size] * (value < 0) + [sign * s for s in dict.fromkeys(sizes) if 0 <= s < size]
@@ -290,7 +295,7 @@ class _Cut:
                 self._chooser(scope.count, scope.parent),
             )
             for at, new in zip(self._pick(table, scope.parent), table.sizes(scope), strict=True):
-                rows = self._rows[scope][at] if scope in self._rows else ()
+                rows: Sequence[int] = self._rows[scope][at] if scope in self._rows else ()
                 if new:
                     rows = rows if len(rows) == new else choose(at, sizes[at], new)
                     picked += map(starts[at].__add__, rows)

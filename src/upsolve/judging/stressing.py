@@ -40,6 +40,8 @@ class _Report:
 
 
 def run_random(trial: Trial, tests: RandomTests, seed: int) -> None:
+    if tests.on_stress:
+        tests.on_stress()
     options = trial.options
     limits = options.limits(tests.limits)
     quiet = Trial(trial.submission, replace(options, progress=None))

@@ -264,6 +264,7 @@ class RandomTests(ABC):
     """An endless supply of tests."""
 
     limits: Limits
+    on_stress: Callable[[], None] | None = None  # It is called if they are to give the verdict.
 
     @abstractmethod
     def test(self, seed: int, number: int) -> Test | None:

@@ -34,9 +34,10 @@ def read_saved(input: Path) -> tuple[Standing, Path | None]:
     try:
         match json.loads(read_text(path)):
             case {"basis": basis, "assumptions": [*doubts], "original": str() | None as original}:
-                is_doubtful = doubts and original and input.name.startswith("case-")
+                is_doubtful = doubts and input.name.startswith("case-")
                 standing = Standing(Basis(basis), tuple(map(str, doubts)))
-                return standing, input.parent / Path(original).name if is_doubtful else None
+                whole = input.parent / Path(original).name if is_doubtful and original else None
+                return standing, whole
     except (ValueError, RecursionError):
         pass
     raise InputError(f"{printable(str(path))} is not as --save wrote it; delete it")

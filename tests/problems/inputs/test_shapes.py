@@ -1,4 +1,4 @@
-"""Layouts that are easily cut wrongly. With no validator, every input that is tried keeps to them."""
+"""Layouts that are easily cut wrongly. With no validator, every input tried keeps to them."""
 
 from random import Random
 

@@ -186,14 +186,17 @@ class FolderProblem(Problem):
         return self._derived.derive(announce) if self._derived else None
 
     def random_tests(self, set: str) -> RandomTests:
+        if not self.jury.can_answer and (self._tools.all_references or self._contents.solutions):
+            warnings = (note for note in self._notes if note.severity == Severity.WARNING)
+            cause = "a stress test needs a right solution to answer its inputs: give --reference"
+            raise InputError(" ".join([f"{cause}.", *warnings]))
+        tests = self._random_tests(set)
+        tests.on_stress = self._begin_stress
+        return tests
+
+    def _begin_stress(self) -> None:
         jury = self.jury
         if not jury.can_answer:
-            if self._tools.all_references or self._contents.solutions:
-                warnings = (note for note in self._notes if note.severity == Severity.WARNING)
-                cause = (
-                    "a stress test needs a right solution to answer its inputs: give --reference"
-                )
-                raise InputError(" ".join([f"{cause}.", *warnings]))
             text = "There is no reference, so only a crash or a broken limit can be found."
             if jury.checks_alone:
                 text = "There is no reference, so the checker alone judges each output."
@@ -202,12 +205,12 @@ class FolderProblem(Problem):
             text = "Warning: the statement accepts several answers, and there is no --checker."
             self._notes.append(Note(Topic.TOOLS, text, Severity.WARNING))
         self._derived = None  # The accepted solutions say nothing of new inputs.
-        return self._random_tests(set)
 
     def _random_tests(self, set: str) -> RandomTests:
         from upsolve.problems.inputs.supply import GrammarTests, WithEdges
 
-        source, limits = self.source(set), self._limits(self._set_named(set))
+        source, chosen = self.source(set), self._set_named(set)
+        limits = self._limits(chosen)._replace(seconds=chosen.seconds or DEFAULT_SECONDS)
         _ = self.jury.validators  # They are built now, so that the workers share them.
         if self._contents.output_mb is None:
             limits = limits._replace(output=8 * OUTPUT_LIMIT)

@@ -69,7 +69,15 @@ def _kinds_of_words(answer: bytes) -> set[str]:
     return {kind for kind, pattern in _NO_ANSWERS.items() if pattern.search(answer[:100_000])}
 
 
-class _WholeFiles(CaseSpace):
+class _Pieces(CaseSpace):
+    def length(self, case: _Piece) -> int:
+        return case.weight[0]
+
+    def weight(self, case: _Piece) -> tuple[int, ...]:
+        return case.weight
+
+
+class _WholeFiles(_Pieces):
     def __init__(self, failing: Test, source: InputSource) -> None:
         self.failing, self.source, input = failing, source, failing.input
         self.is_known = failing.standing.basis in _KNOWN and not failing.standing.assumptions
@@ -81,12 +89,6 @@ class _WholeFiles(CaseSpace):
         )
         self.cases = (_Piece(_weight(input), stored=-1, test=failing.name),)
         self._length = len(input)  # This is the length of the latest case to be taken apart.
-
-    def length(self, case: _Piece) -> int:
-        return case.weight[0]
-
-    def weight(self, case: _Piece) -> tuple[int, ...]:
-        return case.weight
 
     def test(self, cases: Cases) -> Test | None:
         return self._stored(cases[0]) or self.new(cases[0].text, cases, None)
@@ -170,7 +172,7 @@ class _WholeFiles(CaseSpace):
         return self.failing if case.stored < 0 else self.source.knowledge.tests[case.stored]
 
 
-class _SplitFiles(CaseSpace):
+class _SplitFiles(_Pieces):
     def __init__(self, whole: _WholeFiles) -> None:
         if not whole.variants:
             raise NoSplit("no layout of cases fits all the tests and their answers")
@@ -204,8 +206,6 @@ class _SplitFiles(CaseSpace):
     @property
     def note(self) -> str:  # type: ignore[override]
         return self._whole.note
-
-    length, weight = _WholeFiles.length, _WholeFiles.weight  # type: ignore[assignment]
 
     def _cut(self, example: Example, file: CaseFile, answers: Answers | None) -> list[_Piece]:
         is_trusted = example.is_official and (self._labelled or not self._source.can_judge)

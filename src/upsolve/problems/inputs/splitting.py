@@ -11,7 +11,7 @@ from upsolve.core.labels import count_cases, cut_at_labels
 from upsolve.formats.grammar import Newline, Repeat, Until, has_lines, names_in, walk
 from upsolve.formats.parsing import parse_cases
 from upsolve.formats.plans import Plan, count_of_cases
-from upsolve.formats.tables import Table
+from upsolve.formats.tables import Column, Table
 
 _MOST_PIECES = 400_000
 
@@ -75,7 +75,7 @@ class CaseFile:
         except InputError as error:
             raise NoSplit(f"it does not fit the format, at {error}") from None
         names = (getattr(node, "name", "") for node in walk(loop.body))
-        self._columns = table.columns | {name: [] for name in names if name}
+        self._columns: dict[str, Column] = table.columns | {name: [] for name in names if name}
         lines = list(BytesIO(data.removesuffix(b"\n") + b"\n"))
         lines += [b"\n"] * (starts[-1] - len(lines))
         self.cases = [b"".join(lines[start:stop]) for start, stop in pairwise(starts)]

@@ -1,17 +1,20 @@
 """Random tests from the grammar alone, or mixed in with those of the user's generator.
 
 The tests start tiny and grow. Guessed limits widen in stages, so that a failure is first sought
-among the inputs that are likeliest to be legal.
+among the inputs that are likeliest to be legal. For that reason, small changes to the samples come
+first where a rule may be missing.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import islice
 from random import Random
 
 from upsolve.core.errors import InputError
 from upsolve.formats.generation import FULL, generate, is_explained
-from upsolve.formats.grammar import Grammar
+from upsolve.formats.grammar import Grammar, Source
 from upsolve.formats.learning import STAGES, is_certain, is_guess, ranges, widened
+from upsolve.formats.mutation import mutate
 from upsolve.formats.plans import Plan, count_of_cases
 from upsolve.formats.tables import Table
 from upsolve.problems.inputs.knowledge import standing_of
@@ -19,7 +22,9 @@ from upsolve.problems.inputs.source import InputSource
 from upsolve.problems.interface import Dropped, RandomTests, Standing, Test
 from upsolve.running.runs import Limits
 
-_FIRST_FULL = 60  # A full-size test has this number, and then three times the last one's.
+_FULL_SIZED = [60 * 3**turn for turn in range(15)]  # These are the numbers of full-size tests.
+_FIRST_MUTANTS, _SHARE_OF_MUTANTS = 40, 0.25
+_MOST_MODELS, _MODEL_BYTES = 20, 1000
 _CASE_ITEMS = 300  # A file of small cases has about this many items in all.
 _EDGE_EVERY = 4
 _MOST_REMEMBERED = 200_000
@@ -45,24 +50,36 @@ class GrammarTests(RandomTests):
         stages = len(STAGES) if any(map(is_guess, grammar.rules)) else 1
         return [Plan(widened(grammar, stage)) for stage in range(stages)]
 
+    @cached_property
+    def _models(self) -> list[Table]:
+        """Where a rule may be missing, the short examples, to make small changes to."""
+        grammar, knowledge = self.require_grammar(), self.source.knowledge
+        if not grammar.unread and grammar.source is not Source.SAMPLES:
+            return []
+        inputs = (each.input for each in knowledge.examples if len(each.input) <= _MODEL_BYTES)
+        return list(filter(None, map(knowledge.parsed, islice(inputs, _MOST_MODELS))))
+
     def test(self, seed: int, number: int) -> Test | None:
         if number < len(self._samples):
             return self._samples[number]
         number -= len(self._samples)
-        rng = Random(f"{seed} {number}")
-        pace = 4 if self.source.can_validate else 1  # With a validator, widening risks nothing.
-        plans = self._plans[: sum(number * pace >= stage.start for stage in STAGES)]
-        plan = plans[-1] if rng.random() < 0.6 else rng.choice(plans)
-        for turn in (turn for turn in range(20) if _FIRST_FULL * 3**turn == number):
-            # They have the greatest values and random ones by turns, and every third many cases.
-            table = generate(plans[-1], rng, FULL, FULL if turn % 3 == 2 else 1, turn % 2)
-            break
-        else:
-            size = _size(number, rng)
-            table = generate(plan, rng, size, min(1 + number, _CASE_ITEMS // size + 1))
-        if test := self.of(table):
+        if test := self.of(self._input(Random(f"{seed} {number}"), number)):
             test.name = f"random test {number + 1}"
         return test
+
+    def _input(self, rng: Random, number: int) -> Table | None:
+        number -= _FIRST_MUTANTS if self._models else 0
+        pace = 4 if self.source.can_validate else 1  # With a validator, widening risks nothing.
+        plans = self._plans[: sum(max(0, number) * pace >= stage.start for stage in STAGES)]
+        plan = plans[-1] if rng.random() < 0.6 else rng.choice(plans)
+        if number in _FULL_SIZED:
+            # They have the greatest values and random ones by turns, and every third many cases.
+            turn = _FULL_SIZED.index(number)
+            return generate(plans[-1], rng, FULL, FULL if turn % 3 == 2 else 1, turn % 2)
+        if self._models and (number < 0 or rng.random() < _SHARE_OF_MUTANTS):
+            return mutate(Table(plan, rng.choice(self._models).columns), rng)
+        size = _size(number, rng)
+        return generate(plan, rng, size, min(1 + number, _CASE_ITEMS // size + 1))
 
     def of(self, table: Table | None) -> Test | None:
         """The test of an input that has not been seen before."""
@@ -131,7 +148,7 @@ def suite(
                 cases, style = 1 if size else _CASE_ITEMS // wanted + 1, 1 if size else None
                 test = own.of(generate(plan, Random(f"{seed} {number}"), wanted, cases, style))
             else:
-                test = generated and generated.test(seed, number)
+                test = generated.test(seed, number) if generated else None
         except Dropped as error:
             test, cause = None, cause or f": {error}"
         number += 1

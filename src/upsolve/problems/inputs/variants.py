@@ -9,15 +9,7 @@ from typing import NamedTuple
 from upsolve.core.errors import InputError
 from upsolve.formats.generation import generate, is_explained
 from upsolve.formats.grammar import Grammar, Source
-from upsolve.formats.learning import (
-    fitted,
-    is_certain,
-    is_guess,
-    lowered,
-    seen_in,
-    widened,
-    without_ties,
-)
+from upsolve.formats.learning import fitted, is_certain, is_guess, lowered, seen_in, widened
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
 from upsolve.formats.reduction import Reducer
@@ -26,6 +18,7 @@ from upsolve.formats.validation import is_legal
 
 HANDY_BYTES = 100  # An input of this size can be worked by hand, and is worth no further risk.
 _MODEST_STAGE = 2  # At this stage of widening, no size or single number falls below 2.
+_FRESH_VALUES = 5000  # A longer fresh input costs more than a cut.
 _FRESH_SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12, 16, 24, 40, 64, 100, 300, 1000)
 
 
@@ -49,7 +42,7 @@ class Variants:
         self.plan = Plan(grammar)
         self._is_opaque = not is_explained(grammar)
         self._is_validated, self._has_unread = is_validated, bool(grammar.unread)
-        self._is_safe = is_validated or is_certain(grammar) or not is_known
+        self._is_safe = is_validated or is_certain(grammar)
         self._is_known = is_known
         tight = widened(grammar, 0)
         loose = lowered(tight if is_known else widened(grammar, _MODEST_STAGE), 2)
@@ -79,23 +72,23 @@ class Variants:
         for number, level in islice(enumerate(self._levels), start.level, None):
             if level.is_risky and len(input) <= HANDY_BYTES and self._has_much_to_lose(table):
                 return
-            grammar = level.grammar if self._is_validated else without_ties(level.grammar, table)
-            reducer = Reducer(fitted(grammar, table), level.fixed)
+            reducer = Reducer(fitted(level.grammar, table), level.fixed)
             if (rules := (reducer.plan.grammar.rules, level.fixed)) in tried:
                 continue
             tried.add(rules)
             _, first, skipped = start if number == start.level else Place()
             passes = list(enumerate(reducer.passes))
-            turns = [(*passes[first], skipped, None)]
-            turns += [(*each, 0, None) for each in passes[first + 1 :] + passes[:first]]
-            for at, edits, begin, end in [*turns, (*passes[first], 0, skipped)]:  # type: ignore[list-item]
+            turns = [(*each, 0, None) for each in passes[first + 1 :] + passes[:first]]
+            rest, done = (*passes[first], skipped, None), (*passes[first], 0, skipped)
+            for at, edits, begin, end in (rest, *turns, done):
                 for index, edit in zip(count(begin), islice(edits(), begin, end)):
                     variant = reducer.apply(edit)
                     yield variant.text() if variant else input, Place(number, at, index)
 
     def _has_much_to_lose(self, table: Table) -> bool:
-        """A made-up input that has already left the ranges seen has not."""
-        return self._is_known or is_legal(Table(Plan(self._levels[0].grammar), table.columns))
+        """A made-up input has not, if its only risk is that it has left the ranges seen."""
+        tight = Table(Plan(self._levels[0].grammar), table.columns)
+        return self._is_known or self._has_unread or is_legal(tight)
 
     def fresh(self, rng: Random, length: int, each: int, is_first: bool) -> Iterator[list[bytes]]:
         """Batches of random inputs of rising size, to replace one of this length.
@@ -110,7 +103,8 @@ class Variants:
         plans = [Plan(level.grammar) for level in self._levels]
         for size in _FRESH_SIZES:
             for plan in plans:
-                tables = filter(None, (generate(plan, rng, size) for _ in range(each)))
+                room = min(length // 2, _FRESH_VALUES)
+                tables = filter(None, (generate(plan, rng, size, room=room) for _ in range(each)))
                 if batch := [text for table in tables if len(text := table.text()) < length]:
                     break
             if batch:
