@@ -160,8 +160,11 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         yield from [rule] * is_needed
 
 
-def widened(grammar: Grammar, stage: int, size: int = 0) -> Grammar:
-    """The grammar at one of the ``STAGES``. A guessed limit on a size gives way to ``size``."""
+def widened(grammar: Grammar, stage: int, size: int = 0, is_wary: bool = False) -> Grammar:
+    """The grammar at one of the ``STAGES``. A guessed limit on a size gives way to ``size``.
+
+    If it ``is_wary``, it keeps the assumed rules at every stage.
+    """
     plan, reach = Plan(grammar), STAGES[stage]
     sizes, cases, rules = size_keys(plan), count_of_cases(plan), []
     for rule in grammar.rules:
@@ -180,7 +183,7 @@ def widened(grammar: Grammar, stage: int, size: int = 0) -> Grammar:
             assert isinstance(letters, Quoted)
             wider = _with_whole_classes(alphabet(letters.text), reach.letters)
             rule = replace(rule, condition=call("letters", subject, Quoted(wider)))
-        elif rule.source is Source.ASSUMED and not reach.keeps_assumed:
+        elif rule.source is Source.ASSUMED and not (reach.keeps_assumed or is_wary):
             continue
         rules.append(rule)
     return replace(grammar, rules=tuple(rules))

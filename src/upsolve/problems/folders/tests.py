@@ -137,6 +137,10 @@ class JurySource(InputSource):
     def can_validate(self) -> bool:
         return bool(self.jury.validators)
 
+    @property
+    def has_reference(self) -> bool:
+        return self.jury.reference is not None
+
     def official(self, input: bytes, answer: bytes, case_count: int) -> Test:
         return self.restored(input, answer, lambda: Standing(Basis.OFFICIAL), case_count)
 

@@ -25,6 +25,10 @@ class InputSource(ABC):
     def can_validate(self) -> bool:
         """Whether there is a validator that works."""
 
+    @property
+    def has_reference(self) -> bool:
+        return self.can_judge
+
     @abstractmethod
     def official(self, input: bytes, answer: bytes, case_count: int) -> Test:
         """A test of cases that were cut unchanged from the official tests, with their answers."""

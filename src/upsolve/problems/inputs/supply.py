@@ -48,7 +48,9 @@ class GrammarTests(RandomTests):
     def _plans(self) -> list[Plan]:
         grammar = self.require_grammar()
         stages = len(STAGES) if any(map(is_guess, grammar.rules)) else 1
-        return [Plan(widened(grammar, stage)) for stage in range(stages)]
+        # With no other program to fail on an illegal input, the user's would get the blame.
+        is_wary = not (self.source.can_validate or self.source.has_reference)
+        return [Plan(widened(grammar, stage, is_wary=is_wary)) for stage in range(stages)]
 
     @cached_property
     def _models(self) -> list[Table]:
