@@ -136,6 +136,7 @@ class Rule:
     condition: Call
     source: Source = Source.FORMAT
     line: int | None = field(default=None, compare=False)  # It is on this line of its notation.
+    weight: float = field(default=0, compare=False)  # The more an assumed rule has, the likelier.
 
 
 @dataclass(frozen=True, slots=True)

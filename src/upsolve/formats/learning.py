@@ -7,6 +7,7 @@ least or greatest value seen. The real limit is most likely wider, so it can be 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from math import inf
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -34,17 +35,17 @@ class Stage(NamedTuple):
     value: int  # and other numbers up to this.
     least: int  # A size or a single number goes down to this.
     letters: int  # This many letters stand for the whole alphabet.
-    keeps_assumed: bool = True  # It keeps the rules that may well have held by chance.
+    doubt: float = 0  # It drops the assumed rules that weigh less than this.
 
 
 STAGES = (
     Stage(0, 0, 0, 0, 12),
     Stage(40, 10, 10, 3, 6),
-    Stage(100, 100, 100, 2, 4),
-    Stage(250, 100, 100, 1, 3),
-    Stage(500, 100, 1000, 1, 3, keeps_assumed=False),
-    Stage(1000, 100, 10**5, 1, 3, keeps_assumed=False),
-    Stage(1500, 1000, 10**9, 1, 3, keeps_assumed=False),
+    Stage(100, 100, 100, 2, 4, 0.5),
+    Stage(250, 100, 100, 1, 3, 1),
+    Stage(500, 100, 1000, 1, 3, 2.5),
+    Stage(1000, 100, 10**5, 1, 3, inf),
+    Stage(1500, 1000, 10**9, 1, 3, inf),
 )
 
 
@@ -183,7 +184,7 @@ def widened(grammar: Grammar, stage: int, size: int = 0, is_wary: bool = False) 
             assert isinstance(letters, Quoted)
             wider = _with_whole_classes(alphabet(letters.text), reach.letters)
             rule = replace(rule, condition=call("letters", subject, Quoted(wider)))
-        elif rule.source is Source.ASSUMED and not (reach.keeps_assumed or is_wary):
+        elif rule.source is Source.ASSUMED and rule.weight < reach.doubt and not is_wary:
             continue
         rules.append(rule)
     return replace(grammar, rules=tuple(rules))

@@ -88,7 +88,8 @@ class _Case:
         self._has_places = True
         ops = {term.op for term in terms}
         known = {t.op for t in terms if self._sources[t] in (Source.FORMAT, Source.STATEMENT)}
-        is_directed = ("acyclic" in known) if known or ops & {"tree", "forest"} else None
+        is_plain = "simple" in known or ops & {"tree", "forest"}
+        is_directed = True if "acyclic" in known else False if is_plain else None
         count, *ends = terms[0].args
         first = self._plan.first_index(terms[0])
         return partial(self._graph, count, first, [*map(str, ends)], is_directed, "tree" in ops)
@@ -108,9 +109,11 @@ class _Case:
 
     def _pairs(self, loop: Scope) -> _Maker | None:
         for pair in pairwise(self._numbers(loop)):
-            if any(call(op, *pair) in self._sources for op in ("<", "<=")):
+            bounds = self._vertex_counts(pair[0]) & self._vertex_counts(pair[1])
+            is_edge = bounds and self._name(*pair).lower() == "u v"
+            if not is_edge and any(call(op, *pair) in self._sources for op in ("<", "<=")):
                 return partial(self._intervals, *pair)
-            if bounds := self._vertex_counts(pair[0]) & self._vertex_counts(pair[1]):
+            if bounds:
                 if not self._has_places:
                     self._has_places = True
                     first = int(call("<=", 0, pair[0]) not in self._sources)

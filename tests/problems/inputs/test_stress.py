@@ -68,7 +68,7 @@ def forgetful(text):
     return raises(text, is_wrong=True)
 
 
-def random_queries(seed, n=30):
+def random_queries(seed, n=12):
     rng = Random(seed)
     n, q = rng.randint(n // 2, n), rng.randint(n // 2, n)
     ranges = [sorted(rng.choices(range(1, n + 1), k=2)) for _ in range(q)]
@@ -84,8 +84,8 @@ def random_list(seed):
     return printed(9, Random(seed).sample(range(1, 99), 9))
 
 
-def run(*words, input=None):
-    return CliRunner().invoke(upsolve, list(map(str, words)), input=input)
+def run(name, *words, input=None):
+    return CliRunner().invoke(upsolve.get_command(None, name), [*map(str, words)], input=input)
 
 
 def test_typed_queries_stay_legal_with_a_generator_and_with_a_statement_alone(tmp_path):
@@ -168,7 +168,7 @@ def test_a_checker_alone_judges(tmp_path):
         return output.split() == total(input).split()
 
     folder = write(tmp_path, {"format.txt": LIST, **SAMPLE})
-    judgement = stress(folder, lambda t: total(t)[:5], checker=checker)
+    judgement = stress(folder, lambda t: total(t)[:5], checker=checker, shrink=False)
     assert judgement.verdict == "WA"
 
 

@@ -63,8 +63,10 @@ class Learner:
 
     @property
     def rules(self) -> tuple[Rule, ...]:
-        sources = (Source.SAMPLES if w >= SURE else Source.ASSUMED for w in self.weights.values())
-        return tuple(map(Rule, self.weights, sources))
+        return tuple(
+            Rule(condition, Source.SAMPLES if weight >= SURE else Source.ASSUMED, weight=weight)
+            for condition, weight in self.weights.items()
+        )
 
     def _keep(self, candidates: Weighed) -> None:
         for weight, condition in candidates:
