@@ -186,6 +186,11 @@ FORMATS = {
         "N\nN times:\n L R\nConstraints\n1 <= N <= 100\n1 <= L < R <= 10^4\nprev(R) < L",
         lambda r: len(r) == r[0][0] + 1 and all(a < b for a, b in pairwise(chain(*r[1:]))),
     ),
+    "names": Format(
+        "N M\nN times:\n s:word\nM times:\n a:word\nConstraints\n1 <= N, M, len(s), len(a) <= 20\n"
+        "distinct(s)\namong(a, values(s))",
+        lambda r: all(r[1 : r[0][0] + 1].count(row) == 1 for row in r[1:]),
+    ),
     "reals": Format(
         "N\nx:real(3)[N]\nConstraints\n1 <= N <= 99\n0 < x < 1.5",
         lambda r: len(r[1]) == r[0][0] and all(0 < float(x) < 1.5 for x in r[1]),

@@ -1,7 +1,8 @@
 """The operators, functions and properties that an expression may use, with their types.
 
 A signature has a letter for each argument, and then one for the result: ``n`` is a number, ``s`` a
-string, ``q`` a quoted string, ``t`` a truth, and ``x`` a number or a string, like any other ``x``.
+string, ``q`` a quoted string, ``t`` a truth, ``l`` the values of a list, and ``x`` a number or a
+string, like any other ``x``.
 """
 
 import math
@@ -89,6 +90,7 @@ FUNCTIONS = {
     "=": Function("xxt", operator.eq),
     "!=": Function("xxt", operator.ne),
     "in": Function("xx+t", lambda value, *options: value in options),
+    "among": Function("xlt", lambda value, values: value in values),
     "and": Function("tt+t", lambda *truths: all(truths)),
     "or": Function("tt+t", lambda *truths: any(truths)),
     "letters": Function("sqt", lambda text, letters: not text.strip(alphabet(letters))),
@@ -101,6 +103,7 @@ FUNCTIONS = {
 AGGREGATES = {
     "sum": Function("nn", sum),
     "size": Function("xn", len),
+    "values": Function("xl", dict.fromkeys),
     "least": Function("xx", lambda values: min(values, default=None)),
     "most": Function("xx", lambda values: max(values, default=None)),
     "first": Function("xx", lambda values: values[0] if values else None),

@@ -153,6 +153,8 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
             is_needed = lacks(seen.subject, seen.is_upper)
         elif op in ("letters", "in") and plan.slots[plan.keys[names[0]][0]].kind is Kind.STRING:
             is_needed = subject not in spelt
+        elif op == "among":
+            is_needed = True
         elif op in ("in", "=") and len(names) == 1:
             is_needed = lacks(subject, True) or bool(doubted.intersection(names))
         else:

@@ -187,6 +187,8 @@ class _Building:
             mend = _mirrored if term.op == "palindrome" else _balanced
             self._columns[key] = list(map(mend, self._columns[key]))
             return None
+        if term.op == "among" and term.args[0] == key:
+            return self._mend_names(key, term.args[1])
         for part in parts_of(term):
             if isinstance(part, Call) and (bounds := solve(self._plan, term, part)):
                 match part:
@@ -199,6 +201,16 @@ class _Building:
                     ) if inner == key and len(mark) == 1:
                         return self._mend_marks(part, key, mark, bounds)
         return self._move_culprits(term, key)
+
+    def _mend_names(self, key: str, known: Expr) -> None:
+        """A value that names nothing in an earlier list becomes one that does."""
+        values, scope = self._columns[key], self._plan.slots[key].scope
+        pools = [(pool, list(pool)) for pool in self._table.column(known)]
+        for at, (pool, names) in enumerate(
+            self._table.spread(pools, self._plan.scope_of(known), scope)
+        ):
+            if names and values[at] not in pool:
+                values[at] = self._rng.choice(names)
 
     def _is_header(self, term: Call) -> bool:
         """After a cut, a value that equals a sum follows the list, and not the other way round."""

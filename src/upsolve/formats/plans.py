@@ -249,6 +249,7 @@ class Plan:
             if re.fullmatch("".join(kinds.get(letter, letter) for letter in wanted), given):
                 return x if result == "x" else result
         words = {"n": "a number", "s": "a string", "q": "a quoted string", "t": "a condition"}
+        words |= {"l": "a list's values"}
         got = " and ".join(map(words.__getitem__, given[:4])) or "nothing"
         raise InputError(f"{term.op} cannot take {got}")
 
