@@ -22,6 +22,14 @@ from upsolve.core.puzzle import (
 from upsolve.core.registry import PUZZLES, load_part
 
 
+class Game(NamedTuple):
+    """What a statement's page needs to be playable, besides the puzzle's ``teaching/play.js``."""
+
+    how: str  # how to play and how to read the board, with no hint at a method
+    cases: Sequence[str]  # small inputs to play after the sample, the easiest first
+    may_be_impossible: bool = False
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Explainer(Generic[ResultT]):
     """A puzzle's words and pictures for a result. They stay short however large the case is.
@@ -41,6 +49,7 @@ class Explainer(Generic[ResultT]):
     # For the judge's report. It draws the input and a right answer, with a claimed answer's lines
     # if there are any and they can be drawn. It gives away nothing about how to solve the puzzle.
     compare: Callable[[ResultT, Sequence[str]], Iterable[Panel]]
+    game: Game
 
 
 def load_explainer(name: str) -> Explainer[Any]:

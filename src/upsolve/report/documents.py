@@ -23,6 +23,7 @@ from upsolve.core.contest import MEMORY_LIMIT_MB, load_contest
 from upsolve.core.registry import load_part
 from upsolve.core.wording import plural, series
 from upsolve.report import pages
+from upsolve.report.playing import GameCard
 from upsolve.report.worked import WorkedCases
 
 WIDTH = 80
@@ -51,8 +52,11 @@ class Document(NamedTuple):
                 lines[start:end] = _lined_up(lines[start:end])
         return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
 
-    def html(self) -> str:
-        """One self-contained page, with a card for each second-level heading."""
+    def html(self, game: GameCard | None = None) -> str:
+        """One self-contained page, with a card for each second-level heading.
+
+        A game goes before the last card, which in a statement explains the sample.
+        """
         sections: list[list[Token]] = [[]]
         for token in self.tokens():
             if token.type == "heading_open" and token.tag == "h2":
@@ -72,7 +76,9 @@ class Document(NamedTuple):
             (tokens[1].content, Markup(parser.renderer.render(tokens, parser.options, {})))
             for tokens in sections
         )
-        return pages.render("document.html", title=title, header=header, cards=cards)
+        if game:
+            cards.insert(-1, ("Play", game.body))
+        return pages.render("document.html", title=title, header=header, cards=cards, game=game)
 
 
 def load_document(puzzle: str, kind: str, **values: Any) -> Document:

@@ -2,6 +2,7 @@
 
 from upsolve.report.documents import Document, load_document
 from upsolve.report.latex import latex
+from upsolve.report.playing import game_card
 
 
 def statement(puzzle: str) -> str:
@@ -14,14 +15,16 @@ def statement(puzzle: str) -> str:
 
 
 def statement_html(puzzle: str, *, scoring: bool = True) -> str:
-    """The statement as one self-contained page, with its pictures inside.
+    """The statement as one self-contained page, on which the sample and a few more cases are played.
 
-    Without ``scoring`` it gives the largest set's limits alone, and no points.
+    Without ``scoring`` it is the page of an exported package, which has the largest set's limits
+    alone, no points and no script.
 
     >>> "<svg" in statement_html("showdown")
     True
     """
-    return load_document(puzzle, "statement", package=False, scoring=scoring).html()
+    document = load_document(puzzle, "statement", package=False, scoring=scoring)
+    return document.html(game_card(puzzle) if scoring else None)
 
 
 def statement_latex(puzzle: str, *, scoring: bool = False) -> str:

@@ -13,7 +13,8 @@ from upsolve.cli import options, reading
 def command(name: str, output: Path | None) -> None:
     """Show a puzzle's rules, limits and sample, with no spoilers.
 
-    In a pipe, the text is plain Markdown.
+    The page that -o writes lets you play the sample and a few more cases. In a pipe, the text is
+    plain Markdown.
 
     \b
     Examples:

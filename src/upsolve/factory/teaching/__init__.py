@@ -1,6 +1,6 @@
 """What it takes to explain a factory's answer, in words and in pictures."""
 
-from upsolve.canvas.explainer import Explainer
+from upsolve.canvas.explainer import Explainer, Game
 from upsolve.factory.model import Result
 from upsolve.factory.teaching import draw, explain, steps
 
@@ -26,4 +26,18 @@ EXPLAINER: Explainer[Result] = Explainer(
         "subsets": steps.subsets,
         "brute": steps.brute,
     },
+    game=Game(
+        how=(
+            "A square is a skill. Pick an empty cell to give that lesson, which shows as a ring, or to "
+            "take it back. While a day can go wrong, you are shown one: the order of arrival is on "
+            "the right, and a frame marks the machine that each worker takes."
+        ),
+        cases=(
+            "2\n10\n00",
+            "3\n110\n010\n001",
+            "4\n0010\n0000\n1001\n0010",
+            "5\n01000\n00101\n01000\n00000\n10000",
+            "6\n010010\n000100\n100000\n000100\n100000\n000001",
+        ),
+    ),
 )

@@ -1,6 +1,6 @@
 """The record of the words and pictures that explain a result of showdown."""
 
-from upsolve.canvas.explainer import Explainer
+from upsolve.canvas.explainer import Explainer, Game
 from upsolve.showdown.model import Result
 from upsolve.showdown.teaching import draw, explain, steps
 
@@ -23,4 +23,18 @@ EXPLAINER: Explainer[Result] = Explainer(
         "backward": steps.backward,
         "brute": steps.brute,
     },
+    game=Game(
+        how=(
+            "Pick a player and then another to swap the two. Each match's winner moves on, and = is a "
+            "tie. Find the alphabetically first line-up in which every match ends."
+        ),
+        cases=(
+            "2 2 1 1",
+            "3 3 3 2",
+            "3 4 2 2",
+            "3 2 3 3",
+            "4 5 6 5",
+        ),
+        may_be_impossible=True,
+    ),
 )
