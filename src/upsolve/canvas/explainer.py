@@ -38,12 +38,15 @@ class Explainer(Generic[ResultT]):
     """
 
     question: str  # what the puzzle asks, with no hint at how to answer it
+    terms: str = ""  # what the words of the methods' steps mean
     subject: Callable[[Any], str]  # a case, in a few words
     items: Callable[[Any], int]  # about how many cells or numbers a case's input has
     answer: Callable[[ResultT], str]  # a possible case's answer, in a few words
     sentences: Callable[[ResultT], Iterable[str]]
     sketch: Callable[[ResultT], Iterable[str]]  # lines of ASCII
     draw: Callable[[ResultT], Iterable[Panel]]
+    # The lines of an answer that is too long for a heading, or one on where to get them.
+    spelled: Callable[[ResultT], Sequence[str]] = lambda result: ()
     # Each runs the method of that name. It takes a case and a StepLog, then the seconds if timed.
     narrators: Mapping[str, Callable[..., ResultT]]
     # For the judge's report. It draws the input and a right answer, with a claimed answer's lines
@@ -146,9 +149,9 @@ class Explanation(NamedTuple):
 
     @property
     def idea(self) -> str:
-        """What the method does, in a sentence."""
+        """What the method does, and what the words of its steps mean."""
         idea = load_puzzle(self.puzzle).method(self.method).idea if self.method else ""
-        return idea and f"The {self.method} method: {idea}."
+        return idea and f"The {self.method} method: {idea}. {self.explainer.terms}".strip()
 
     def numbered_steps(self) -> list[tuple[int | None, Step]]:
         """The steps from 1. A note on steps that are left out has no number."""
@@ -158,6 +161,9 @@ class Explanation(NamedTuple):
     def sketch(self) -> list[str]:
         return [line.rstrip() for line in self.explainer.sketch(self.result)]
 
+    def spelled(self) -> Sequence[str]:
+        return () if self.result.reason else self.explainer.spelled(self.result)
+
     def panels(self) -> list[Panel]:
         return list(self.explainer.draw(self.result))
 
@@ -165,7 +171,8 @@ class Explanation(NamedTuple):
         subject = f"{load_puzzle(self.puzzle).title}: {self.subject}"
         panels = [_step_panel(*step) for step in self.numbered_steps()] + self.panels()
         subject += f", by the {self.method} method" if self.method else ""
-        return sheet(subject, self.explainer.question, capitalised(self.answer), self.words, panels)
+        question = f"{self.explainer.question} {self.idea}"
+        return sheet(subject, question, capitalised(self.answer), self.words, panels)
 
 
 def _step_panel(number: int | None, step: Step) -> Panel:

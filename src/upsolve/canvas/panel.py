@@ -1,6 +1,7 @@
 """A panel, and the pen that draws on it. Lengths are CSS pixels from the top left corner."""
 
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import Literal
 
 import drawsvg
@@ -26,11 +27,18 @@ def text_width(words: object, size: float = 11) -> float:
     return len(str(words)) * size * _ADVANCE
 
 
+class Part:
+    """Marks that light up together. A page needs their place to scroll them into view."""
+
+    def __init__(self, label: str) -> None:
+        self.label, self.top, self.bottom = label, inf, -inf
+
+
 class Pen:
     """Draws into one group of a panel. A mark with no ink of its own takes the group's."""
 
-    def __init__(self, panel: "Panel", group: drawsvg.Group) -> None:
-        self._panel, self.group = panel, group
+    def __init__(self, panel: "Panel", group: drawsvg.Group, part: Part | None = None) -> None:
+        self._panel, self.group, self._part = panel, group, part
 
     def lines(self, runs: Runs, ink: str = "", width: float = 1, dashed: bool = False) -> None:
         """Polylines, as one element."""
@@ -51,7 +59,7 @@ class Pen:
     def box(
         self, corner: Point, width: float, height: float, form: Form = "solid", ink: str = ""
     ) -> None:
-        self._grow_to(corner[1] + height)
+        self._cover(corner[1], corner[1] + height)
         sizes = map(_short, (*corner, width, height))
         rounding = _short(min(3, width / 4, height / 4))
         self.group.append(drawsvg.Rectangle(*sizes, rx=rounding, class_=_classes(form, ink)))
@@ -60,7 +68,7 @@ class Pen:
         self.group.append(drawsvg.Path(f"M{self._points(outline)}Z", class_=form, stroke_width=0))
 
     def disc(self, centre: Point, radius: float, form: Form = "solid", ink: str = "") -> None:
-        self._grow_to(centre[1] + radius)
+        self._cover(centre[1] - radius, centre[1] + radius)
         sizes = map(_short, (*centre, radius))
         self.group.append(drawsvg.Circle(*sizes, class_=_classes(form, ink)))
 
@@ -99,7 +107,7 @@ class Pen:
         centre = (x, y - ahead) if turned else (x + ahead, y)
         width, height = (1.2 * size, length + 4) if turned else (length + 4, 1.2 * size)
         if self._panel.claim(centre, width, height, anyway=not optional):
-            self._grow_to(centre[1] + height / 2)
+            self._cover(centre[1] - height / 2, centre[1] + height / 2)
             label = drawsvg.Text(
                 str(words),
                 _short(size),
@@ -118,11 +126,13 @@ class Pen:
 
     def _points(self, points: Iterable[Point]) -> str:
         points = list(points)
-        self._grow_to(max(y for _, y in points))
+        self._cover(min(y for _, y in points), max(y for _, y in points))
         return " ".join(f"{_short(x)},{_short(y)}" for x, y in points)
 
-    def _grow_to(self, y: float) -> None:
-        self._panel.height = max(self._panel.height, int(y) + 4)
+    def _cover(self, top: float, bottom: float) -> None:
+        self._panel.height = max(self._panel.height, int(bottom) + 4)
+        if part := self._part:
+            part.top, part.bottom = min(part.top, top), max(part.bottom, bottom)
 
 
 class Panel(Pen):
@@ -132,18 +142,18 @@ class Panel(Pen):
         super().__init__(self, drawsvg.Group())
         self.title, self.note, self.width, self.height = title, note, width, 0
         self.lead = ""  # words that a sheet puts between the title and the picture
-        self.parts: list[str] = []  # their labels
+        self.parts: list[Part] = []
         self.narrow: Callable[[], Panel] | None = None  # draws a wide panel again, for a phone
         self._labels: list[tuple[float, float, float, float]] = []
 
     def part(self, label: str, ink: str = "") -> Pen:
         """A pen whose marks light up together. The label is for tooltips and screen readers."""
-        self.parts.append(label)
+        self.parts.append(Part(label))
         classes = _classes(f"part{len(self.parts)}", "part", ink)
         group = drawsvg.Group(class_=classes, tabindex=-1, role="img")
         group.append(drawsvg.Title(label))
         self.group.append(group)
-        return Pen(self, group)
+        return Pen(self, group, self.parts[-1])
 
     def claim(self, centre: Point, width: float, height: float, anyway: bool = False) -> bool:
         """Reserve room for a label if it is free or ``anyway`` is set. Return whether it was."""

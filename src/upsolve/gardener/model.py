@@ -233,7 +233,7 @@ Obstacle = Crossing | OverfullLine
 
 def pair_names(pairs: Sequence[Pair]) -> str:
     """The first few pairs as a message lists them, such as "1-4 and 2-3"."""
-    return some((f"{one + 1}-{other + 1}" for one, other in pairs), len(pairs))
+    return some((f"{one + 1}-{other + 1}" for one, other in pairs), len(pairs), noun="pair")
 
 
 def _from_one(pairs: Sequence[Pair]) -> list[Pair]:

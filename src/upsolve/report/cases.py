@@ -24,6 +24,8 @@ def text(result: Outcome | Walkthrough) -> str:
     explanation = Explanation.of(result)
     words = wrap(explanation.words, WIDTH, break_on_hyphens=False)
     drawing = [f"  {line}" if line else "" for line in explanation.sketch()]
+    if spelled := explanation.spelled():
+        drawing += ["", "The answer as text:", *spelled]
     return "\n".join([_heading(explanation), "", *_steps(explanation), *words, "", *drawing])
 
 

@@ -38,6 +38,26 @@ def copyable(text: str) -> Copyable:
     return Copyable(shown, shown == text, rows, max(lengths))
 
 
+def strips(text: str) -> tuple[int, list[tuple[int, int, str]]]:
+    r"""A board's width on paper, and its strips if it is wider than that, with their columns.
+
+    A text is a board if the line after its heading has no space. For any other, the width is 0.
+
+    >>> strips("1 3\nA|A"), strips("2 2\n0.5 0.5"), strips("-" * 170)[1][1]
+    ((3, []), (0, []), (161, 170, '----------'))
+    """
+    lines = text.split("\n")
+    if " " in lines[min(1, len(lines) - 1)]:
+        return 0, []
+    if (width := max(map(len, lines))) <= _PAPER_COLUMNS:
+        return width, []
+    cuts = ((left, min(left + _PAPER_COLUMNS, width)) for left in range(0, width, _PAPER_COLUMNS))
+    return _PAPER_COLUMNS, [
+        (left + 1, right, "\n".join(line[left:right] for line in lines).strip("\n"))
+        for left, right in cuts
+    ]
+
+
 def opening(text: str) -> str:
     """The top left corner of a text that is far too long to show."""
     lines = text.split("\n", _OPENING_LINES)

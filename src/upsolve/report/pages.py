@@ -29,14 +29,17 @@ class Figure(NamedTuple):
     note: str
     width: int
     svg: Markup
-    parts: list[str]
+    parts: list[tuple[str, int, int]]  # Each has a label, and a top and a height in percent.
     narrow: "Figure | None"  # the same picture, for a phone
 
     @staticmethod
     def of(panel: Panel) -> "Figure":
         narrow = Figure.of(panel.narrow())._replace(title=panel.title) if panel.narrow else None
-        drawing = Markup(svg.inline(panel))
-        return Figure(panel.title, panel.note.strip(), panel.width, drawing, panel.parts, narrow)
+        drawing, parts = Markup(svg.inline(panel)), []
+        for part in panel.parts[:_MOST_PARTS]:
+            top, bottom = (100 * min(max(y / panel.height, 0), 1) for y in (part.top, part.bottom))
+            parts.append((part.label, round(top), round(max(bottom - top, 0))))
+        return Figure(panel.title, panel.note.strip(), panel.width, drawing, parts, narrow)
 
     @property
     def size(self) -> int:
@@ -68,6 +71,7 @@ class Entry(NamedTuple):
     idea: str = ""
     steps: Sequence[DrawnStep] = ()
     words: str = ""
+    spelled: str = ""
     figures: Sequence[Figure] = ()
 
     @staticmethod
@@ -82,14 +86,15 @@ class Entry(NamedTuple):
             idea=case.idea,
             steps=drawn_steps(case),
             words=case.words,
+            spelled="\n".join(case.spelled()),
             figures=list(map(Figure.of, case.panels())),
         )
 
     @property
     def size(self) -> int:
-        """The length of its input and its pictures."""
+        """The length of its texts and its pictures."""
         figures = [*self.figures, *(step.figure for step in self.steps)]
-        return len(self.input) + sum(figure.size for figure in figures if figure)
+        return len(self.input) + len(self.spelled) + sum(f.size for f in figures if f)
 
 
 def _input(explanation: Explanation) -> str:
@@ -118,7 +123,7 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(printable=printable, plural=plural, copyable=listings.copyable)
     environment.filters.update(listing=listings.beginning, ending=listings.ending)
     environment.filters.update(opening=listings.opening, outputs=listings.outputs)
-    environment.filters.update(conversation=listings.conversation)
+    environment.filters.update(conversation=listings.conversation, strips=listings.strips)
     environment.globals.update(sentences=sentences, speakers=excerpts.SPEAKERS)
     environment.globals.update(picture_style=Markup(svg.style()), version=__version__)
     environment.globals.update(most_parts=_MOST_PARTS)

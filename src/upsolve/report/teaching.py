@@ -15,7 +15,7 @@ def statement(puzzle: str) -> str:
 
 
 def statement_html(puzzle: str, *, scoring: bool = True) -> str:
-    """The statement as one self-contained page, on which the sample and a few more cases are played.
+    """The statement as one self-contained page, where the sample and a few more cases are played.
 
     Without ``scoring`` it is the page of an exported package, which has the largest set's limits
     alone, no points and no script.

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import reduce
 from textwrap import indent
 from typing import Any
 
@@ -38,8 +37,8 @@ class WorkedCases:
     def _steps(self, method: str, case: str) -> Iterator[str]:
         explanation = Explanation.of(steps(self._read(case), method))
         command = f"upsolve explain {self._puzzle.name} --method {method}"
-        yield f"**Worked case.** These are the steps of `{command}` on:"
-        yield f"```\n{case.strip()}\n```"
+        yield f"**Worked case.** These are the steps of `{command}` on this input:"
+        yield _input(case)
         for number, step in enumerate(explanation.steps, 1):
             marker = f"{number}. "
             yield marker + _as_markdown(step.words)
@@ -51,19 +50,23 @@ class WorkedCases:
         """A case, what a shipped wrong solution prints for it, and the right answer."""
         right = b"".join(self._puzzle.write_result(1, self.solved(case))).decode()
         columns = (
-            ["case", *case.splitlines()],
             [f"{solution}.py", *printed.splitlines()],
             ["right", *right.removeprefix("Case #1:").split()],
         )
-        lines = reduce(beside, columns)
+        lines = beside(*columns)
         if max(map(len, lines)) > _PHONE_COLUMNS:
             lines = [
                 line for title, *rest in columns for line in (title, *map("  {}".format, rest))
             ]
-        return f"```\n{Figure(lines, ()).text}```"
+        return f"{_input(case)}\n\n```\n{Figure(lines, ()).text}```"
 
     def _read(self, case: str) -> Any:
         return self._puzzle.read(f"1\n{case}")[0]
+
+
+def _input(case: str) -> str:
+    """A case as a whole input, with its count line, so that any program takes it as it is."""
+    return f"```\n1\n{case.strip()}\n```"
 
 
 def _as_markdown(words: str) -> str:

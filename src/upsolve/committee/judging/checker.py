@@ -45,4 +45,4 @@ def _named(best: Result) -> str:
         return f"members {series(member + 1 for member in best.members)} ({chances})"
     if seats == len(best.case.chances):
         return f"all {seats} members"
-    return f"members {some((member + 1 for member in best.members), seats)}"
+    return f"members {some((member + 1 for member in best.members), seats, noun='member')}"

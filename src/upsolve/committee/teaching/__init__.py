@@ -9,6 +9,10 @@ EXPLAINER: Explainer[Result] = Explainer(
         "Each of N members votes yes with a known chance, independently of the others. What is "
         "the highest chance of a tied vote that a committee of K of them can have?"
     ),
+    terms=(
+        "A split is a committee of the M members with the lowest chances and the K - M with the "
+        "highest, and is named by its M."
+    ),
     subject=explain.subject,
     items=lambda case: len(case.chances),
     answer=explain.answer,

@@ -8,8 +8,7 @@ from upsolve.committee.solving.votes import MAX_DISTRIBUTION_VOTERS
 from upsolve.committee.teaching import chart_data
 from upsolve.core.wording import series
 
-_NAMED_MEMBERS = 8
-_SKETCHED_MEMBERS = 12
+_SKETCHED_MEMBERS = 16
 _SKETCHED_RUNS = 13
 _LONGEST_BAR = 30
 
@@ -27,12 +26,10 @@ def sentences(result: Result) -> Iterator[str]:
     if seats == len(chances):
         yield f"all {seats} members must sit, so there is nothing to choose"
     else:
-        yield "some best committee comes from the two ends of the order by chance of a yes"
-        ends = (split, "lowest"), (seats - split, "highest")
-        chosen = series(f"the {count} {end}" for count, end in ends if count)
-        if seats <= _NAMED_MEMBERS:
-            chosen += f": members {series(member + 1 for member in result.members)}"
-        yield f"no split beats {chosen}"
+        yield "put the members in order of their chance of a yes"
+        yield "a split seats some number M from the low end, and the rest from the high end"
+        yield f"some best committee is a split, and none beats M = {split}"
+        yield f"that seats {ends(result)}"
     mean, _ = chart_data.moments(result)
     if result.chance:
         yield (
@@ -44,22 +41,40 @@ def sentences(result: Result) -> Iterator[str]:
         yield f"over half of any committee is certain to vote {side}, so no vote can tie"
 
 
+def ends(result: Result) -> str:
+    """Who sits from each end. A small committee's members are named, in the order of their bars."""
+    seats, split = result.case.seats, result.split
+    small = seats <= chart_data.NAMED_MEMBERS
+    named = [one.number for one in chart_data.members(result, 2) if one.chosen] if small else []
+    both = (split, "lowest", named[:split]), (seats - split, "highest", named[split:])
+    return series(
+        f"the {count} {end}" + (f" (member{'s' * (count > 1)} {series(who)})" if who else "")
+        for count, end, who in both
+        if count
+    )
+
+
 def sketch(result: Result) -> Iterator[str]:
     count, half = len(result.case.chances), result.case.seats // 2
     shown = chart_data.members(result, _SKETCHED_MEMBERS)
     yield "members by chance of a yes (# is chosen)"
-    for line, member in zip(columns([[rounded(m.chance, 4)] for m in shown]), shown, strict=True):
+    lines = columns([["member", member.number, rounded(member.chance, 4)] for member in shown])
+    for line, member in zip(lines, shown, strict=True):
         mark = "#" if member.chosen else "."
         yield f"{line} {mark * (1 + round(member.chance * _LONGEST_BAR))}"
     if len(shown) < count:
-        yield f"Summarised: {len(shown)} of {count} members, evenly spaced."
+        yield f"Summarised: {len(shown)} of {count} members are shown."
     yield ""
     votes = chart_data.votes(result, _SKETCHED_RUNS)
     yield "chance of each count of yes votes"
-    lines = columns([[run_name(run), rounded(chance, 4)] for run, chance in votes.items()])
-    for line, (run, chance) in zip(lines, votes.items(), strict=True):
-        bar = "=" * round(chance / max(votes.values()) * _LONGEST_BAR)
-        yield f"{line} {bar} <- a tie" if half in run else f"{line} {bar}"
+    names, top = columns([[run_name(run)] for run in votes]), max(votes.values())
+    for name, (run, chance) in zip(names, votes.items(), strict=True):
+        bar = "=" * round(chance / top * _LONGEST_BAR)
+        if half in run:  # The answer may be too small for a float.
+            figure = rounded(max(chance, 1e-300) if result.chance else 0, 4)
+            yield f"{name}  {figure} {bar} <- a tie: {result.chance}"
+        else:
+            yield f"{name}  {rounded(chance, 4)} {bar}"
     yield from votes_notes(result, votes)
 
 
@@ -81,8 +96,9 @@ def run_name(run: range) -> str:
 
 def votes_notes(result: Result, votes: dict[range, float]) -> list[str]:
     notes = {
-        "Summarised: a bar is the likeliest count of its run.": max(map(len, votes)) > 1,
+        "Summarised: each bar but the tie is the likeliest count of a run.": max(map(len, votes))
+        > 1,
         "Unlikely counts are cropped.": sum(map(len, votes)) <= result.case.seats,
-        "This is the normal approximation.": result.case.seats > MAX_DISTRIBUTION_VOTERS,
+        "All but the tie is the normal approximation.": result.case.seats > MAX_DISTRIBUTION_VOTERS,
     }
     return [note for note, applies in notes.items() if applies]

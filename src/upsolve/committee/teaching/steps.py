@@ -135,7 +135,7 @@ def brute(case: Department, log: StepLog) -> Result:
     )
     for number, voters, chance in records:
         if number == records[-1][0] or log.admits("improvement", most=_MOST_TABLES):
-            chances = some((_chance(yes) for yes, _ in voters), len(voters), 16)
+            chances = some((_chance(yes) for yes, _ in voters), len(voters), 16, noun="member")
             best = "" if number == 1 else ", the best so far"
             log.add(f"committee {number} is {chances}", f"it ties with {_chance(chance)}{best}")
     shown = records[-_MOST_ROWS:]

@@ -41,4 +41,4 @@ def _plan(result: Result) -> str:
     if result.case.size > _MOST_SHOWN:
         return ""
     lessons = (f"machine {m + 1} to worker {w + 1}" for w, m in sorted(result.lessons()))
-    return f": teach {some(lessons, result.answer, _MOST_LESSONS)}"
+    return f": teach {some(lessons, result.answer, _MOST_LESSONS, noun='lesson')}"

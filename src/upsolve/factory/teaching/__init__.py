@@ -10,6 +10,11 @@ EXPLAINER: Explainer[Result] = Explainer(
         " a 1 in their row. What is the fewest lessons, each teaching one worker one machine, "
         "after which all N machines always get a worker?"
     ),
+    terms=(
+        "A component is a set of workers and machines that skills connect. A group is a set of "
+        "components, and is balanced if it has as many workers as machines. Once its workers know "
+        "all of its machines, it is a block."
+    ),
     subject=explain.subject,
     items=lambda case: case.size**2,
     answer=explain.answer,
@@ -28,9 +33,9 @@ EXPLAINER: Explainer[Result] = Explainer(
     },
     game=Game(
         how=(
-            "A square is a skill. Pick an empty cell to give that lesson, which shows as a ring, or to "
-            "take it back. While a day can go wrong, you are shown one: the order of arrival is on "
-            "the right, and a frame marks the machine that each worker takes."
+            "A square is a skill. Pick an empty cell to give that lesson, which shows as a ring, "
+            "or to take it back. While a day can go wrong, you are shown one: the order of arrival "
+            "is on the right, and a frame marks the machine that each worker takes."
         ),
         cases=(
             "2\n10\n00",

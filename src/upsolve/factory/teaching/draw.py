@@ -10,13 +10,21 @@ from upsolve.canvas.panel import TALL, Panel, Pen, Point, hue, text_width
 from upsolve.core.wording import plural
 from upsolve.factory.model import Factory, Result
 from upsolve.factory.solving.safety import BadDay, bad_day
-from upsolve.factory.teaching.explain import MOST_SHOWN, group_sizes, shown_blocks
+from upsolve.factory.teaching.explain import (
+    MOST_SHOWN,
+    group_sizes,
+    reordered,
+    shown_blocks,
+    ways_table,
+)
 
 
 def panels(result: Result) -> Iterator[Panel]:
     if day := bad_day(result.case):
         yield day_panel(result.case, day, "A bad day, before training")
-    yield _blocks(result)
+    yield blocks_panel(result)
+    if ways := ways_table(result):
+        yield ways.panel()
     if result.case.size > MOST_SHOWN:
         sizes = group_sizes(result)
         rows = [Bar(f"{size} x {size}", count, hue(0)) for size, count in sizes[:MOST_BARS]]
@@ -48,12 +56,13 @@ def compare(result: Result, claim: Sequence[str]) -> Iterator[Panel]:
     yield panel
 
 
-def _blocks(result: Result) -> Panel:
+def blocks_panel(result: Result) -> Panel:
     blocks = shown_blocks(result)
     workers = [worker for block in blocks for worker in block.workers]
     machines = [machine for block in blocks for machine in block.machines]
     note = "Workers go down and machines across. A square is a known skill, and a ring a lesson."
-    panel = Panel("The blocks", f"{note} {cropped(workers=(len(workers), result.case.size))}")
+    notes = note, reordered(blocks), cropped(workers=(len(workers), result.case.size))
+    panel = Panel("The blocks", " ".join(filter(None, notes)))
     grid = Grid.numbered(panel, workers, machines)
     grid.rule(panel)
     for number, block in enumerate(blocks):

@@ -40,8 +40,7 @@ def _day(case: Factory, bad: BadDay) -> Figure:
 
 def blocks(result: Result) -> Figure:
     """The skills in their groups, with the lessons marked."""
-    *_, panel = draw.panels(result)
-    return Figure(list(explain.sketch(result)), [panel])
+    return Figure(list(explain.matrix_lines(result)), [draw.blocks_panel(result)])
 
 
 def shapes(case: Factory) -> list[Shape]:

@@ -26,7 +26,7 @@ function game([, ...rows]) {
   }
 
   return {
-    width: size + 2, height: size + 1,
+    width: size + 2, height: size + 1.4,
     start: lessons.map(() => false),
     keys: taught => lessons.map(({worker, machine}, key) => ({
       x: machine + 1, y: worker + 1, on: taught[key],
@@ -34,12 +34,14 @@ function game([, ...rows]) {
     })),
     press: toggled,
     judge(taught, best) {
-      const given = taught.filter(Boolean).length, day = badDay(taught), count = plural(given, "lesson");
+      const given = taught.filter(Boolean).length, day = badDay(taught);
+      const count = plural(given, "lesson");
       if (!day) return {valid: true, best: given == best, words: `${count}. No day goes wrong.`};
       const turns = day.turns.map(({worker, machine}) =>
         `worker ${worker + 1} ${machine === null ? "finds nothing" : `takes machine ${machine + 1}`}`);
       const idle = series(day.idle.map(machine => `machine ${machine + 1}`));
-      return {valid: false, words: `${count}. One day, ${turns.join(", then ")}. Nobody runs ${idle}.`};
+      const words = `${count}. One day, in this order: ${turns.join("; ")}. Nobody runs ${idle}.`;
+      return {valid: false, words};
     },
     draw(taught, pen) {
       const day = badDay(taught) ?? {turns: [], idle: []}, middle = (size + 1) / 2;
@@ -47,14 +49,16 @@ function game([, ...rows]) {
       pen.text(0, 0.3, "worker", "muted", 12);
       for (const n of everyone) {
         pen.text(0.2, n + 1, n + 1, "muted");
-        pen.text(n + 1, 0.25, day.idle.includes(n) ? "idle" : n + 1, day.idle.includes(n) ? "strong bad" : "muted");
+        pen.text(n + 1, 0.25, n + 1, "muted");
+        if (day.idle.includes(n)) pen.text(n + 1, size + 0.7, "idle", "strong bad", 12);
       }
       for (const {worker, machine} of cells) {
         const [x, y] = [machine + 1, worker + 1];
         pen.box(x, y, 0.96, 0.96, "outline rule");
         if (rows[worker][machine] == "1") pen.box(x, y, 0.5, 0.5, "solid hue0");
       }
-      lessons.forEach(({worker, machine}, key) => taught[key] && pen.disc(machine + 1, worker + 1, 0.27, "ring ink"));
+      for (const {worker, machine} of lessons.filter((_, key) => taught[key]))
+        pen.disc(machine + 1, worker + 1, 0.27, "ring ink");
       day.turns.forEach(({worker, machine}, turn) => {
         const place = turn + 1 + (["st", "nd", "rd"][turn] ?? "th");
         pen.text(size + 1, worker + 0.85, place, machine === null ? "strong bad" : "muted", 12);

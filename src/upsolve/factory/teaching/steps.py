@@ -178,9 +178,9 @@ def _groups(result: Result, log: StepLog) -> None:
 
 def _named(counts: Mapping[Shape, int], most: int = 6) -> str:
     names = (f"{f'{n}x' if n > 1 else ''}({p},{q})" for (p, q), n in sorted(counts.items()))
-    return some(names, len(counts), most)
+    return some(names, len(counts), most, noun="shape")
 
 
 def _lessons(lessons: Sequence[Pair]) -> str:
     names = (f"machine {machine + 1} to worker {worker + 1}" for worker, machine in lessons)
-    return some(names, len(lessons))
+    return some(names, len(lessons), noun="lesson")

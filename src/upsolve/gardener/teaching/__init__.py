@@ -10,18 +10,20 @@ EXPLAINER: Explainer[Result] = Explainer(
         "input lists them in pairs. Which diagonal hedge should each cell have, so that a path of"
         " its own joins each pair?"
     ),
+    terms=("The depth of a pair is the number of pairs that enclose it, itself included."),
     subject=explain.subject,
     items=lambda garden: len(garden.partners),
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,
     draw=draw.panels,
+    spelled=explain.spelled,
     compare=draw.compare,
     narrators={"fast": steps.fast, "walk": steps.walk, "brute": steps.brute},
     game=Game(
         how=(
-            "Pick a cell to flip its hedge, and join every pair. The small number beside a courtier "
-            "is their partner. A dashed path joins two who are not a pair."
+            "Pick a cell to flip its hedge, and join every pair. The small number beside a "
+            "courtier is their partner. A dashed path joins two who are not a pair."
         ),
         cases=(
             "2 2\n1 8 2 3 4 5 6 7",

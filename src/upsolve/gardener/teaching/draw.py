@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
-from math import dist
+from statistics import fmean
 
 from upsolve.canvas.panel import HALF, Panel, Point, hue
 from upsolve.core.errors import InputError
 from upsolve.gardener.model import Garden, Maze, Obstacle, OverfullLine, Pair, Result, pair_names
 from upsolve.gardener.teaching import windows
-from upsolve.gardener.teaching.layout import Layout, chord
+from upsolve.gardener.teaching.layout import Layout
 from upsolve.gardener.teaching.windows import BARE, Segment, Window
 from upsolve.gardener.tracing import require_rows, trace_valid
+
+_INSET = 0.15  # The path of a pair at fault goes this many cells straight in before it turns.
 
 
 def panels(result: Result) -> Iterator[Panel]:
@@ -150,17 +151,21 @@ def _obstacle(garden: Garden, obstacle: Obstacle, narrow: bool = False) -> Panel
     if panel.width > HALF:
         panel.narrow = partial(_obstacle, garden, obstacle, narrow=True)
     grid.tear(panel)
-    chords = [chord(grid, *map(layout.gate, pair)) for pair in pairs]
-    for number, (pair, points) in enumerate(zip(pairs, chords, strict=True)):
-        pen = panel.part(f"pair {pair_names([pair])}", hue(number))
-        pen.line(*points, width=max(layout.side / 14, 2))
-        for courtier in pair:
+    if isinstance(obstacle, OverfullLine):
+        middles = _along(layout, obstacle, pairs)
+    else:
+        middles = dict.fromkeys(pairs, meeting := _meeting(layout, pairs))
+    for number, (one, other) in enumerate(pairs):
+        pen = panel.part(f"pair {pair_names([(one, other)])}", hue(number))
+        # Straight lines between points on a rectangle meet only if their ends alternate round it.
+        start, end = ([layout.gate(c), layout.gate(c, _INSET)] for c in (one, other))
+        pen.line(*start, middles[one, other], *reversed(end), width=max(layout.side / 14, 2))
+        for courtier in (one, other):
             layout.courtier(pen, courtier)
     for courtier in sorted(in_view.difference(*pairs)):
         layout.courtier(panel, courtier, "muted", plain=True)
     if not isinstance(obstacle, OverfullLine):
-        meeting, _ = min(product(*chords), key=lambda points: dist(*points))
-        panel.cross(meeting, max(layout.side / 6, 6))
+        panel.cross(meeting, max(layout.side / 7, 6))
     elif obstacle.direction == "vertical":
         x, _ = grid.at((grid.rows[0], obstacle.line), right=-0.5)
         panel.line((x, grid.top - 3), (x, grid.bottom + 3), ink="bad", width=3, dashed=True)
@@ -168,3 +173,32 @@ def _obstacle(garden: Garden, obstacle: Obstacle, narrow: bool = False) -> Panel
         _, y = grid.at((obstacle.line, grid.columns[0]), down=-0.5)
         panel.line((grid.left - 3, y), (grid.right + 3, y), ink="bad", width=3, dashed=True)
     return panel
+
+
+def _meeting(layout: Layout, pairs: Sequence[Pair]) -> Point:
+    """A point amid the courtiers of two pairs that cross, and well clear of the edge."""
+    (grid,) = layout.grids
+    xs, ys = zip(*(layout.gate(courtier) for pair in pairs for courtier in pair), strict=True)
+
+    def inside(value: float, low: float, high: float) -> float:
+        margin = min(1.5 * layout.side, (high - low) / 2)
+        return min(max(value, low + margin), high - margin)
+
+    return inside(fmean(xs), grid.left, grid.right), inside(fmean(ys), grid.top, grid.bottom)
+
+
+def _along(layout: Layout, line: OverfullLine, pairs: Sequence[Pair]) -> dict[Pair, Point]:
+    """Evenly spaced points of an overfull line, in the order in which the paths must cross it."""
+    (grid,), inset = layout.grids, _INSET * layout.side
+    # Courtiers are numbered clockwise, so they run down a line's right side and leftwards below it.
+    if line.direction == "vertical":
+        x, _ = grid.at((grid.rows[0], line.line), right=-0.5)
+        start, end = complex(x, grid.top + inset), complex(x, grid.bottom - inset)
+        first = line.line
+    else:
+        _, y = grid.at((line.line, grid.columns[0]), down=-0.5)
+        start, end = complex(grid.right - inset, y), complex(grid.left + inset, y)
+        first = layout.window.garden.columns + line.line
+    ordered = sorted(pairs, key=lambda pair: min(one for one in pair if one >= first))
+    points = (start + (end - start) * (n + 0.5) / len(pairs) for n in range(len(pairs)))
+    return {pair: (point.real, point.imag) for pair, point in zip(ordered, points, strict=True)}

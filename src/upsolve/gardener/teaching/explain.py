@@ -1,13 +1,19 @@
 """A garden's result in words and in ASCII."""
 
 from collections.abc import Iterator, Sequence
+from math import prod
 from string import ascii_lowercase
 
-from upsolve.canvas.sketch import table
+from upsolve.canvas.excerpts import cropped
+from upsolve.canvas.sketch import columns, table
 from upsolve.core.wording import plural
 from upsolve.gardener.model import Cell, Garden, Maze, Obstacle, OverfullLine, Result, pair_names
 from upsolve.gardener.teaching import windows
 from upsolve.gardener.teaching.windows import Window
+
+_SPELLED_SIDE = 100  # This covers every garden of the contest.
+_SPELLED_CELLS = 2500
+_SKETCHED_PATHS = 12
 
 
 def subject(garden: Garden) -> str:
@@ -16,6 +22,13 @@ def subject(garden: Garden) -> str:
 
 def answer(result: Result) -> str:
     return "a maze joins every pair"
+
+
+def spelled(result: Result) -> Sequence[str]:
+    sides = result.case.rows, result.case.columns
+    if max(sides) > _SPELLED_SIDE or prod(sides) > _SPELLED_CELLS:
+        return ["It is too large to list here. `upsolve solve gardener` prints it."]
+    return result.answer or ()
 
 
 def sentences(result: Result) -> Iterator[str]:
@@ -38,6 +51,7 @@ def sentences(result: Result) -> Iterator[str]:
 
 def sketch(result: Result) -> Iterator[str]:
     if obstacle := result.reason:
+        yield from (*_collision(obstacle), "")
         window = windows.round_obstacle(result.case, obstacle)
         lettered = zip(obstacle.pairs, ascii_lowercase, strict=False)
         tags = {courtier: letter for pair, letter in lettered for courtier in pair}
@@ -51,6 +65,21 @@ def sketch(result: Result) -> Iterator[str]:
         yield from maze_lines(window, window.hedges(result.maze or ()))
     if window.note:
         yield window.note
+
+
+def _collision(obstacle: Obstacle) -> Iterator[str]:
+    """The paths at fault, pulled straight."""
+    if isinstance(obstacle, OverfullLine):
+        pairs = obstacle.pairs[:_SKETCHED_PATHS]
+        yield f"the paths over the line (:), which has room for {obstacle.room}"
+        yield from columns([(one + 1, "----:----", other + 1) for one, other in pairs])
+        if note := cropped(paths=(len(pairs), len(obstacle.pairs))):
+            yield note
+        return
+    a, b, c, d = sorted(courtier + 1 for pair in obstacle.pairs for courtier in pair)
+    margin = " " * len(f"{a} ----")
+    yield "the two paths, with their ends in clockwise order"
+    yield from (f"{margin}{b}", f"{margin}|", f"{a} ----X---- {c}", f"{margin}|", f"{margin}{d}")
 
 
 def maze_lines(window: Window, hedges: Maze) -> Iterator[str]:

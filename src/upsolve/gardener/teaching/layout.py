@@ -1,6 +1,4 @@
-"""Where a window's cells, courtiers and curves go on a panel."""
-
-from math import cos, pi, sqrt
+"""Where a window's cells and courtiers go on a panel."""
 
 from upsolve.canvas.grid import Grid
 from upsolve.canvas.panel import FULL, HALF, TALL, Anchor, Panel, Pen, Point, text_width
@@ -9,7 +7,6 @@ from upsolve.gardener.teaching.windows import Window
 
 _SMALLEST, _LARGEST = 22, 64  # a cell's side, in pixels
 _TOKEN_DIGITS = 3  # A longer number does not fit on a round token.
-_CHORD_STEPS = 48
 
 
 class Layout:
@@ -64,31 +61,3 @@ class Layout:
 
     def _entrance(self, courtier: int) -> tuple[int, int, int, int]:
         return entrance(self.window.garden.rows, self.window.garden.columns, courtier)
-
-
-def chord(grid: Grid, start: Point, end: Point) -> list[Point]:
-    """A curve between two points on a grid's edge. Two such curves meet only if their pairs cross.
-
-    In a disc, arcs at right angles to the rim have that property, so the grid is mapped to a disc.
-    """
-    x, y = (grid.left + grid.right) / 2, (grid.top + grid.bottom) / 2
-    across, down = grid.right - x, grid.bottom - y
-    a, b = (_to_disc((u - x) / across, (v - y) / down) for u, v in (start, end))
-    line = (a + (b - a) * (1 - cos(pi * k / _CHORD_STEPS)) / 2 for k in range(_CHORD_STEPS + 1))
-    arc = (z / (1 + _root(1 - abs(z) ** 2)) for z in line)
-    square = ((_to_square(z.real, z.imag), _to_square(z.imag, z.real)) for z in arc)
-    return [(x + across * u, y + down * v) for u, v in square]
-
-
-def _to_disc(x: float, y: float) -> complex:
-    return complex(x * sqrt(1 - y * y / 2), y * sqrt(1 - x * x / 2))
-
-
-def _to_square(u: float, v: float) -> float:
-    """The first coordinate of the inverse of ``_to_disc``."""
-    middle, swing = 2 + u * u - v * v, sqrt(8) * u
-    return (_root(middle + swing) - _root(middle - swing)) / 2
-
-
-def _root(square: float) -> float:
-    return sqrt(max(square, 0))  # On the rim, rounding can give a square just below 0.

@@ -13,7 +13,8 @@ _STRIP = 25  # A side of more cells than this is cropped, or folded into strips 
 _NARROW_STRIP = 12  # This many columns fit on a phone.
 _THIN = 3  # A garden at most this many cells wide is folded, so that more of it shows.
 _MOST_STRIPS = 4
-_OBSTACLE_SIDE = 11  # A large garden with no maze is cropped to this many rows and columns.
+_CLOSE_UP = 7  # A long side of a garden with no maze is cropped to about this many cells,
+_LONG_SIDE = 10  # if it has more than this many.
 
 
 class Segment(NamedTuple):
@@ -94,8 +95,13 @@ def round_obstacle(garden: Garden, obstacle: Obstacle, narrow: bool = False) -> 
     if isinstance(obstacle, OverfullLine):
         beside_line = [obstacle.line - 1, obstacle.line]
         (columns if obstacle.direction == "vertical" else rows)[:0] = beside_line
-    most = _STRIP if garden.rows * garden.columns <= _STRIP**2 else _OBSTACLE_SIDE
-    across = min(most, _NARROW_STRIP) if narrow else most
+    most = _STRIP if garden.rows * garden.columns <= _STRIP**2 else _NARROW_STRIP
+
+    def close_up(length: int, wanted: list[int], most: int) -> list[int]:
+        enough = max(len(set(wanted)) + 2, _CLOSE_UP) if length > _LONG_SIDE else length
+        return excerpt(length, wanted, min(enough, most))
+
+    across = _NARROW_STRIP if narrow else most
     return Window(
-        garden, excerpt(garden.rows, rows, most), excerpt(garden.columns, columns, across)
+        garden, close_up(garden.rows, rows, most), close_up(garden.columns, columns, across)
     )

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from upsolve.canvas.excerpts import cropped, excerpt
 from upsolve.canvas.sketch import beside, table
-from upsolve.core.wording import plural, some
+from upsolve.core.wording import plural, series, some
 from upsolve.pipes.board import Board, Cell
 from upsolve.pipes.model import Crossing, Misaligned, Obstacle, Result, Route, routes
 
 _MOST_SHOWN = 16  # rows, and columns
+_NAMED_PAIRS = 8
 
 
 def subject(board: Board) -> str:
@@ -29,12 +30,14 @@ def sentences(result: Result) -> Iterator[str]:
     else:
         yield "pipes never bend, so each pair has one route: the straight one"
         if costly := [(r.letter, n) for r in pairs if (n := clicks_on(r, result.case))]:
-            counts = some((f"{count} for {letter}" for letter, count in costly), len(costly))
-            yield f"each pipe that lies across its route takes one click: {counts}"
+            counts = [f"{count} for {letter}" for letter, count in costly[:_NAMED_PAIRS]]
+            if rest := [count for _, count in costly[_NAMED_PAIRS:]]:
+                counts.append(f"{sum(rest)} for {plural(len(rest), 'more pair')}")
+            yield f"each pipe that lies across its route takes one click: {series(counts)}"
         else:
             yield "every pipe on a route lies the right way already"
     if lone := result.case.lone_letters:
-        yield f"a letter with no partner needs no route: {some(lone, len(lone))}"
+        yield f"a letter with no partner needs no route: {some(lone, len(lone), noun='letter')}"
 
 
 def sketch(result: Result) -> Iterator[str]:

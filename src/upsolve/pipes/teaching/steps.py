@@ -114,7 +114,8 @@ def brute(board: Board, log: StepLog) -> Result:
         if apart is None or log.admits("try", "tries", most=_MOST_TRIES):
             turned = {c: methods.TURNED[board[c]] if c in clicks else board[c] for c in cells}
             pipes = {cell: (pipe, "ink") for cell, pipe in turned.items()}
-            where = some((f"({place(cell)})" for cell in clicks), len(clicks), 4) if clicks else ""
+            places = (f"({place(cell)})" for cell in clicks)
+            where = some(places, len(clicks), 4, noun="pipe") if clicks else ""
             legend = "A ring is a pipe that has been clicked." if clicks else ""
             log.add(
                 f"try {tries}: click {where or 'nothing'}",

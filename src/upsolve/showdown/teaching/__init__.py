@@ -10,12 +10,17 @@ EXPLAINER: Explainer[Result] = Explainer(
         "always makes the same move. Given R rock, P paper and S scissors players, what is the "
         "alphabetically first line-up in which no match is a tie?"
     ),
+    terms=(
+        "A block is the 1, 2, 4, 8, ... neighbours who lead to one winner, and a block of level L "
+        "has 2^L players."
+    ),
     subject=explain.subject,
     items=lambda case: 4,
     answer=explain.answer,
     sentences=explain.sentences,
     sketch=explain.sketch,
     draw=draw.panels,
+    spelled=explain.spelled,
     compare=draw.compare,
     narrators={
         "fast": steps.fast,
@@ -25,8 +30,8 @@ EXPLAINER: Explainer[Result] = Explainer(
     },
     game=Game(
         how=(
-            "Pick a player and then another to swap the two. Each match's winner moves on, and = is a "
-            "tie. Find the alphabetically first line-up in which every match ends."
+            "Pick a player and then another to swap the two. Each match's winner moves on, and = "
+            "is a tie. Find the alphabetically first line-up in which every match ends."
         ),
         cases=(
             "2 2 1 1",

@@ -1,6 +1,7 @@
 """A tournament's result in words and in ASCII."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 
 from upsolve.canvas.excerpts import cropped, excerpt
 from upsolve.canvas.sketch import columns
@@ -10,6 +11,9 @@ from upsolve.showdown.teaching import brackets
 from upsolve.showdown.teaching.brackets import SHOWN_ROUNDS, Bracket
 
 _MOST_ROWS = 13  # This shows every round of the contest's largest tournament.
+_HEADING_PLAYERS = 32
+_LINE_PLAYERS = 64
+_SPELLED_ROUNDS = 12
 
 
 def subject(case: Tournament) -> str:
@@ -18,7 +22,17 @@ def subject(case: Tournament) -> str:
 
 
 def answer(result: Result) -> str:
-    return brackets.opening(result).entrants + ("..." if result.case.rounds > SHOWN_ROUNDS else "")
+    assert result.lineup is not None
+    cut = 1 << result.case.rounds > _HEADING_PLAYERS
+    return result.lineup[:_HEADING_PLAYERS] + ("..." if cut else "")
+
+
+def spelled(result: Result) -> list[str]:
+    if 1 << result.case.rounds <= _HEADING_PLAYERS:
+        return []
+    if result.case.rounds > _SPELLED_ROUNDS:
+        return ["It is too long to list here. `upsolve solve showdown` prints it."]
+    return wrap(str(result.lineup), _LINE_PLAYERS)
 
 
 def sentences(result: Result) -> Iterator[str]:
@@ -35,8 +49,9 @@ def sentences(result: Result) -> Iterator[str]:
     yield f"with no tie, the counts force the matches of round 1: {series(matches)}"
     later = "later rounds are forced in the same way, and " if result.case.rounds > 1 else ""
     yield f"{later}{NAMES[result.champion or '']} is the champion"
-    start = "a line-up that starts " if result.case.rounds > SHOWN_ROUNDS else ""
-    lineup = brackets.opening(result).entrants
+    yield "a block is the players who lead to one match, and swapping its halves changes no winner"
+    lineup = answer(result).rstrip(".")
+    start = "a line-up that starts " if len(lineup) < 1 << result.case.rounds else ""
     yield f"putting the alphabetically earlier half of every block first gives {start}{lineup}"
 
 

@@ -1,114 +1,28 @@
-"""The pictures and pages, as Chromium shows them."""
+"""The pictures and pages, as a browser shows them."""
 
-import os
-import shutil
 from dataclasses import replace
 
 import pytest
 
 from tests.display import examples
 from tests.report import gallery
+from tests.report.browser.probes import (
+    BROKEN_WORDS,
+    HIDDEN_TEXT,
+    LOWEST_CONTRAST,
+    MISPLACED_LABELS,
+    PARTED_STEPS,
+    PICKED_OUT_IS_IN_SIGHT,
+    SMALLEST_SCALE,
+    WRAPPED_BOXES,
+    emulate,
+    style,
+)
 from tests.support import every_puzzle
-from upsolve import PUZZLES, gardener, judging, report
+from upsolve import PUZZLES, factory, gardener, judging, pipes, report, showdown
 from upsolve.report.failures import notebook_html
 
 MARKUP = "</pre></title><img src=x onerror=alert(1)><script>alert(1)</script>"
-
-# A label's box is taller than its glyphs, so a fifth comes off the top and the bottom.
-MISPLACED_LABELS = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
-    const frame = svg.getBoundingClientRect(), faults = [];
-    const labels = [...svg.querySelectorAll("text")].map(text => {
-        const {left, right, top, bottom, width, height} = text.getBoundingClientRect();
-        const [x, y] = text.hasAttribute("transform") ? [width / 5, 0] : [0, height / 5];
-        return {left: left + x, right: right - x, top: top + y, bottom: bottom - y, text};
-    });
-    const outside = box => box.left < frame.left - 0.5 || box.right > frame.right + 0.5
-        || box.top < frame.top - 0.5 || box.bottom > frame.bottom + 0.5;
-    labels.forEach((a, index) => {
-        if (outside(a)) faults.push(`${a.text.textContent} is clipped`);
-        for (const b of labels.slice(0, index))
-            if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)
-                faults.push(`${a.text.textContent} overlaps ${b.text.textContent}`);
-    });
-    for (const mark of svg.querySelectorAll("circle, rect, path"))
-        if (outside(mark.getBoundingClientRect())) faults.push(`a ${mark.tagName} is clipped`);
-    return faults.map(fault => `${svg.ariaLabel ?? svg.firstElementChild.textContent}: ${fault}`);
-})"""
-
-# The lowest contrast, as WCAG defines it, between a label and what it is written on.
-LOWEST_CONTRAST = """() => {
-    const light = colour => colour.match(/[\\d.]+/g).slice(0, 3).map(c => c / 255)
-        .map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4)
-        .reduce((sum, c, index) => sum + c * [0.2126, 0.7152, 0.0722][index], 0.05);
-    return Math.min(...[...document.querySelectorAll("text")].map(text => {
-        const ground = text.matches(".paper") ? getComputedStyle(text.previousElementSibling).fill
-            : getComputedStyle(text.closest(".card")).backgroundColor;
-        const ratio = light(getComputedStyle(text).fill) / light(ground);
-        return Math.max(ratio, 1 / ratio);
-    }));
-}"""
-
-# The boxes that hide some of their text or picture, across ("Width") or down ("Height").
-HIDDEN_TEXT = """side => [...document.querySelectorAll("pre, textarea, div, figure, form")]
-    // On a screen, a drawing in ASCII, a grid or a caret has to scroll, and never wraps.
-    .filter(box => side == "Height" || matchMedia("print").matches
-        || getComputedStyle(box).whiteSpace != "pre")
-    .filter(box => !box.matches(".document pre"))
-    .filter(box => getComputedStyle(box).overflow != "visible")
-    .filter(box => box["scroll" + side] > box["client" + side] + 1)
-    .map(box => box.outerHTML.slice(0, 80))"""
-
-SMALLEST_SCALE = """() => Math.min(...[...document.querySelectorAll("svg")]
-    .map(svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width).filter(Boolean))"""
-
-BROKEN_WORDS = """() => [...document.querySelectorAll("table *")].flatMap(e => [...e.childNodes])
-    .filter(node => node.nodeType == Node.TEXT_NODE)
-    .flatMap(node => [...node.data.matchAll(/\\S+/g)].filter(word => {
-        const range = new Range();
-        range.setStart(node, word.index);
-        range.setEnd(node, word.index + word[0].length);
-        return range.getClientRects().length > 1;
-    }).map(word => word[0]))"""
-
-
-def missing(what):
-    (pytest.fail if os.environ.get("UPSOLVE_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        from playwright.sync_api import sync_playwright
-    except ImportError:
-        missing("Playwright: pip install playwright")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        missing("chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens a file. The test then fails if that asks for anything else, or raises any alarm."""
-    page, events, path = browser.new_page(), [], tmp_path / "page"
-    page.on("request", lambda r: r.url.startswith(path.as_uri()) or events.append(r.url))
-    page.on("console", lambda message: events.append(message.text))  # a blocked load shows here
-    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
-
-    def open_file(text, ending=".html", width=1000, scheme="light"):
-        path.with_suffix(ending).write_text(text, encoding="utf-8")
-        page.set_viewport_size({"width": width, "height": 800})
-        page.emulate_media(color_scheme=scheme)
-        page.goto(path.with_suffix(ending).as_uri())
-        return page
-
-    yield open_file
-    page.close()
-    assert events == []
-
-
-def style(locator, name):
-    return locator.evaluate(f"element => getComputedStyle(element).{name}")
 
 
 def faded(page):
@@ -171,8 +85,8 @@ def test_a_statement_or_editorial_reads_well_everywhere(visit, name, document):
     last = page.locator("nav a").last
     last.press("Enter")
     assert page.locator(":target h2").inner_text() == last.inner_text()
-    page.emulate_media(media="print")
-    assert {style(block, "overflow") for block in page.locator("pre").all()} == {"visible"}
+    emulate(page, "print")
+    assert {style(block, "overflow") for block in page.locator("pre:visible").all()} == {"visible"}
 
 
 def test_a_wide_scoreboard_keeps_its_names_readable_and_opens_each_failure(visit):
@@ -199,7 +113,7 @@ def test_totals_stay_beside_names_and_no_word_breaks_in_print(visit):
     assert 0 < name["x"] + name["width"] == pytest.approx(total["x"], abs=1)
     assert total["x"] + total["width"] < 240
     page.set_viewport_size({"width": 700, "height": 800})
-    page.emulate_media(media="print")
+    emulate(page, "print")
     assert page.evaluate("document.documentElement.scrollWidth") == 700
     assert page.evaluate(BROKEN_WORDS) == []
 
@@ -244,13 +158,13 @@ def test_print_loses_no_text_even_in_dark_mode(visit):
     )
     for text in report.judgement_html(failures()[0]), report.judgement_html(judgement):
         page = visit(text, width=700, scheme="dark")
-        page.emulate_media(media="print")
+        emulate(page, "print", "dark")
         assert page.evaluate(HIDDEN_TEXT, "Width") == page.evaluate(HIDDEN_TEXT, "Height") == []
         assert {style(ink, "color") for ink in page.locator("body, svg").all()} == {
             "rgb(31, 36, 48)"
         }
     assert page.locator("textarea").input_value() == long * 70 + "the end"
-    page.emulate_media(media="screen")
+    emulate(page)
     assert page.evaluate(HIDDEN_TEXT, "Height")
 
 
@@ -287,6 +201,8 @@ def test_tab_stops_once_at_a_picture_and_arrows_pick_out_its_parts(visit, width)
     page.keyboard.press("ArrowRight")
     assert faded(page) == [True, False]
     page.keyboard.press("Tab")
+    assert page.locator("#case-1 pre:focus").inner_text().strip("/\\") == ""
+    page.keyboard.press("Tab")
     assert page.locator("#case-2 :focus").count() == 1
 
 
@@ -317,3 +233,53 @@ def test_names_and_output_stay_text(visit):
         page = visit(text)
         assert page.locator("script, img").count() == 0
         assert page.inner_text("body").count(MARKUP) == copies
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda: gardener.solve(gallery.garden(1, 100)),
+        lambda: factory.solve(gallery.sparse_factory(25, 22)),
+    ],
+    ids=["garden", "factory"],
+)
+def test_the_part_that_the_keyboard_picks_out_is_in_the_window(visit, result):
+    page = visit(report.html([result()]), width=360, height=240)
+    page.locator("pre").first.focus()
+    for key in "Tab", "ArrowUp", "ArrowUp", *["ArrowDown"] * 9:
+        page.keyboard.press(key)
+        page.wait_for_function(PICKED_OUT_IS_IN_SIGHT, timeout=5000)
+
+
+def test_the_list_of_cases_can_be_skipped_and_returned_to(visit):
+    page = visit(report.html([pipes.solve(pipes.Board(["A|A"]))] * 60), height=300)
+    for key in "Tab", "Enter", "Tab":
+        page.keyboard.press(key)
+    assert page.locator("#case-1 :focus").inner_text() == "Back to the list"
+    page.locator("#case-57 a").press("Enter")
+    page.wait_for_function("scrollY < 400")
+    page.keyboard.press("Tab")
+    assert page.locator(":focus").inner_text() == "58"
+
+
+@pytest.mark.parametrize("columns", [60, 150, 500])
+def test_a_wide_board_s_rows_never_wrap(visit, columns):
+    rows = ["A" + ("-|" * columns)[: columns - 2] + "A", "|" * columns, "-" * columns]
+    results = pipes.solve(pipes.Board(rows)), gardener.solve(gallery.garden(1, 100))
+    page = visit(report.html(results), width=340)
+    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert page.evaluate(WRAPPED_BOXES) == ["1 100"]  # That is a list of numbers, which may wrap.
+    page.set_viewport_size({"width": 700, "height": 800})
+    emulate(page, "print")
+    assert page.evaluate(WRAPPED_BOXES) == ["1 100"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 700
+    strips = [box.inner_text().split()[-3:] for box in page.locator("#case-1 pre:visible").all()]
+    assert list(map("".join, zip(*strips, strict=True))) == rows
+
+
+def test_in_print_a_step_stays_with_its_picture(visit):
+    walk = report.steps(showdown.Tournament(3, 3, 2, 3), "backward")
+    for text in report.html([walk]), report.editorial_html("showdown"):
+        page = visit(text, width=700)
+        emulate(page, "print")
+        assert page.evaluate(PARTED_STEPS) == []
