@@ -68,9 +68,13 @@ def test_huge_exponents_are_just_numbers():
         (
             Department([0, 1] * 20, 20),
             "2",
-            " and 12 more",
+            " and 12 more members",
         ),
-        (Department([0.6, 0.9] * 20, 20), "1", "members 1, 3, 5, 7, 9, 11, 13, 15 and 12 more"),
+        (
+            Department([0.6, 0.9] * 20, 20),
+            "1",
+            "members 1, 3, 5, 7, 9, 11, 13, 15 and 12 more members",
+        ),
         (Department([0, 1] * 20, 40), "0", "is 1.0, with all 40 members"),
         (
             Department([0.5, 1, 1, 1], 4),

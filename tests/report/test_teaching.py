@@ -50,9 +50,17 @@ def test_a_statement_has_the_sets_and_the_sample_that_the_judge_runs(name):
 def test_nothing_gives_the_solution_away_before_a_hint(name):
     starters = (ROOT / "src" / "upsolve" / name / "teaching" / "starters").glob("main.*")
     page = words_of(report.statement_html(name))
+    assert "function game" in page  # The scripts are read too.
     texts = report.statement(name), page, upsolve("list", name).stdout
     assert SPOILERS.findall("".join([*texts, *(path.read_text() for path in starters)])) == []
     assert SPOILERS.search(report.editorial(name))
+
+
+@every_puzzle
+def test_a_package_s_statement_has_no_game(name):
+    game = re.compile("<script|script-src|<button|>Play<")
+    assert not game.search(report.statement_html(name, scoring=False))
+    assert len(set(game.findall(report.statement_html(name)))) == 4
 
 
 @every_puzzle

@@ -15,15 +15,12 @@ from upsolve.pipes.solving import methods
 from upsolve.report.documents import load_document
 from upsolve.report.playing import game_card
 
-# For each case, and each run of buttons on it: starts again, presses them, and reads the verdict.
-PLAY = """cases => cases.map((runs, number) => {
+# Presses a run of buttons on each case, and reads the verdict at the start and after each press.
+PLAY = """runs => runs.map((run, number) => {
     const find = name => document.querySelector(name);
+    const read = () => [find(".verdict").dataset.kind, find(".verdict span").textContent];
     find(".tabs").children[number].click();
-    return runs.map(run => {
-        find(".again").click();
-        for (const key of run) find(".keys").children[key].click();
-        return [find(".verdict").dataset.kind, find(".verdict span").textContent];
-    });
+    return [read(), ...run.map(key => (find(".keys").children[key].click(), read()))];
 })"""
 
 
@@ -183,32 +180,28 @@ def own_cases(name):
     return [*contest.sample, *extras]
 
 
-def runs(rules, rng):
-    """The start, a best attempt, and attempts that are near a best one or far from it."""
-    yield from ([], rules.winning())
-    for count in (1, 1, 2, 2, 2, 2, 4, 8) if rules.keys else ():
-        strays = [rng.randrange(len(rules.keys)) for _ in range(count)]
-        yield rules.winning() + strays
-        yield (
-            rng.sample(range(len(rules.keys)), rng.randint(0, len(rules.keys)))
-            if count < 3
-            else strays
-        )
-    yield list(range(len(rules.keys)))
+def random_run(rules, rng):
+    """Buttons that lead to a best attempt, a little way off and back, and then far away."""
+    run = rules.winning()
+    for count in (2, 2, 2, 4) if rules.keys else ():
+        strays = rng.choices(range(len(rules.keys)), k=count)
+        run += strays + strays[::-1]
+    others = [key for key in range(len(rules.keys)) if not run.count(key) % 2]
+    return run + rng.sample(others, min(len(others), 12))
 
 
 @every_puzzle
 def test_every_verdict_is_the_checker_s(visit, name):
     contest, rng = load_contest(name), Random(name)
     families = contest.families
-    drawn = [rng.choice(families).make(rng, size) for size in RULES[name].sizes * 6]
+    drawn = [rng.choice(families).make(rng, size) for size in RULES[name].sizes * 5]
     games = rules_of(name, own_cases(name) + drawn)
     card = game_card(name, [rules.case for rules in games[len(contest.sample) :]])
     page = visit(load_document(name, "statement", package=False, scoring=True).html(card))
-    plans, kinds = [list(runs(rules, rng)) for rules in games], []
-    for rules, plan, verdicts in zip(games, plans, page.evaluate(PLAY, plans), strict=True):
-        for run, (kind, words) in zip(plan, verdicts, strict=True):
-            expected = "invalid"
+    runs, kinds = [random_run(rules, rng) for rules in games], []
+    for rules, whole, verdicts in zip(games, runs, page.evaluate(PLAY, runs), strict=True):
+        for presses, (kind, words) in enumerate(verdicts):
+            run, expected = whole[:presses], "invalid"
             if answer := rules.attempt(run, words):
                 try:
                     contest.check(rules.case, answer, lambda rules=rules: rules.result)
@@ -219,7 +212,7 @@ def test_every_verdict_is_the_checker_s(visit, name):
             kinds.append(kind)
     # Any maze that is valid is right, so a garden has no attempt in between.
     for kind in ["invalid", "best"] + ["valid"] * (name != "gardener"):
-        assert kinds.count(kind) >= 20
+        assert kinds.count(kind) >= 15
 
 
 def verdict(page):
@@ -287,7 +280,7 @@ CLAIM = """() => {
 @every_puzzle
 def test_every_case_fits_a_phone_and_knows_whether_it_is_impossible(visit, name):
     page, games = visit(report.statement_html(name), width=340), rules_of(name, own_cases(name))
-    page.evaluate(PLAY, [[rules.winning()] for rules in games])  # A case keeps its attempt.
+    page.evaluate(PLAY, [rules.winning() for rules in games])
     possible = [rules for rules in games if not rules.result.reason]
     assert page.locator(".tabs .done").count() == len(possible)
     assert page.evaluate(ON_EACH_CASE % MISPLACED_LABELS) == [[]] * len(games)

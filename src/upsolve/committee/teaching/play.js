@@ -4,7 +4,9 @@ function game(words) {
   const TOLERANCE = 1e-6, PITCH = 1.6;
   const across = count > 6 ? Math.ceil(count / Math.ceil(count / 6)) : count;
   const width = Math.max(across, seats + 1, 5), top = PITCH * Math.ceil(count / across);
-  const at = member => [member % across + (width - across) / 2, PITCH * Math.floor(member / across) + 0.4];
+  const at = member =>
+    [member % across + (width - across) / 2, PITCH * Math.floor(member / across) + 0.4];
+  const size = flags => flags.filter(Boolean).length;
   const shown = chance => Number(chance.toPrecision(6));
 
   // The chance of each count of yes votes, from every way in which the vote can go.
@@ -12,25 +14,25 @@ function game(words) {
     const voters = chances.filter((_, member) => chosen[member]), totals = range(seats + 1).fill(0);
     for (const vote of range(2 ** seats)) {
       const yes = voters.map((_, voter) => vote >> voter & 1);
-      totals[yes.filter(Boolean).length] += voters.reduce((p, q, voter) => p * (yes[voter] ? q : 1 - q), 1);
+      const factors = voters.map((chance, voter) => yes[voter] ? chance : 1 - chance);
+      totals[size(yes)] += factors.reduce((one, other) => one * other);
     }
     return totals;
   }
-  const size = chosen => chosen.filter(Boolean).length;
 
   return {
     width, height: top + 3.1,
     start: chances.map(() => false),
     keys: chosen => chances.map((chance, member) => {
       const [x, y] = at(member);
-      return {x, y, on: chosen[member], label: `member ${member + 1}: says yes with chance ${chance}`};
+      return {x, y, on: chosen[member], label: `member ${member + 1}: yes with chance ${chance}`};
     }),
     press: toggled,
     judge(chosen, best) {
       if (size(chosen) != seats)
         return {valid: false, words: `It needs exactly ${seats} members, and has ${size(chosen)}.`};
-      const tie = counts(chosen)[seats / 2];
-      return {valid: true, best: best - tie <= TOLERANCE, words: `The chance of a tie is ${shown(tie)}.`};
+      const tie = counts(chosen)[seats / 2], words = `The chance of a tie is ${shown(tie)}.`;
+      return {valid: true, best: best - tie <= TOLERANCE, words};
     },
     draw(chosen, pen) {
       chances.forEach((chance, member) => {
@@ -42,7 +44,8 @@ function game(words) {
       const totals = size(chosen) == seats ? counts(chosen) : [], floor = top + 1.7;
       pen.line([[-0.45, floor], [width - 0.55, floor]], "faint", 1);
       pen.text((width - 1) / 2, floor + 0.65, "yes votes", "muted", 12);
-      if (!totals.length) pen.text((width - 1) / 2, top + 0.8, `appoint ${seats} to see the vote`, "muted", 13);
+      if (!totals.length)
+        pen.text((width - 1) / 2, top + 0.8, `appoint ${seats} to see the vote`, "muted", 13);
       for (const yes of range(seats + 1)) {
         const x = yes + (width - seats - 1) / 2, ink = 2 * yes == seats ? "hue2" : "muted";
         pen.text(x, floor + 0.25, 2 * yes == seats ? `${yes}: tie` : yes, ink, 12);

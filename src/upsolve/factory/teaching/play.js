@@ -37,8 +37,8 @@ function game([, ...rows]) {
       const given = taught.filter(Boolean).length, day = badDay(taught);
       const count = plural(given, "lesson");
       if (!day) return {valid: true, best: given == best, words: `${count}. No day goes wrong.`};
-      const turns = day.turns.map(({worker, machine}) =>
-        `worker ${worker + 1} ${machine === null ? "finds nothing" : `takes machine ${machine + 1}`}`);
+      const turns = day.turns.map(({worker, machine}) => `worker ${worker + 1} ` +
+        (machine === null ? "finds nothing" : `takes machine ${machine + 1}`));
       const idle = series(day.idle.map(machine => `machine ${machine + 1}`));
       const words = `${count}. One day, in this order: ${turns.join("; ")}. Nobody runs ${idle}.`;
       return {valid: false, words};

@@ -53,7 +53,7 @@ def cheapest_ways(shapes: tuple[Shape, ...]) -> list[Sizes]:
     def ways(left: Counts) -> list[Sizes]:
         if not any(left):
             return [()]
-        found = set()
+        found: set[Sizes] = set()
         for group in groups[_first(left)]:
             if min(rest := tuple(map(sub, left, group))) >= 0:
                 size = sum(map(mul, group, workers))

@@ -13,7 +13,7 @@ from upsolve.gardener.teaching.windows import Window
 
 _SPELLED_SIDE = 100  # This covers every garden of the contest.
 _SPELLED_CELLS = 2500
-_SKETCHED_PATHS = 12
+_SKETCHED_PATHS = 26  # one for each letter
 
 
 def subject(garden: Garden) -> str:

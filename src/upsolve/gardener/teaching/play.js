@@ -2,7 +2,7 @@
 function game(words) {
   const [rows, columns, ...ends] = words.map(Number);
   const pairs = range(rows + columns).map(pair => ends.slice(2 * pair, 2 * pair + 2));
-  const cells = range(rows * columns).map(key => [key % columns + 1, Math.floor(key / columns) + 1]);
+  const cells = range(rows).flatMap(row => range(columns).map(column => [column + 1, row + 1]));
   // Where each courtier stands and faces, clockwise. The cells count from 1, so they have room.
   const courtiers = [
     ...range(columns).map(n => [n + 1, 0, 0, 1]),

@@ -1,14 +1,15 @@
 // The game of pipes, for report/templates/play.js. A state tells which cells have been clicked.
 function game([, , ...rows]) {
+  const TURNED = {"-": "|", "|": "-"}, NAMES = {"-": "horizontal", "|": "vertical"};
   const width = rows[0].length, height = rows.length;
   const cells = rows.flatMap((row, y) => [...row].map((sign, x) => ({x, y, sign})));
-  const pipes = cells.filter(({sign}) => "-|".includes(sign));
+  const pipes = cells.filter(({sign}) => sign in TURNED);
   const letters = cells.filter(cell => !pipes.includes(cell));
   const names = [...new Set(letters.map(({sign}) => sign))];
 
   function signAt(clicked, x, y) {
-    const sign = rows[y]?.[x];
-    return clicked[pipes.findIndex(pipe => pipe.x == x && pipe.y == y)] ? {"-": "|", "|": "-"}[sign] : sign;
+    const sign = rows[y]?.[x], key = pipes.findIndex(pipe => pipe.x == x && pipe.y == y);
+    return clicked[key] ? TURNED[sign] : sign;
   }
 
   // The lines of pipes that lead from a letter to its partner.
@@ -18,20 +19,25 @@ function game([, , ...rows]) {
       while (signAt(clicked, u, v) == pipe) [u, v] = [u + right, v + down];
       return signAt(clicked, u, v) == sign ? [{sign, ends: [[x, y], [u, v]]}] : [];
     }));
-  const apart = clicked => names.filter(name => !joins(clicked).some(({sign}) => sign == name));
+
+  function apart(clicked) {
+    const joined = joins(clicked).map(({sign}) => sign);
+    return names.filter(name => !joined.includes(name));
+  }
 
   return {
     width, height,
     start: pipes.map(() => false),
     keys: clicked => pipes.map(({x, y}, key) => ({
       x, y, on: clicked[key],
-      label: `row ${y + 1}, column ${x + 1}: ${signAt(clicked, x, y) == "-" ? "horizontal" : "vertical"} pipe`,
+      label: `row ${y + 1}, column ${x + 1}: ${NAMES[signAt(clicked, x, y)]} pipe`,
     })),
     press: toggled,
     judge(clicked, best) {
       const clicks = clicked.filter(Boolean).length, left = apart(clicked);
       const rest = left.length ? `Not joined: ${series(left)}.` : "Every pair is joined.";
-      return {valid: !left.length, best: clicks === best, words: `${plural(clicks, "click")}. ${rest}`};
+      const words = `${plural(clicks, "click")}. ${rest}`;
+      return {valid: !left.length, best: clicks === best, words};
     },
     draw(clicked, pen) {
       const ink = sign => hue(names.indexOf(sign)), left = apart(clicked);

@@ -2,7 +2,7 @@
 //
 // A puzzle's play.js defines game(words), which takes the words of one case's input. It returns the
 // board's `width` and `height` in cells, the `start` state, and these functions:
-//   keys(state)         the board's buttons, each {x, y, label, on}; their number never changes
+//   keys(state)         the board's buttons in reading order, each {x, y, label, on}
 //   press(state, key)   the state after the button with this index is pressed
 //   judge(state, best)  {valid, best, words}, given the case's answer, which is null if it has none
 //   draw(state, pen)    draws the board, on which a cell's centre has whole coordinates
@@ -20,7 +20,8 @@ function penFor(svg) {
   const add = (tag, kind, lengths, more = {}) => {
     const mark = svg.appendChild(document.createElementNS(svg.namespaceURI, tag));
     for (const [name, value] of Object.entries(lengths)) mark.setAttribute(name, value * CELL);
-    for (const [name, value] of Object.entries({class: kind, ...more})) mark.setAttribute(name, value);
+    for (const [name, value] of Object.entries(more)) mark.setAttribute(name, value);
+    mark.setAttribute("class", kind);
     return mark;
   };
   const pen = {
@@ -42,12 +43,12 @@ function penFor(svg) {
   return pen;
 }
 
-// The button that lies most nearly in a direction from another, if there is one.
+// Left and right follow the reading order, so that they reach every button of a board with holes.
 function neighbour(keys, from, [right, down]) {
+  if (right) return keys[from + right] ? from + right : from;
   const distances = keys.map(({x, y}) => {
-    const [across, along] = [x - keys[from].x, y - keys[from].y];
-    const ahead = across * right + along * down;
-    return ahead > 0 ? ahead + 3 * Math.abs(across * down + along * right) : Infinity;
+    const ahead = (y - keys[from].y) * down;
+    return ahead > 0 ? ahead + 3 * Math.abs(x - keys[from].x) : Infinity;
   });
   const least = Math.min(...distances);
   return least < Infinity ? distances.indexOf(least) : from;
@@ -87,7 +88,7 @@ function host(card) {
     best = JSON.parse(tab.dataset.best);
     const {width, height, start} = rules, keys = rules.keys(start);
     board.style.width = `${width * CELL}px`;
-    svg.setAttribute("viewBox", [-0.5, -0.5, width, height].map(length => length * CELL).join(" "));
+    svg.setAttribute("viewBox", [-0.5, -0.5, width, height].map(cells => cells * CELL).join(" "));
     keypad.replaceChildren(...keys.map(({x, y}, key) => {
       const button = document.createElement("button");
       const place = {left: x / width, top: y / height, width: 1 / width, height: 1 / height};

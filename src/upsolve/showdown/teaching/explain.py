@@ -22,9 +22,8 @@ def subject(case: Tournament) -> str:
 
 
 def answer(result: Result) -> str:
-    assert result.lineup is not None
-    cut = 1 << result.case.rounds > _HEADING_PLAYERS
-    return result.lineup[:_HEADING_PLAYERS] + ("..." if cut else "")
+    whole = 1 << result.case.rounds <= _HEADING_PLAYERS
+    return str(result.lineup) if whole else f"{brackets.opening(result).entrants}..."
 
 
 def spelled(result: Result) -> list[str]:

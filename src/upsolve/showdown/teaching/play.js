@@ -1,4 +1,4 @@
-// The game of showdown, for report/templates/play.js. A state is a line-up and the player picked up.
+// The game of showdown, for report/templates/play.js. A state is a line-up and who is picked up.
 function game(words) {
   const [rounds, rock, paper, scissors] = words.map(Number), count = 2 ** rounds;
   const BEATS = {R: "S", S: "P", P: "R"}, NAMES = {R: "rock", P: "paper", S: "scissors"};
@@ -24,7 +24,7 @@ function game(words) {
   return {
     width: upright ? rounds + 1.6 : count,
     height: upright ? count : rounds + 1.6,
-    start: {lineup: [..."S".repeat(scissors), ..."R".repeat(rock), ..."P".repeat(paper)], held: null},
+    start: {lineup: [..."S".repeat(scissors) + "R".repeat(rock) + "P".repeat(paper)], held: null},
     keys: ({lineup, held}) => lineup.map((move, player) => {
       const [x, y] = at(0, player);
       return {x, y, on: player === held, label: `player ${player + 1}: ${NAMES[move]}`};
