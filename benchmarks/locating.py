@@ -1,6 +1,6 @@
 """Plants one fault at a time in the programs of benchmarks/faulty, and sees what --locate says.
 
-python -m benchmarks.locating [PART OF A FILE'S NAME]
+python -m benchmarks.locating [PART OF A FILE'S NAME] [SECONDS FOR EACH SEARCH]
 """
 
 import random
@@ -75,27 +75,28 @@ def roads(seed):
     return "".join(f"{line}\n" for line in lines)
 
 
-def measure(name, right, wrong, folder):
+def measure(name, right, wrong, folder, seconds):
     """The faulty line's place among the suspects or None, and whether a fix was shown."""
     code = (PROGRAMS / name).read_text()
     (folder / name).write_text(code.replace(right, wrong, 1))
     line = code.partition(right)[0].count("\n") + 1
     problem = Path(name).stem.lower()
     tools = {"gen": globals()[problem], "reference": PROGRAMS / f"{problem}.py"}
-    example = stress(None, folder / name, seed=1, locate=True, **tools).counterexample
+    options = {"seed": 1, "locate": True, "locate_seconds": float(seconds), **tools}
+    example = stress(None, folder / name, **options).counterexample
     suspects = example.suspects if example else ()
     lines = [suspect.line for suspect in suspects]
     return lines.index(line) + 1 if line in lines else None, any(s.fix for s in suspects)
 
 
-def main(part=""):
+def main(part="", seconds=20):
     places = []
     print("| program | fault | place | fix | seconds |\n| --- | --- | --- | --- | --- |")
     for name in (name for name in FAULTS if part in name):
         for right, wrong in FAULTS[name]:
             started = time.monotonic()
             with tempfile.TemporaryDirectory() as folder:
-                place, fixed = measure(name, right, wrong, Path(folder))
+                place, fixed = measure(name, right, wrong, Path(folder), seconds)
             places.append(place)
             fault = f"`{wrong}`" if wrong else f"no `{right.strip()}`"
             cells = name, fault, place or "none", "yes" if fixed else "no"
