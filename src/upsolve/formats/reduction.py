@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import accumulate, chain
-from operator import add, methodcaller
+from operator import add, itemgetter, methodcaller
 from random import Random
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from upsolve.formats.properties import Components, edges_of
 from upsolve.formats.tables import Column, Table
 
 _FEW = 300  # Items and values are tried one by one only if there are at most this many.
+_LARGE = 10_000  # An edit of this many values is slow.
 _GROWTH = 4
 
 
@@ -48,6 +49,8 @@ class Reducer:
         }
         follows |= set(map(length_key, self.mender.options))
         self._sizes = [k for k in self.mender.sizes if k not in follows]
+        if sum(map(len, table.columns.values())) > _LARGE:  # Its outer lists must shrink first.
+            self._sizes = [key for key in self._sizes if len(table.columns[key]) <= _FEW]
         self.values = [
             key
             for key, slot in slots.items()
@@ -95,19 +98,20 @@ class Reducer:
             )
 
     def drop_runs(self) -> Iterator[Edit]:
-        """Drop a run of items, in halving lengths."""
-        axes = [
-            (k, at, n) for k in self._sizes for at, n in enumerate(self.table.columns[k][:_FEW])
-        ]
-        parts = 1
-        while parts <= 2 * _FEW and axes:
-            for key, at, count in axes:
+        """Drop a run of items. Runs come in the order of their share of the input."""
+        columns, rounds = self.table.columns, []
+        for key in self._sizes:
+            longest, lists = max(columns[key], default=0), len(columns[key])
+            parts = (1 << power for power in range(min(longest, _FEW).bit_length() + 1))
+            rounds += [(lists * each, each, key) for each in parts]
+        for _, parts, key in sorted(rounds, key=itemgetter(0)):
+            for at, count in enumerate(columns[key][:_FEW]):
                 run = max(1, count // parts)
-                for start in reversed(range(0, count, run)):
+                is_new = parts == 1 or count // (parts // 2) > 1
+                for start in reversed(range(0, count * is_new, run)):
                     kept = {key: _without(at, range(start, start + run))}
                     yield from [Edit(kept, drops_rows=True)] * (key in self.indices)
                     yield Edit(kept)
-            axes, parts = [axis for axis in axes if axis[2] // parts > 1], 2 * parts
 
     def lower_columns(self) -> Iterator[Edit]:
         """Change all numbers together, and then each slot's, in ways that keep their relations."""
