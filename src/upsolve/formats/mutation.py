@@ -34,7 +34,10 @@ def _change(column: Column, rng: Random) -> Callable[[int, Any], Any]:
     elif isinstance(old, str):
         at, source = rng.randrange(len(old) or 1), rng.randrange(len(column[other]) or 1)
         letter = column[other][source : source + 1]
-        new[row] = old[:at] + letter + old[at + 1 :] if old and letter else old
+        head, tail = old[:at], old[at + 1 :]
+        swapped = head + tail[:1] + old[at : at + 1] + tail[1:]
+        ways = (head + letter + tail, head + letter + old[at:], head + tail, swapped)
+        new[row] = rng.choice(ways) or old
     elif row == other or rng.random() < 0.7:
         reach = rng.choice((1, 1, 2, 5, 1 + int(abs(old)) // 2))
         new[row] = old + rng.choice((-1, 1)) * rng.randint(1, reach)

@@ -15,7 +15,7 @@ from upsolve.formats.generation import FULL, generate, is_explained
 from upsolve.formats.grammar import Grammar, Source
 from upsolve.formats.learning import STAGES, is_certain, is_guess, ranges, widened
 from upsolve.formats.mutation import mutate
-from upsolve.formats.plans import Plan, count_of_cases
+from upsolve.formats.plans import Kind, Plan, count_of_cases
 from upsolve.formats.tables import Table
 from upsolve.problems.inputs.knowledge import standing_of
 from upsolve.problems.inputs.source import InputSource
@@ -53,10 +53,15 @@ class GrammarTests(RandomTests):
         return [Plan(widened(grammar, stage, is_wary=is_wary)) for stage in range(stages)]
 
     @cached_property
+    def _may_lack_rule(self) -> bool:
+        grammar = self.require_grammar()
+        return bool(grammar.unread) or grammar.source is Source.SAMPLES
+
+    @cached_property
     def _models(self) -> list[Table]:
-        """Where a rule may be missing, the short examples, to make small changes to."""
-        grammar, knowledge = self.require_grammar(), self.source.knowledge
-        if not grammar.unread and grammar.source is not Source.SAMPLES:
+        """The short examples, to change a little. Their words are often the ones that matter."""
+        knowledge, slots = self.source.knowledge, self._plans[0].slots.values()
+        if not self._may_lack_rule and all(slot.kind is not Kind.STRING for slot in slots):
             return []
         inputs = (each.input for each in knowledge.examples if len(each.input) <= _MODEL_BYTES)
         return list(filter(None, map(knowledge.parsed, islice(inputs, _MOST_MODELS))))
@@ -70,7 +75,7 @@ class GrammarTests(RandomTests):
         return test
 
     def _input(self, rng: Random, number: int) -> Table | None:
-        number -= _FIRST_MUTANTS if self._models else 0
+        number -= _FIRST_MUTANTS if self._models and self._may_lack_rule else 0
         pace = 4 if self.source.can_validate else 1  # With a validator, widening risks nothing.
         plans = self._plans[: sum(max(0, number) * pace >= stage.start for stage in STAGES)]
         plan = plans[-1] if rng.random() < 0.6 else rng.choice(plans)
