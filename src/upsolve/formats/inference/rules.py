@@ -17,13 +17,14 @@ from typing import Any
 from upsolve.core.errors import InputError
 from upsolve.formats import grammar
 from upsolve.formats.expressions import FUNCTIONS, is_prime
-from upsolve.formats.grammar import Call, Expr, Quoted, Rule, Source, call, names_in
+from upsolve.formats.grammar import NEWLINE, Call, Expr, Quoted, Rule, Source, call, names_in
 from upsolve.formats.plans import Kind, Plan
 from upsolve.formats.tables import Table
 
 Weighed = Iterator[tuple[float, Call]]
 
 SURE = 5  # A rule of this weight is unlikely to be chance.
+_LIKELY = 4
 _MOST_WEIGHED = 400  # This many values of a field, or lists of it, are evidence enough.
 _MOST_COMPARED = 8  # A field is compared with this many of those before it.
 _MOST_OPTIONS = 52
@@ -54,7 +55,10 @@ class Learner:
                 others = [call("len", n) for n in seen if n in words]
                 self._keep(self._of_word(name, [*earlier, *others[-1:]]))
             elif name in numbers:
-                self._keep(self._of_number(name, earlier))
+                if self._slots[name].kind is Kind.INTEGER:
+                    self._keep(self._of_number(name))
+                for other in (n for n in earlier if self._scopes[n] is self._scopes[name]):
+                    self._keep(self._of_pair(other, name, other == earlier[-1]))
         for _, run in groupby(filter(self._is_listed, numbers), key=self._scopes.get):
             for pair in islice(pairwise(run), 2):
                 self._keep(self._of_rows(*pair))
@@ -113,7 +117,7 @@ class Learner:
     def _is_listed(self, name: str) -> bool:
         """Whether the field is in a loop, other than one of cases that have several lines each."""
         last = self.plan.nodes[-1]
-        lines = [*grammar.walk((last,))].count(grammar.NEWLINE)
+        lines = [*grammar.walk((last,))].count(NEWLINE)
         loops = [scope for scope in self._scopes[name].path[1:] if not scope.is_branch]
         is_in_cases = lines > 1 and self._slots[name].node in grammar.walk((last,))
         return len(loops) > (is_in_cases and getattr(last, "cases", False))
@@ -122,6 +126,8 @@ class Learner:
         """The outer numbers that a list's values come close to and never pass, with weights."""
         values, scope, found = self._values(name), self._scopes[name], {}
         if self._slots[name].kind is Kind.REAL or not self._is_listed(name) or min(values) < -1:
+            return {}
+        if len(values) > 3 and _are_flags(values):
             return {}
         ceiling = max(9, *values) * (1 + 2 / len(values))  # Free values would reach this.
         for size in numbers[: numbers.index(name)]:
@@ -153,40 +159,53 @@ class Learner:
             self.weights |= {call("<=", low, term): SURE, call("<=", term, high): SURE}
             for size, weight in own.items():
                 is_below = low <= 0 and all(self._holds(call("<", name, size)) for name in peers)
-                self.weights[call("<" if is_below else "<=", term, size)] = weight + 3 * (
-                    len(peers) > 1
-                )
+                bonus = 3 * (len(peers) > 1)
+                self.weights[call("<" if is_below else "<=", term, size)] = weight + bonus
 
-    def _of_number(self, name: str, earlier: list[str]) -> Weighed:
+    def _of_number(self, name: str) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
-        if self._slots[name].kind is Kind.INTEGER:
-            if name not in self._counts and not self._sizes[name] and len(seen) <= 6:
-                price = 2.5 if set(seen) in ({0, 1}, {-1, 1}, {1, 2}) else 6
-                weight = len(values) * log2(1 + 1 / len(seen)) - price
-                yield weight if seen[1:] else min(len(values) - 2, 1), call("in", name, *seen)
-            yield len(seen) - 4, call("=", call("%", name, 2), seen[0] % 2)
-            if all(map(is_prime, seen)):
-                yield sum(log2(log(max(3, x))) for x in seen) - 7, call("prime", name)
-            if seen[0] < 0 < seen[-1]:
-                yield len(values) / (seen[-1] - seen[0]) - 1, call("!=", name, 0)
-        for other in (other for other in earlier if self._scopes[other] is self._scopes[name]):
-            pairs = self._pairs(other, name)
-            if not any(abs(a - b) <= max(9, 3 * min(abs(a), abs(b))) for a, b in pairs):
-                continue  # Numbers of different magnitudes are in order only by chance.
-            if all(a == b for a, b in pairs):
-                yield max(3 * len(pairs) - 9, min(len(values) - 3, 0)), call("=", other, name)
-                continue
-            price = 2 if other == earlier[-1] or other in self._counts else 3
-            price += 3 * self._counts.issuperset((name, other))
-            for small, large in ((other, name), (name, other)):
-                yield len(pairs) - price, call("<=", small, large)
-            if other == earlier[-1] or self._has("<=", name, other):
-                ties = sum(1.5 / float(max(2, abs(a), abs(b))) for a, b in pairs)
-                for small, large in ((other, name), (name, other)):
-                    if self._has("<=", small, large):  # Shrinking would soon make them equal.
-                        yield max(0, ties - 1), call("<", small, large)
-                if not self._has("<=", other, name) and not self._has("<=", name, other):
-                    yield ties - 1, call("!=", other, name)
+        if name not in self._counts and not self._sizes[name] and len(seen) <= 6:
+            price = 1 if _are_flags(seen) else 3 if seen == [1, 2] else 8
+            weight = len(values) * log2(1 + 1 / len(seen)) - price
+            if len(seen) == 1:  # A constant that is a line's width may well be its count.
+                weight = _LIKELY if seen[0] in self._widths_after(name) else min(len(values) - 5, 1)
+            yield weight, call("in", name, *seen)
+        # Round numbers are even for no reason. A first number is often promised to be odd or even.
+        weight = sum(x % 10 > 0 for x in seen) - (1.5 if name == next(iter(self._slots)) else 6)
+        yield weight, call("=", call("%", name, 2), seen[0] % 2)
+        if all(map(is_prime, seen)):
+            yield sum(log2(log(max(3, x))) for x in seen) - 7, call("prime", name)
+        if seen[0] < 0 < seen[-1]:
+            yield len(values) / (seen[-1] - seen[0]) - 1, call("!=", name, 0)
+
+    def _widths_after(self, name: str) -> set[int]:
+        nodes = [*grammar.walk(self.plan.nodes)]
+        later = nodes[nodes.index(NEWLINE, nodes.index(self._slots[name].node)) :]
+        runs = groupby(later, lambda node: isinstance(node, grammar.Field))
+        return {len([*run]) for is_field, run in runs if is_field}
+
+    def _of_pair(self, first: str, second: str, are_next: bool) -> Weighed:
+        """Two numbers of one line, or of one case, may be equal, in order or different."""
+        pairs, counts = self._pairs(first, second), self._counts & {first, second}
+        if not any(abs(a - b) <= max(9, 3 * min(abs(a), abs(b))) for a, b in pairs):
+            return  # Numbers of different magnitudes are in order only by chance.
+        if all(a == b for a, b in pairs):  # If one is a count, the other may be the true one.
+            least = _LIKELY if len(counts) == 1 else min(len(self._values(first)) - 3, 0)
+            yield max(3 * len(pairs) - 9, least), call("=", first, second)
+            return
+        ties = sum(1.5 / float(max(2, abs(a), abs(b))) for a, b in pairs) - 1
+        for small, large in ((first, second), (second, first)):
+            # The usual orders are those of "k <= n", and then of "l <= r".
+            is_size = large in counts or large == next(iter(self._slots))
+            is_range = are_next and small == first and not counts
+            price = 5 if len(counts) == 2 else -0.5 if is_size else 1 if is_range else 3
+            weight = len(pairs) - price - 2 * self._is_listed(first)
+            yield weight, call("<=", small, large)
+            if self._has("<=", small, large):  # Shrinking would soon make them equal.
+                yield max(ties, min(weight, 2) * is_range), call("<", small, large)
+                return
+        if are_next:
+            yield ties, call("!=", first, second)
 
     def _of_rows(self, u: str, v: str) -> Weighed:
         """Two columns may be edges, points or intervals."""
@@ -225,21 +244,23 @@ class Learner:
                 yield 3 * sum(len(run) > 1 for run in runs) - 3, call("=", call("sum", name), total)
             indices = {s.scope: n for n, s in self._slots.items() if s.kind is Kind.INDEX}
             if (index := indices.get(scope)) and self._sizes[name]:
-                yield (
-                    items - 4,
-                    call("<" if self._holds(call("<", name, index)) else "<=", name, index),
-                )
+                # Only a value that comes early could have been too great.
+                early = sum(log2(top / i) for top in map(max, runs) for i in range(1, min(9, int(top))))
+                op = "<" if self._holds(call("<", name, index)) else "<="
+                yield early - 3, call(op, name, index)
             if index and scope.parent in indices:
                 beside = call("!=", indices[scope.parent], index)
                 yield len(runs) - 4, call("or", beside, call("=", name, 0))
                 if self._has("or", beside, call("=", name, 0)):
-                    yield 0, call("or", Call("=", beside.args), call("<=", 1, name))
+                    yield _LIKELY, call("or", Call("=", beside.args), call("!=", name, 0))
             yield items / 3 - 4, call("distinct", call("all", name))
             distinct = sum(0.7 * len(run) * (len(run) - 1) / _span(run) for run in runs) - 2.5
+            distinct = max(distinct, min(items - 3, 0))
         for weak, strict in _ORDERS.items():
-            yield sum(map(_orders, runs)) - 5, call(weak, name)
+            bits = sum(map(_orders, runs))
+            yield max(bits - 5, min(bits - 2.5, 0)), call(weak, name)
             if self._has(weak, name):  # Values in order are often distinct as well.
-                yield min(max(distinct, 0), self.weights[call(weak, name)]), call(strict, name)
+                yield min(max(distinct, 2), self.weights[call(weak, name)]), call(strict, name)
                 return
         yield distinct, call("distinct", name)
 
@@ -276,6 +297,10 @@ class Learner:
                 counted = len(self._values(total))
                 usual = sum(map(len, values)) / len(letters) / counted
                 yield counted * (min(usual, 4) - 1) - 2, call("=", total, 1)
+
+
+def _are_flags(values: Sequence[Any]) -> bool:
+    return set(values) in ({0, 1}, {-1, 1})
 
 
 def _orders(values: Sequence[Any]) -> float:
