@@ -8,7 +8,7 @@ import pytest
 from upsolve.formats.describing import describe
 from upsolve.formats.grammar import Grammar, Opaque, walk
 from upsolve.formats.inference import infer
-from upsolve.formats.parsing import case_starts, parse
+from upsolve.formats.parsing import parse, parse_cases
 from upsolve.formats.plans import Plan
 
 
@@ -146,7 +146,7 @@ def assert_split(case, frame, label):
         before, after = FRAMES[frame](count)
         inputs.append(printed(*before, *(line for lines in cases for line in lines), *after))
         answers.append("".join(map(label.format, range(1, count + 1))).encode())
-    starts = case_starts(Plan(infer(inputs, answers)), inputs[-1])
+    _, starts = parse_cases(Plan(infer(inputs, answers)), inputs[-1])
     assert starts == list(accumulate(map(len, cases), initial=len(before)))
 
 
@@ -177,7 +177,7 @@ def test_cases_are_found_from_answers_with_no_labels(case, frame):
     ],
 )
 def test_items_and_queries_are_not_cases(inputs, answers):
-    assert case_starts(Plan(infer(inputs, answers)), inputs[0]) == []
+    assert parse_cases(Plan(infer(inputs, answers)), inputs[0])[1] == []
 
 
 def test_a_list_whose_count_is_not_understood_is_opaque():

@@ -25,7 +25,8 @@ from upsolve.formats.inference.rows import (
     field_of,
 )
 
-LINE, BLOCK, NESTED, WRAPPED, MARKED, ENDLESS = 1, 1, 3, 16, 8, 22  # These are prices in bits.
+# These are prices in bits. A bare block holds nothing but another block.
+LINE, BLOCK, NESTED, BARE, WRAPPED, MARKED, ENDLESS = 1, 1, 3, 9, 16, 8, 22
 TOTAL = 40  # The number of cases counts nothing else, so naming it is this dear.
 CASES = "cases"  # The scope holds the number of cases under this name, if the answer labels them.
 
@@ -143,7 +144,7 @@ def _skip(
             if stop > example.end + 1 or example.words_before[stop] != goal:
                 return -1
             if rows is not None:
-                lines = range(at, stop, (stop - at) // room + 1)
+                lines = range(at, stop - 1, (stop - at) // room + 1)  # These should be full.
                 rows[part.place] += [Row(example.words(line), scope) for line in lines]
             at = stop
         elif not (passes := starts(part, example, at, scope)):
@@ -207,7 +208,8 @@ def describe(layout: Layout, examples: Sequence[Example], room: int) -> Shape | 
             elif isinstance(part, Wrapped):
                 lines = [row.words for row in rows[part.place]]
                 cost, nodes = field_of([*chain.from_iterable(lines)], f"{part.place}.0:0")
-                nodes = (Repeat(part.times.expr, nodes, wrap=max([1, *map(len, lines)])), NEWLINE)
+                cost += WRAPPED * (len(widths := {*map(len, lines)}) > 1)
+                nodes = (Repeat(part.times.expr, nodes, wrap=max(widths | {1})), NEWLINE)
             elif isinstance(part.times, Count):
                 cost, nodes = described(part.body, {**prices, _index(part): 2})
                 nodes = (Repeat(part.times.expr, nodes, _index(part)),)
@@ -238,7 +240,9 @@ def price(part: Part) -> float:
         times = ENDLESS  # Plain lines fit up to the end of any file, which therefore shows nothing.
     if isinstance(part, Wrapped):
         return times + WRAPPED
-    return times + (BLOCK if len(part.body) == 1 and isinstance(part.body[0], Line) else NESTED)
+    if len(part.body) > 1:
+        return times + NESTED + 2 * (part.times is None)
+    return times + (BLOCK if isinstance(part.body[0], Line) else BARE)
 
 
 def _parts(layout: Layout) -> Iterator[Part]:

@@ -7,6 +7,7 @@ numbers and words in one column. A field is named after its place and column, as
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from math import inf, log2
 from operator import itemgetter
 from typing import NamedTuple
@@ -105,6 +106,9 @@ class Shaper:
                 best = min(best, scalar, key=_COST)
             if column <= max(1, self._scalars) and min(most, best.cost) > _UNCOUNTED + FIELD:
                 best = min(best, _uncounted(rows, name, prices, column), key=_COST)
+        summed = Shape(FIELD + _LIST + 2.5 / len(rows), (Until((), (Int(name),)), NEWLINE))
+        if not column and summed.cost < best.cost and any(_is_sum(rows, each) for each in prices):
+            best = summed
         if column < 2 and most > _CHOICE and 0 not in widths and (tags := _tags(rows, is_fixed)):
             choice = self._choice(tags, name, prices)
             choice = choice._replace(cost=choice.cost + _CHOICE * column)
@@ -168,6 +172,7 @@ class Shaper:
 
     def _choice(self, tags: dict[bytes, list[Row]], name: str, prices: Prices) -> Shape:
         cost, branches = float(_CHOICE), []
+        prices = {name: each for name, each in prices.items() if not name.startswith(INDEX)}
         for number, (tag, rows) in enumerate(sorted(tags.items())):
             branch = self.shape(rows, f"{name}/{number}", 2, prices)
             # A tag that is seen once may be any word. One that comes again is better evidence.
@@ -192,7 +197,7 @@ def _tags(rows: Sequence[Row], is_fixed: bool) -> dict[bytes, list[Row]] | None:
     if are_numbers:
         is_likely = len(rows) >= 30 and len(rows[0].words) > 2 and len(tags) <= 3
         return tags if is_likely and len({row.words[1] for row in rows}) > 6 else None
-    is_likely = len(rows) >= 2 * len(tags) and len(tags) <= 4 and len(rows[0].words) > 1
+    is_likely = len({tuple(row.words) for row in rows}) >= 2 * len(tags) and len(tags) <= 4
     return tags if is_likely and not any(map(_REAL.fullmatch, tags)) else None
 
 
@@ -212,15 +217,18 @@ def _uncounted(rows: Sequence[Row], name: str, prices: Prices, column: int) -> S
         numbers = sum(any(map(_REAL.fullmatch, row.words)) for row in rows)
         if 2 * numbers <= len(rows):
             return Shape(_UNCOUNTED + FIELD + widths + 4 * numbers, (Text(name), NEWLINE))
-    elif any(_is_sum(rows, other) for other in prices):
-        return Shape(cost, (Until((), item.nodes), NEWLINE))
     elif all(price >= 1 for price in prices.values()):
         node = Until((), item.nodes)
     return Shape(cost + 6 + 2 * widths + len(rows), (node, NEWLINE))
 
 
 def _is_sum(rows: Sequence[Row], name: str) -> bool:
-    return all(sum(map(as_count, row.words)) == row.scope[name] for row in rows)
+    """Whether the field is the sum of each line, in more than a trivial way."""
+    for words, scope in rows:
+        totals = accumulate(count if count >= 0 else inf for count in map(as_count, words))
+        if any(total > scope[name] for total in totals) or sum(map(int, words)) < scope[name]:
+            return False
+    return any(1 < len(words) < scope[name] for words, scope in rows)
 
 
 def _has_counted_length(rows: Sequence[Row], prices: Prices) -> bool:

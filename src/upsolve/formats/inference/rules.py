@@ -165,13 +165,14 @@ class Learner:
     def _of_number(self, name: str) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
         if name not in self._counts and not self._sizes[name] and len(seen) <= 6:
-            price = 1 if _are_flags(seen) else 3 if seen == [1, 2] else 8
+            price = 1.5 if _are_flags(seen) else 3 if seen == [1, 2] else 8
             weight = len(values) * log2(1 + 1 / len(seen)) - price
             if len(seen) == 1:  # A constant that is a line's width may well be its count.
                 weight = _LIKELY if seen[0] in self._widths_after(name) else min(len(values) - 5, 1)
             yield weight, call("in", name, *seen)
         # Round numbers are even for no reason. A first number is often promised to be odd or even.
-        weight = sum(x % 10 > 0 for x in seen) - (1.5 if name == next(iter(self._slots)) else 6)
+        is_first = name == next(iter(self._slots)) and name not in self._counts
+        weight = sum(x % 10 > 0 for x in seen) - (1.5 if is_first else 6)
         yield weight, call("=", call("%", name, 2), seen[0] % 2)
         if all(map(is_prime, seen)):
             yield sum(log2(log(max(3, x))) for x in seen) - 7, call("prime", name)
@@ -241,11 +242,14 @@ class Learner:
             for size in (size for size in self._sizes[name] if size in names_in(scope.count)):
                 yield 0.6 * items - 3, call("tree", size, name)
             for total in (other for other in numbers if self._scopes[other] is scope.outside):
-                yield 3 * sum(len(run) > 1 for run in runs) - 3, call("=", call("sum", name), total)
+                weight = sum(log2(1 + abs(sum(run))) for run in runs if len(run) > 1) - 3
+                yield weight, call("=", call("sum", name), total)
             indices = {s.scope: n for n, s in self._slots.items() if s.kind is Kind.INDEX}
             if (index := indices.get(scope)) and self._sizes[name]:
                 # Only a value that comes early could have been too great.
-                early = sum(log2(top / i) for top in map(max, runs) for i in range(1, min(9, int(top))))
+                early = sum(
+                    log2(top / i) for top in map(max, runs) for i in range(1, min(9, int(top)))
+                )
                 op = "<" if self._holds(call("<", name, index)) else "<="
                 yield early - 3, call(op, name, index)
             if index and scope.parent in indices:
@@ -255,13 +259,15 @@ class Learner:
                     yield _LIKELY, call("or", Call("=", beside.args), call("!=", name, 0))
             yield items / 3 - 4, call("distinct", call("all", name))
             distinct = sum(0.7 * len(run) * (len(run) - 1) / _span(run) for run in runs) - 2.5
-            distinct = max(distinct, min(items - 3, 0))
+            if [*self._scopes.values()].count(scope) <= 2:  # It is alone with its index.
+                distinct = max(distinct, min(items - 3, 0))
         for weak, strict in _ORDERS.items():
             bits = sum(map(_orders, runs))
             yield max(bits - 5, min(bits - 2.5, 0)), call(weak, name)
             if self._has(weak, name):  # Values in order are often distinct as well.
                 yield min(max(distinct, 2), self.weights[call(weak, name)]), call(strict, name)
-                return
+                if bits > SURE + 1:
+                    return
         yield distinct, call("distinct", name)
 
     def _of_word(self, name: str, earlier: list[Expr]) -> Weighed:

@@ -38,7 +38,7 @@ from upsolve.formats.inference.layout import (
 from upsolve.formats.inference.rows import FIELD, MOST_COLUMNS, is_end_mark
 
 _WORK_FOR_RIVALS = 6000
-_MOST_PLACES, _MOST_DEPTH, _MOST_CLOSINGS = 20, 3, 12
+_MOST_PLACES, _MOST_DEPTH, _MOST_CLOSINGS, _TALLEST = 20, 3, 12, 128
 _MOST_GUIDES, _LONGEST_GUIDE = 4, 2000
 _ROWS_OF_A_DRAFT, _ROWS = 2, 60  # About this many lines of each place are looked at.
 _NARROW = {0, 1, 2, 3, 4}  # Lines of these widths are seldom lists.
@@ -70,9 +70,10 @@ class Search:
         self._queues: dict[Stage, list[tuple[float, int, Callable[[], None]]]] = defaultdict(list)
         self._serial = count()
         self._fits: dict[Layout, float] = {}
+        self._steps: set[object] = set()
         self._bound = inf
         lines = sum(example.end for example in self._guides)  # Long files take more work.
-        self._most_work = self._allowed = min(20_000 + 1000 * lines, 200_000.0 + 6 * lines)
+        self._most_work = self._allowed = min(60_000 + 1000 * lines, 200_000.0 + 6 * lines)
         self._work = 0
         # A layout pays this if its cases do not match the answers. Short answers match by chance.
         is_telling = any(example.answers >= 10 for example in examples)
@@ -150,10 +151,14 @@ class Search:
         inside = inside or sum(FIELD * min(w) if {min(w)} == w <= _NARROW else 5 for w in widths)
         if isinstance(part, Line):
             names = [name for name in part.names if all(end.scope[name] >= 0 for end in ends)]
-            is_list = len(widths[0]) > 1 or len(part.names) == MOST_COLUMNS
+            is_list = len(widths[0]) > 1 or len(part.names) >= (5 if part.place else MOST_COLUMNS)
             prices = with_fields(prices, names, [end.scope for end in ends], _LISTED * is_list)
         layout, cost = (*draft.layout, part), draft.cost + price(part) + inside
         doubt = draft.doubt + _DOUBT * _oddities(part, widths, draft.cursors, ends)
+        # Small counts fit many formulas. Those that only repeat a cheaper one's step can wait.
+        step = draft.layout, draft.places, places, type(part), *(end.at for end in ends)
+        doubt += 2 * _DOUBT * (step in self._steps)
+        self._steps.add(step)
         grown = Draft(layout, ends, prices, cost, places, draft.depth, draft.outer, doubt)
         if not draft.outer and all(end.at >= end.example.end for end in ends):
             self._queue(grown._replace(doubt=0), 0, cost, partial(self._finish, layout, cost))
@@ -211,9 +216,9 @@ def _constants(cursors: Sequence[Cursor]) -> list[Count]:
         if (cases := scope.get("0.0", 0)) > 0:
             share = -((1 - example.end) // cases)
             heights |= {share, share - 1, share + 1 - at}
-        widths = example.widths[at : min(at + 32, example.end)]
-        heights.add(next((i for i, width in enumerate(widths) if width != widths[0]), 0))
-        found.append(heights)
+        widths = example.widths[at : min(at + _TALLEST, example.end)]
+        run = next((i for i, width in enumerate(widths) if width != widths[0]), len(widths))
+        found.append({height for height in (*heights, run) if height <= min(run, _TALLEST - 1)})
     cost = _CONSTANT if cursors[0].width > 1 else 2 * _CONSTANT  # A few lone values are no list.
     return [constant(height, cost) for height in sorted(set.intersection(*found)) if height > 2]
 
