@@ -41,7 +41,7 @@ _WORK_FOR_RIVALS = 6000
 _MOST_PLACES, _MOST_DEPTH, _MOST_CLOSINGS, _TALLEST = 20, 3, 12, 128
 _MOST_GUIDES, _LONGEST_GUIDE = 4, 2000
 _ROWS_OF_A_DRAFT, _ROWS = 2, 60  # About this many lines of each place are looked at.
-_NARROW = {0, 1, 2, 3, 4}  # Lines of these widths are seldom lists.
+_NARROW = [{width} for width in range(5)]  # Lines that all have such a width are seldom lists.
 _MARGIN = 4  # An estimate may be too high by this many bits.
 _CONSTANT, _LISTED, _DOUBT, _UNSHARED, _UNLABELLED = 9, 7, 7, 12, 60  # These are prices in bits.
 
@@ -148,7 +148,7 @@ class Search:
             ends.append(end)
         widths = [{len(row.words) for row in each} for each in rows.values()]
         prices = after_using(draft.prices, names_used(part))
-        inside = inside or sum(FIELD * min(w) if {min(w)} == w <= _NARROW else 5 for w in widths)
+        inside = inside or sum(FIELD * min(w) if w in _NARROW else 5 for w in widths)
         if isinstance(part, Line):
             names = [name for name in part.names if all(end.scope[name] >= 0 for end in ends)]
             is_list = len(widths[0]) > 1 or len(part.names) >= (5 if part.place else MOST_COLUMNS)
