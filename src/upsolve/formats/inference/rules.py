@@ -172,7 +172,8 @@ class Learner:
             yield weight, call("in", name, *seen)
         # Round numbers are even for no reason. A first number is often promised to be odd or even.
         is_first = name == next(iter(self._slots)) and name not in self._counts
-        weight = sum(x % 10 > 0 for x in seen) - (1.5 if is_first else 6)
+        price = 1.5 if is_first else 6 if self._is_listed(name) else 3
+        weight = sum(x % 10 > 0 for x in seen) - price
         yield weight, call("=", call("%", name, 2), seen[0] % 2)
         if all(map(is_prime, seen)):
             yield sum(log2(log(max(3, x))) for x in seen) - 7, call("prime", name)
