@@ -80,6 +80,10 @@ class FolderProblem(Problem):
     def prepare(self) -> None:
         if not self._is_prepared:
             self.jury.try_out([Known(self.stored(f), f.rules) for f in self.files if f.answer])
+            is_open = self.papers.is_bare and self.papers.outline.has_many_answers
+            if is_open and isinstance(self.jury.checker, Comparer):
+                text = "Warning: the statement accepts several answers, and there is no --checker."
+                self._notes.append(Note(Topic.TOOLS, text, Severity.WARNING))
         self._is_prepared = True
 
     @property
@@ -201,9 +205,6 @@ class FolderProblem(Problem):
             if jury.checks_alone:
                 text = "There is no reference, so the checker alone judges each output."
             self._notes.append(Note(Topic.TOOLS, text))
-        if self.papers.outline.has_many_answers and isinstance(jury.checker, Comparer):
-            text = "Warning: the statement accepts several answers, and there is no --checker."
-            self._notes.append(Note(Topic.TOOLS, text, Severity.WARNING))
         self._derived = None  # The accepted solutions say nothing of new inputs.
 
     def _random_tests(self, set: str) -> RandomTests:

@@ -43,6 +43,12 @@ class Papers:
         """The file that counts."""
         return self.format_path or self.statement_path
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether there is a statement that is no package's. A package has rules of its own."""
+        path = self.statement_path
+        return bool(path and self._root and path.parent == self._root.path)
+
     @cached_property
     def format(self) -> Grammar | None:
         if self.format_path is None:
@@ -89,7 +95,7 @@ class Papers:
 
     def applied(self, contents: Contents, tools: ToolsT, folder: Path) -> tuple[Contents, ToolsT]:
         """A bare folder takes what it lacks from its statement. Samples are put in ``folder``."""
-        if not self.statement_path or self.statement_path.parent != contents.root.path:
+        if not (self.statement_path and self.is_bare):
             return contents, tools
         outline, sets, taken = self.outline, contents.sets, []
         if not sets and outline.samples:
