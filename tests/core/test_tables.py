@@ -44,6 +44,11 @@ def test_a_committee_keeps_its_names(table):
     assert result.case == committee.Department(CHANCES.values(), 2)
 
 
+def test_a_title_tells_numbers_that_are_names_from_chances():
+    case = committee.Department(rows("chance,id\n1,0\n0,1"), 2)
+    assert (case.names, list(case.chances)) == (("0", "1"), [1, 0])
+
+
 @pytest.mark.parametrize("text", ["0.9\n0.5\n", "\ufeffchance\n0.9\n\n0.5\n", "0.9,0.5\n"])
 def test_chances_alone_have_no_names(text):
     case = committee.Department(rows(text), 2)
@@ -68,6 +73,8 @@ def test_chances_alone_have_no_names(text):
         (lambda: csv.DictReader(io.StringIO(CSV)), "'0.9', which may be the first member's"),
         (lambda: pandas().read_csv(io.StringIO(CSV)), "may be the first member's"),
         (lambda: pandas().read_csv(io.StringIO("0.9\n0.5\n0.2")), "may be the first member's"),
+        (lambda: csv.DictReader(["Ada,1", "Bo,0", "Cy,0.5"]), "may be the first member's"),
+        (lambda: rows("chance\n0,1\n1,0\n"), "a chance for member 1"),
         (lambda: rows("Ada,0.5\n,0.1\n"), "a name for member 2"),
         (lambda: rows("Ada,0.5\nBo,0,1\n"), "a name and a chance for member 2"),
         (lambda: rows("0.1,0.5\n0.2,0.3\n"), "a name for member 1"),

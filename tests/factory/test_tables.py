@@ -51,6 +51,8 @@ def test_mappings_and_pairs_keep_their_names():
         csv.DictReader(io.StringIO(turned)),
         csv.DictReader(io.StringIO(PAIRS_CSV)),
         csv.DictReader(io.StringIO(FULL_CSV)),
+        np.array([*rows(FULL_CSV)]),
+        rows(PAIRS_CSV + PAIRS_CSV),
     ):
         check(Factory(table))
     check(Factory.from_pairs(PAIRS))
@@ -63,6 +65,13 @@ def test_mappings_and_pairs_keep_their_names():
     check(Factory([("Ann", 7), ("Ann", 8), ("Bo", 8), ("Cy", 1)]), machines=(7, 8, 1))
     check(Factory.from_pairs([(5, 7), (5, 8), (4, 8), (0, 1)]), (5, 4, 0), (7, 8, 1))
     check(Factory.from_pairs(3, rows("worker,machine\n0,0\n0, 1\n1,1\n2,2")), (0, 1, 2), (0, 1, 2))
+
+
+def test_a_word_of_a_title_is_heeded_unless_it_is_numbered():
+    for worker in ("Worker 1", "worker_b", "Stafford"):
+        assert Factory([(worker, "paint station")]).workers == (worker,)
+    with pytest.raises(InputError, match="cannot tell the columns"):
+        Factory.from_pairs([{"Machine type": "saw", "Technician": "Ann"}])
 
 
 def test_the_caller_can_say_what_a_table_is():
@@ -177,6 +186,9 @@ def test_names_work_in_questions_and_lessons():
         ({"Ann": "lathe", "Bo": "none"}, {}, "'none' may not be one machine"),
         (rows("Wer,Gerät\nAnn,lathe\nBo,lathe\nBo,saw"), {}, "cannot tell the columns"),
         ([("Name", "Gerät"), *PAIRS], {}, "cannot tell the columns"),
+        ([("Full Name", "Trained On"), *PAIRS], {}, "cannot tell the columns"),
+        ({"Ann": "lathe", "Bo": "None "}, {}, "'None ' may not be one machine"),
+        ({"Ann": "['lathe']", "Bo": "[]"}, {}, "may not be one machine"),
         (rows(PAIRS_CSV), {"columns": ("Worker", "Tool")}, "are not two of the columns"),
         (rows(FULL_CSV.replace("name", "machine")), {}, "transpose the table"),
         ({"worker": ["Ann"], "machine": ["saw"]}, {}, "'worker' may be a column's title"),

@@ -16,7 +16,7 @@ Names = Sequence[Any]  # a list, or a pandas Index, which is not copied until it
 _NO_CHANCE = re.compile(r"(?i)nan|n/?a|none|null|inf|unknown|missing|absent|tb[acd]|maybe")
 _TITLE_OF_NAMES = re.compile(r"(?i)(?:name|member|person)s?|id")
 _TITLE_OF_OTHER_NUMBERS = re.compile(
-    r"(?i)%|(?<![a-z])(?:no|nay|against|percent(?:age)?)(?![a-z.])"
+    r"(?i)%|(?<![a-z])(?:no|nay|against|oppose[sd]?|percent(?:age)?)(?![a-z.])"
 )
 
 
@@ -64,7 +64,8 @@ def _split_rows(table: Any) -> tuple[Names | None, Iterable[Any]]:
         return titles, rows[0]
     if not titles and len(rows) > 1 and _is_header(rows[0]):
         titles, *rows = rows
-    width = 1 if rows and tables.is_cells(rows[0]) and len(rows[0]) == 1 else 2
+    top: Any = titles or next(iter(rows), None)
+    width = 1 if tables.is_cells(top) and len(top) == 1 else 2
     for number, row in enumerate(rows, 1):
         if not tables.is_cells(row) or len(row) != width:
             expected = "a chance" if width == 1 else "a name and a chance"
@@ -72,6 +73,7 @@ def _split_rows(table: Any) -> tuple[Names | None, Iterable[Any]]:
     # The chances may come first, but only beside names that could not be chances themselves.
     is_turned = all(isinstance(row[-1], str) and not _is_number_text(row[-1]) for row in rows)
     place = 0 if is_turned and not all(_is_name(row[0]) for row in rows) else -1
+    place = 0 if titles and _TITLE_OF_NAMES.fullmatch(str(titles[-1])) else place
     _check_title(titles[place] if titles else None)
     chances = [row[place] for row in rows]
     if width == 1:
@@ -89,7 +91,7 @@ def _split_rows(table: Any) -> tuple[Names | None, Iterable[Any]]:
 
 def _check_title(title: Any) -> None:
     """The title over the chances must not be a chance itself, nor say that they are not chances."""
-    if isinstance(title, str) and _is_fraction_text(title):
+    if _is_number_text(title) and title != "0":  # pandas titles a bare Series 0.
         raise InputError(
             f"the chances are titled {brief(title)}, which may be the first member's; "
             "read the file with csv.reader, or with header=None in pandas"
@@ -105,19 +107,15 @@ def _is_header(row: Any) -> bool:
     if not isinstance(row, list) or not all(isinstance(cell, str) for cell in row):
         return False
     if len(row) == 2 and (not row[0] or _TITLE_OF_NAMES.fullmatch(row[0])):
-        return row[1] == "0" or not _is_number_text(row[1])  # pandas titles a bare Series 0.
+        return row[1] == "0" or not _is_number_text(row[1])
     return all(cell[:1].isalpha() and not _NO_CHANCE.fullmatch(cell) for cell in row)
 
 
 def _is_name(value: Any) -> bool:
     """A number with a point is no name, since it may be a chance."""
-    is_fraction = _is_fraction_text(value) if isinstance(value, str) else isinstance(value, float)
+    is_fraction = isinstance(value, float) or (_is_number_text(value) and "." in value)
     return tables.is_name(value) and not is_fraction
 
 
 def _is_number_text(value: Any) -> bool:
     return isinstance(value, str) and bool(re.fullmatch(DECIMAL, value))
-
-
-def _is_fraction_text(text: str) -> bool:
-    return "." in text and _is_number_text(text)

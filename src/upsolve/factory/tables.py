@@ -4,7 +4,7 @@ This module loads only when a factory is built in the library. pandas is never i
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -25,10 +25,11 @@ _DIGITS: dict[object, str] = {
     **dict.fromkeys([1, "1", "1.0", "true", "True", "TRUE", "yes", "Yes", "YES"], "1"),
 }
 _TITLE = re.compile(
-    "(?i)(?:(?P<worker>worker|name|employee|operator|person|staff)"
+    "(?i)(?<![a-z])(?:(?P<worker>worker|name|employee|operator|person|staff)"
     "|(?P<machine>machine|skill|tool|station|equipment))s?(?:[ _]?(?:name|id))?"
+    r"(?![a-z]|.*\d|[ _-][a-z]$)"  # "Worker 1" and "Machine A" are names.
 )
-_NOT_ONE_MACHINE = re.compile(r"(?i)[,;|/+&\n]| and |^(?:none|-+)$")
+_NOT_ONE_MACHINE = re.compile(r"(?i)[,;|/+&?\[\n\u3001\uff0c]| (and|or) |^ *(none|no|nil|-+) *$")
 _SAY_COLUMNS = "give columns=(WORKER, MACHINE) by title, or columns=(0, 1) if there is no header"
 
 
@@ -62,8 +63,8 @@ def read_table(table: Any, how: Reading) -> Table:
     if not titles and all(is_cells(row) and len(row) == 1 and _is_bits(row[0]) for row in rows):
         rows = [row[0] for row in rows]  # csv.reader has read the contest's format.
     if rows and all(map(is_cells, rows)) and not _is_flag(corner := (titles or rows[0])[0]):
-        if not titles and _are_names(rows[0][1:], corner):
-            titles, *rows = rows
+        if not titles and _are_names([*rows[0][1:]], corner):
+            titles = [*rows.pop(0)]
         if _are_names([row[0] for row in rows[0 if titles else 1 :]], corner):
             _require_rows_of_workers(corner)
             index, rows = [row[0] for row in rows], [row[1:] for row in rows]
@@ -97,12 +98,16 @@ def _pairs(titles: Any, rows: Iterator[Any], how: Reading, is_ordered: bool) -> 
         places = [*map(keys.index, how.columns)]
         body = rows if is_titled else chain(start, rows)
         return (_picked(row, places, len(keys)) for row in body)
-    roles = [] if top is None else [*map(_role, as_pair(top))]
-    if {*roles} == {"worker", "machine"}:
-        return (as_pair(row)[:: 1 if roles[0] == "worker" else -1] for row in rows)
-    if top is None or (titles and is_ordered and roles[0] != "machine" and roles[1] != "worker"):
+    if top is None:
         return rows
-    if start and not any(roles):
+    roles = [*map(_role, header := as_pair(top))]
+    if {*roles} == {"worker", "machine"}:
+        step = 1 if roles[0] == "worker" else -1  # Joined files repeat their header.
+        return (pair[::step] for pair in map(as_pair, rows) if pair != header)
+    hint = _role(header[0], _TITLE.search)  # "Full name" is no worker, whatever stands beside it.
+    if titles and is_ordered and hint != "machine" and roles[1] != "worker":
+        return rows
+    if start and not (hint or roles[1]):
         if not isinstance(top, list) or any(map(is_numeral, top)):
             return chain(start, rows)
         # A list of words may be a CSV file's header, but no title is also a name in its column.
@@ -119,9 +124,9 @@ def _picked(row: Any, places: Sequence[int], width: int) -> tuple[Any, Any]:
     return row[places[0]], row[places[1]]
 
 
-def _role(title: Any) -> str | None:
+def _role(title: Any, find: Callable[[str], re.Match[str] | None] = _TITLE.fullmatch) -> str | None:
     """It is "worker" or "machine" if a column's title plainly says so."""
-    found = _TITLE.fullmatch(title.strip()) if isinstance(title, str) else None
+    found = find(title.strip()) if isinstance(title, str) else None
     return found.lastgroup if found else None
 
 
