@@ -29,6 +29,10 @@ from upsolve.running.system.runner import Runner, confinement_obstacle
 _MOST_SAMPLES = 5
 _MOST_SAMPLE_BYTES = 1000
 _SAMPLE = re.compile(r"(?i)(?<![a-z])(?:sample|example)s?(?![a-z])")
+_NO_SECRET_TESTS = (
+    "It gets no secret tests. They need a problem without points, a reference, and a generator, "
+    "a validator or a format.txt with no unread rule. `upsolve format -o` drafts that file."
+)
 
 
 def grade(
@@ -160,6 +164,10 @@ def _problem_notes(session: Session) -> Iterator[Note]:
     )
     yield Note(Topic.LIMITS, f"The time limit is {'; '.join(limits)}.")
     yield from _shared_notes(session)
+    if session.options.seed is not None:
+        if session.problem.has_secret_tests:
+            return
+        yield Note(Topic.PROBLEM, _NO_SECRET_TESTS, Severity.WARNING)
     tests = [(group, test) for group in session.groups for test in group.tests]
     if all(_SAMPLE.search(f"{group.name} {os.path.basename(t.name)}") for group, t in tests):
         graded_on = "samples"
@@ -169,11 +177,8 @@ def _problem_notes(session: Session) -> Iterator[Note]:
         graded_on = f"{plural(len(tests), 'short test')}, no more than a statement's samples"
     else:
         return
-    text = (
-        f"It is graded only on {graded_on}, so a wrong program may get full marks. "
-        "Add tests, or give --reference and --seed for secret ones."
-    )
-    yield Note(Topic.PROBLEM, text, Severity.WARNING)
+    text = f"It is graded only on {graded_on}, so a wrong program may get full marks."
+    yield Note(Topic.PROBLEM, f"{text} Add tests, or secret ones with --seed.", Severity.WARNING)
 
 
 def _cell(work: HandIn, name: str, sessions: dict[str, Session], sandbox: Sandbox | None) -> Cell:
