@@ -111,3 +111,10 @@ def test_a_weight_with_no_room_on_its_edge_goes_in_the_note():
     edges = tuple(edge._replace(label=str(10**17 + at)) for at, edge in enumerate(whole.edges))
     text = page(example(structures=(replace(whole, edges=edges),)))
     assert [text.count(edge.label) for edge in edges] == [1] * 12
+
+
+def test_long_values_go_in_the_note_so_that_a_small_tree_is_drawn():
+    edges = [(1, 2), (1, 3), (3, 4), (3, 5), (4, 6), (6, 7), (4, 8)]
+    tree = graph(8, edges, Kind.TREE, values=("1000000000",) * 8)
+    (panel,) = drawings(example(structures=(tree,)))
+    assert "8:1000000000" in panel.note

@@ -207,3 +207,21 @@ def test_a_test_with_no_answer_needs_a_reference():
     board = judging.grade("sum", "class")
     assert verdicts(board) == {"ann": "AC", "bo": "WA"}
     assert said(board).count("reference.py") == 1
+
+
+@needs_confinement
+def test_a_seed_gives_secret_tests_or_the_reason_why_not():
+    write(".", {"sum/reference.py": SUM, "class/ann/sum.py": "print(3)"})
+    assert "It gets no secret tests" in said(judging.grade("sum", "class", seed=987654321))
+    write("sum", {"format.txt": "Input\n  a b\nConstraints\n  1 <= a <= 99\n  1 <= b <= 99\n"})
+    board = judging.grade("sum", "class", seed=987654321)
+    assert verdicts(board) == {"ann": "WA"}
+    assert "secret" not in said(board)
+    assert "987654321" not in str(board.as_json())
+
+
+@needs_confinement
+def test_a_note_on_several_problems_is_given_once():
+    write(".", {"max/1.in": "1 2\n", "max/1.ans": "2\n", "class/ann/notes.txt": ""})
+    told = said(judging.grade(["sum", "max"], "class"))
+    assert told.count("The time limit is") == told.count("each problem: The time limit is") == 1

@@ -14,7 +14,7 @@ _MOST_LINES = 30  # A text of this many lines is shown whole.
 _NEAR_LINES = 5  # Otherwise, this many are shown on each side of the difference.
 _FEW_LINES = 3  # So few lines need no numbers.
 _OPENING_LINES = 2  # A conversation starts with the sizes, which explain the rest.
-_CUT = "..."
+_CUT = "[...]"  # Bare dots could pass for the cells of a grid.
 
 SPEAKERS = {
     Sender.PROGRAM: "program",
@@ -141,4 +141,4 @@ def conversation(transcript: Sequence[Said], most_lines: int, width: int) -> lis
 
 
 def _gap(count: int) -> list[Said]:
-    return [Said(Sender.JUDGE, f"{_CUT} {plural(count, 'more line')}")] if count else []
+    return [Said(Sender.JUDGE, f"... {plural(count, 'more line')}")] if count else []

@@ -13,6 +13,7 @@ from upsolve.formats.structures import Edge, Graph, Kind
 _RADIUS = 12
 _BEND = 22  # Repeated edges are this far apart at their middles.
 _LABEL_SIZE = 11
+_LONGEST_VALUE = 4  # Longer values would crowd out the picture, so they are listed beneath it.
 _SHARES = (0.5, 0.4, 0.6, 0.32, 0.68, 0.25, 0.75)  # A label tries these places along its edge.
 
 
@@ -20,9 +21,11 @@ def draw_graph(panel: Panel, graph: Graph) -> bool:
     """Return whether there was room to draw it legibly."""
     is_tree = graph.kind == Kind.TREE
     names = [printable(node) for node in graph.nodes]
-    if graph.values:
-        names = [f"{name}:{printable(v)}" for name, v in zip(names, graph.values, strict=True)]
-        panel.note += "Each node has its value after a colon. "
+    valued = [f"{name}:{printable(v)}" for name, v in zip(names, graph.values, strict=False)]
+    if max(map(len, graph.values), default=0) > _LONGEST_VALUE:
+        panel.note += f"The nodes' values are {', '.join(valued)}. "
+    elif valued:
+        names, panel.note = valued, "Each node has its value after a colon. "
     if graph.is_directed is None:
         panel.note += "Arrows follow the order in each line, but the edges may be undirected. "
     if len(graph.nodes) < graph.size:

@@ -14,7 +14,7 @@ from upsolve.report.pages import render
 
 
 class _Entry(NamedTuple):
-    """A cell that has something to tell."""
+    """A cell whose program has failed."""
 
     anchor: str
     student: str
@@ -65,9 +65,9 @@ def _cards(board: Scoreboard) -> Iterator[_Card]:
         cards: dict[tuple[str, str], _Card] = {}
         for place, row in enumerate(board.rows, 1):
             cell = row.cells[problem]
-            if cell.verdict != Verdict.AC and (cell.judgement or cell.note):
+            if cell.judgement and cell.verdict != Verdict.AC:
                 entry = _Entry(f"cell-{place}-{column}", row.student, cell)
-                example = cell.judgement.counterexample if cell.judgement else None
+                example = cell.judgement.counterexample
                 key = (example.input, "") if example else ("", entry.anchor)
                 cards.setdefault(key, _Card(problem, [], example)).entries.append(entry)
         yield from sorted(cards.values(), key=lambda card: -len(card.entries))

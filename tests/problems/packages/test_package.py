@@ -190,6 +190,7 @@ def test_other_data_keeps_to_the_packages_rules(tmp_path):
         ("name: !!python/name:os.getcwd", {}, "not valid YAML"),
         ("- a", {}, r"problem\.yaml: it must hold keys"),
         ("limits: 3", {}, "limits must hold keys"),
+        ("type: Scoring", {}, "type must be pass-fail, scoring"),
         ("limits: {memory: lots}", {}, "memory must be a number"),
         ("limits: {time_limit: -1}", {}, "time_limit must be above 0"),
         ("", {".timelimit": "soon"}, r"\.timelimit: the time limit must be a number"),

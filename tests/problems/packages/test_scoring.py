@@ -52,6 +52,7 @@ def scored(folder, problem, tests, settings):
             {"": 20, "1": 15},
         ),
         (DRAFT, GROUPS, OLYMPIAD, {"": 100, "1": 70}),
+        (LEGACY, GROUPS, {"secret/a": "max_score: 30", "secret/b": "max_score: 70"}, {"1": 70}),
         (DRAFT, GROUPS, {}, {"": 100, "0": 100, "1": 50}),
         (
             DRAFT,

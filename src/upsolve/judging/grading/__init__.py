@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
 from upsolve import PUZZLES
 from upsolve.core.errors import InputError, UpsolveError
 from upsolve.core.notes import Note, Severity, Stage, Topic
-from upsolve.core.wording import plural, printable, some
+from upsolve.core.wording import plural, printable, series, some
 from upsolve.judging.grading import matching
 from upsolve.judging.grading.handins import HandIn
 from upsolve.judging.grading.records import SharedTexts
@@ -80,9 +80,11 @@ def grade(
             for done, (row, name) in enumerate(jobs):
                 chosen.tell(Stage.GRADING, done=done, total=len(jobs))
                 rows[row].cells[name] = texts.unpacked(next(graded))
-        for name, session in sessions.items():
-            for note in _problem_notes(session):
-                notes.append(Note(note.topic, printable(f"{name}: {note}"), note.severity))
+        told = {name: [*_problem_notes(session)] for name, session in sessions.items()}
+        for note in dict.fromkeys(chain(*told.values())):
+            names = [name for name in told if note in told[name]]
+            which = "each problem" if len(names) == len(told) > 1 else series(names)
+            notes.append(Note(note.topic, printable(f"{which}: {note}"), note.severity))
         return Scoreboard(
             problems={name: _most_points(session) for name, session in sessions.items()},
             rows=tuple(rows),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import read_text
-from upsolve.core.wording import plural, printable
+from upsolve.core.wording import plural, printable, series
 from upsolve.problems.folders.contents import Bound, Contents, Root, TimeRule, entries, subfolders
 from upsolve.problems.packages import DOMJUDGE_INI, archive, is_polygon, scoring, submissions
 from upsolve.problems.packages.data import DataReader, TestGroup, is_legal_name
@@ -16,6 +16,7 @@ from upsolve.problems.packages.settings import Settings
 _MOST_SECONDS = 1e6
 _MOST_MB = 1 << 24
 _MOST_PASSES = 1000
+_TYPES = ("pass-fail", "scoring", "interactive", "multi-pass", "submit-answer")
 _INI_LINE = re.compile(r"""^[ \t]*([\w-]+)[ \t]*=[ \t]*(?:"(.*)"|'(.*)'|([^;\n]*))""", re.MULTILINE)
 # Any other file may be a program, and a validator in an unknown language must not be passed over.
 _NOT_A_PROGRAM = re.compile(
@@ -41,6 +42,8 @@ class _Package:
         self._is_legacy = self._version.startswith("legacy")
         self._limits = problem.section("limits")
         self._ini = self._read_ini()
+        if not {*problem.words("type")} <= {*_TYPES}:
+            raise problem.error("type", f"each word of type must be {series(_TYPES, 'or')}")
         self._type = {*problem.words("type"), *problem.words("validation")}
         if self._ini.get("special_run") not in (None, "run"):
             self._type.add("interactive")
@@ -138,7 +141,7 @@ class _Package:
             self._note(f"There are verdicts but no points, since {obstacle}.")
             return NoPoints()
         gives_scores = "score" in self._type
-        if self._is_legacy or scoring.has_legacy_keys(data):
+        if scoring.has_legacy_rules(data, self._is_legacy):
             may_give_scores = not self._is_legacy and bool(self._output_validators)
             tree = scoring.LegacyRules(self._problem, gives_scores, may_give_scores).tree(data)
         else:

@@ -39,10 +39,11 @@ def obstacle(problem: Settings, data: TestGroup) -> str | None:
     return None
 
 
-def has_legacy_keys(data: TestGroup) -> bool:
-    """Packages of the 2023-07 draft often keep the older keys, which problemtools reads."""
+def has_legacy_rules(data: TestGroup, is_legacy: bool) -> bool:
+    """Keys of one kind beat the version: drafts keep the older keys, and authors omit versions."""
     keys = {key for group in data.all_groups() for key in group.settings.names()}
-    return bool(keys & _LEGACY_KEYS) and not keys & _MODERN_KEYS
+    has_old, has_new = bool(keys & _LEGACY_KEYS), bool(keys & _MODERN_KEYS)
+    return is_legacy if has_old == has_new else has_old
 
 
 def grader(tree: Node, data: TestGroup) -> Grader:
