@@ -121,10 +121,10 @@ def test_a_moodle_zip_leaves_nobody_with_a_silent_zero():
     for text in (
         "Bo, sum: work.zip/w/in.zip/main.py was graded",
         "Cy, sum: no program is named for the problem, but there is onlinetext.html",
-        "Di, sum: sum.zip is a damaged zip",
+        "Di, sum: sum.zip was not unpacked, since it is a damaged zip",
         "Ed, sum: sum.zip was not unpacked, since the entry '../sum.py' leads outside",
         "Fy, sum: sum.py was graded, and not sum_final.py",
-        "Gus, sum: sum.zip takes the hand-in past 100 MB",
+        "Gus, sum: sum.zip was not unpacked, since it unpacks to more than the limit of 100 MB",
     ):
         assert text in said(board)
     program = board.rows[0].cells["sum"].judgement.program

@@ -62,7 +62,7 @@ def test_limits(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "big.zip", "w") as archive:
         archive.writestr("1.in", "")
         archive.infolist()[0].file_size = 3 << 30
-    with pytest.raises(InputError, match="limit of 2 GB"):
+    with pytest.raises(InputError, match="limit of 2048 MB"):
         judge(tmp_path / "big.zip")
     monkeypatch.setattr(zips, "MOST_ENTRIES", 2)
     with pytest.raises(InputError, match="3 entries"):

@@ -12,9 +12,10 @@ from upsolve.core.errors import InputError
 from upsolve.judging.grading.matching import original_stem
 from upsolve.judging.grading.roster import Student, entries
 from upsolve.running.building import is_source
+from upsolve.running.runs import MB
 
 _MOST_MB = 100
-_BLOCK = 4096  # Even an empty file or folder takes this much of the allowance.
+_BLOCK = 4096  # Even an empty file takes this much of the allowance.
 _MOST_DEPTH = 40
 _MOST_NESTED_ZIPS = 2
 # Cargo, CMake and venv mark the folders that they fill. The sources there are not the student's.
@@ -31,7 +32,7 @@ class HandIn:
         self.folder = folder
         self.files: dict[Path, Path] = {}  # Each file's name in the hand-in leads to its copy.
         self.refused: list[str] = []  # These clauses say what was left out of the copy, and why.
-        self._room = _MOST_MB << 20
+        self._room = _MOST_MB * MB
         self._origins: dict[str, str] = {}
         for part, name in student.parts.items():
             if part.is_symlink():
@@ -69,7 +70,10 @@ class HandIn:
                     self._copy_folder(entry, place, home, zips)
             elif entry.is_file() and entry.suffix.lower() == ".zip" and zips < _MOST_NESTED_ZIPS:
                 self._unpack(entry, place, zips)
-            elif entry.is_file() and self._fits(entry.stat().st_size, name):
+            elif entry.is_file() and (size := entry.stat().st_size + _BLOCK) > self._room:
+                self.refused.append(f"{name} takes the hand-in past {_MOST_MB} MB")
+            elif entry.is_file():
+                self._room -= size
                 shutil.copyfile(entry, place)
                 self.files[name] = place
         except OSError as error:
@@ -81,31 +85,16 @@ class HandIn:
             self._copy(entry, place / entry.name, home, zips)
 
     def _unpack(self, archive: Path, place: Path, zips: int) -> None:
-        import zipfile  # `judge` need not load it.
-
-        from upsolve.problems.packages.zips import unpack
+        from upsolve.problems.packages.zips import unpack  # `judge` need not load zipfile.
 
         name = place.relative_to(self.folder)
         try:
-            with zipfile.ZipFile(archive) as opened:
-                size = sum(member.file_size + _BLOCK for member in opened.infolist())
-            if self._fits(size, name):
-                self._room += size  # Each file is counted as it is copied.
-                with tempfile.TemporaryDirectory(dir=self.folder.parent) as scratch:
-                    unpack(archive, Path(scratch))
-                    self._copy_folder(Path(scratch), place, Path(scratch).resolve(), zips + 1)
-        except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):
-            self.refused.append(f"{name} is a damaged zip")
+            with tempfile.TemporaryDirectory(dir=self.folder.parent) as scratch:
+                unpack(archive, Path(scratch), most_mb=round(self._room / MB))
+                self._copy_folder(Path(scratch), place, Path(scratch).resolve(), zips + 1)
         except InputError as error:
             cause = error.cause.replace(str(archive), "it")
             self.refused.append(f"{name} was not unpacked, since {cause}")
-
-    def _fits(self, size: int, name: Path) -> bool:
-        if size + _BLOCK > self._room:
-            self.refused.append(f"{name} takes the hand-in past {_MOST_MB} MB")
-            return False
-        self._room -= size + _BLOCK
-        return True
 
     def _restore_names(self) -> None:
         """Let a program import ``helper`` where a second upload has made that ``helper-1.py``."""

@@ -13,17 +13,16 @@ from upsolve.core.errors import InputError, LimitError
 from upsolve.core.wording import printable, quote
 
 MOST_ENTRIES = 20_000
-MOST_GB = 2
 _MOST_DEPTH = 50
 _MOST_LINK_BYTES = 4096
 _UNIX, _UTF_8_FLAG = 3, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, UnicodeDecodeError)
 
 
-def unpack(path: Path, folder: Path) -> None:
+def unpack(path: Path, folder: Path, most_mb: int = 2048) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
-            _unpack(archive, folder)
+            _unpack(archive, folder, most_mb)
     except InputError as error:
         error.source = str(path)
         raise
@@ -35,13 +34,13 @@ def unpack(path: Path, folder: Path) -> None:
         raise InputError(f"cannot unpack {printable(str(path))}: {printable(cause)}") from None
 
 
-def _unpack(archive: zipfile.ZipFile, folder: Path) -> None:
+def _unpack(archive: zipfile.ZipFile, folder: Path, most_mb: int) -> None:
     members = archive.infolist()
     if len(members) > MOST_ENTRIES:
         raise LimitError(f"it has {len(members)} entries, and the limit is {MOST_ENTRIES}")
     # zipfile stops reading a member at its declared size, so that size can be trusted.
-    if sum(member.file_size for member in members) > MOST_GB << 30:
-        raise LimitError(f"it unpacks to more than the limit of {MOST_GB} GB")
+    if sum(member.file_size for member in members) > most_mb << 20:
+        raise LimitError(f"it unpacks to more than the limit of {most_mb} MB")
     places = [(member, folder / _relative_path(member)) for member in members]
     links = []
     for member, place in places:
