@@ -97,6 +97,7 @@ class Finding(NamedTuple):
             test=test.name or test.origin or failure.test.name,
             original=_text(failure.test.input) if offers_file else None,
             original_expected=_text(first.answer) if offers_file and first.has_answer else None,
+            original_standing=first.standing,
             slow_case=self.slow_case and _text(self.slow_case.test.input),
         )
 

@@ -103,6 +103,7 @@ class Counterexample:
     test: str = ""  # the one that it is, or was shrunk from, if that has a name
     original: str | None = None  # the input that failed first, where this one may not tell it all
     original_expected: str | None = None
+    original_standing: Standing = Standing(Basis.OFFICIAL)  # noqa: RUF009 - It is immutable.
     slow_case: str | None = None  # one case that is slow, when only the whole file is too slow
     advice: tuple[Note, ...] = ()  # sentences on the cause, each with evidence
     growth: tuple[Timing, ...] = ()  # of a slow program, by rising size
@@ -120,6 +121,7 @@ class Counterexample:
         whole = None
         if self.original is not None:
             whole = save_test(Path(folder), "whole", self.original, self.original_expected)[0]
+            save_standing(whole, self.original_standing, None)
         paths = save_test(
             Path(folder), "case", self.input, self.expected if self.has_answer else None
         )
@@ -167,7 +169,7 @@ class Judgement:
         if example := fields.get("counterexample"):
             if example["case"] is not None:
                 example["case"] += 1
-            del example["structures"]
+            del example["structures"], example["original_standing"]
             if not example["forecast"]:
                 del example["growth"], example["forecast"]
             for key in ("original", "original_expected", "slow_case", "suspects", "difference"):

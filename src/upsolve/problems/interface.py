@@ -48,6 +48,11 @@ class Standing(NamedTuple):
     basis: Basis
     assumptions: tuple[str, ...] = ()
 
+    @property
+    def is_sure(self) -> bool:
+        """A statement's story may hide a rule, so what was read from it is not enough."""
+        return not self.assumptions and self.basis not in (Basis.STATEMENT, Basis.SAMPLES)
+
 
 class Dropped(UpsolveError):
     """No verdict can be had on an input that upsolve made up. The message says why."""

@@ -15,6 +15,7 @@ from tests.support import ROOT
 from upsolve import InputError, judging
 from upsolve.cli import transcript
 from upsolve.cli.group import upsolve
+from upsolve.problems.saving import read_saved
 
 QUERIES = r"""# Range Raises
 Keep an array of $n$ integers under $q$ queries: `1 a b u` adds $u$ to each value in $[a,b]$;
@@ -151,6 +152,7 @@ def test_a_program_that_passes_the_original_is_not_failed_by_its_doubtful_shrink
     found.save(tmp_path)
     judgement = judging.judge(tmp_path, lambda text: total(text) if text[0] == "9" else "0")
     assert judgement.ok
+    assert {read_saved(path)[0].basis for path in tmp_path.glob("*.in")} == {"generator"}
     assert any("may be illegal" in note for note in judgement.notes)
     again = judging.judge(tmp_path, lambda _: "0").counterexample
     assert (again.basis, again.assumptions) == ("generator", found.assumptions)
@@ -225,6 +227,12 @@ def test_secret_tests_are_added_only_if_they_are_known_to_be_legal(tmp_path):
     for files, count in ((SAMPLE, 1), ({"format.txt": LIST}, 21)):
         with opened(write(tmp_path, files), reference=total, seed=5) as problem:
             assert len(problem.groups()[-1].tests) == count
+
+
+def test_no_secret_test_rests_on_the_statement_alone(tmp_path):
+    folder = write(tmp_path, {"statement.md": QUERIES})
+    with opened(folder, reference=raises, gen=random_queries, seed=5) as problem:
+        assert {test.standing.basis for test in problem.groups()[-1].tests[1:]} == {"generator"}
 
 
 def test_the_printed_format_can_be_corrected_and_then_overrides_the_rest(tmp_path):

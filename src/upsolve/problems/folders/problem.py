@@ -129,7 +129,8 @@ class FolderProblem(Problem):
             return []
         # The seed must not be found from a name, a note or the generator's own seeds.
         seed = int.from_bytes(hashlib.sha256(f"secret {self._seed}".encode()).digest()[:4])
-        tests = [*islice(filter(lambda test: test.has_answer, self.suite(seed)), _SECRET_TESTS)]
+        tried = islice(self.suite(seed), 5 * _SECRET_TESTS)
+        tests = [*islice((t for t in tried if t.has_answer and t.standing.is_sure), _SECRET_TESTS)]
         for number, test in enumerate(tests, 1):
             assert isinstance(test, FolderTest)
             test.name, test.is_tentative = f"secret {number}", False
