@@ -58,7 +58,8 @@ class WorkedCases:
             lines = [
                 line for title, *rest in columns for line in (title, *map("  {}".format, rest))
             ]
-        return f"{_input(case)}\n\n```\n{Figure(lines, ()).text}```"
+        outputs = f"```\n{Figure(lines, ()).text}```"
+        return "\n\n".join(["On this input:", _input(case), "the answers are:", outputs])
 
     def _read(self, case: str) -> Any:
         return self._puzzle.read(f"1\n{case}")[0]

@@ -8,6 +8,10 @@ import pytest
 from tests.report.browser.probes import emulate
 
 COMMANDS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+# This channel drives a stock Firefox over WebDriver BiDi. With no window, it must pretend to focus.
+OPTIONS = {
+    "firefox": {"channel": "moz-firefox", "firefox_user_prefs": {"focusmanager.testmode": True}}
+}
 
 
 def missing(what):
@@ -23,9 +27,10 @@ def browser():
     name = os.environ.get("UPSOLVE_BROWSER", "chromium")
     if not (path := next(filter(None, map(shutil.which, COMMANDS[name])), None)):
         missing(f"{name} on PATH")
-    channel = "moz-firefox" if name == "firefox" else None  # a stock build, over WebDriver BiDi
     with sync_playwright() as playwright:
-        yield playwright[name].launch(executable_path=path, channel=channel)
+        browser = playwright[name].launch(executable_path=path, **OPTIONS.get(name, {}))
+        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="package")

@@ -98,5 +98,10 @@ def emulate(page, medium="screen", scheme="light"):
     page.evaluate(_REWRITE_QUERIES, [medium, scheme])
 
 
+def fits(page):
+    """Whether the page is no wider than its window."""
+    return page.locator(":root").evaluate("root => root.scrollWidth == root.clientWidth")
+
+
 def style(locator, name):
     return locator.evaluate(f"element => getComputedStyle(element).{name}")

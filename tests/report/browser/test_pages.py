@@ -16,6 +16,7 @@ from tests.report.browser.probes import (
     SMALLEST_SCALE,
     WRAPPED_BOXES,
     emulate,
+    fits,
     style,
 )
 from tests.support import every_puzzle
@@ -51,7 +52,8 @@ def test_no_label_overlaps_and_nothing_is_clipped(visit, name):
 
 
 def test_misplaced_labels_would_be_noticed(visit):
-    page = visit('<svg aria-label="a"><text y="20">b</text><text y="24">c</text><text>d</text>')
+    labels = '<text x="9" y="20">b</text><text x="9" y="24">c</text><text>d</text>'
+    page = visit(f'<svg aria-label="a">{labels}')
     assert page.evaluate(MISPLACED_LABELS) == ["a: c overlaps b", "a: d is clipped"]
 
 
@@ -67,7 +69,7 @@ def pages():
 def test_pages_fit_a_phone(visit):
     for text in pages():
         page = visit(text, width=340)
-        assert page.evaluate("document.documentElement.scrollWidth") == 340
+        assert fits(page)
         assert page.evaluate(MISPLACED_LABELS) == []
         assert page.evaluate(HIDDEN_TEXT, "Width") == []
         assert page.evaluate(SMALLEST_SCALE) > 0.8
@@ -79,7 +81,7 @@ def test_a_statement_or_editorial_reads_well_everywhere(visit, name, document):
     text = document(name)
     for width, scheme in (1000, "light"), (340, "dark"):
         page = visit(text, width=width, scheme=scheme)
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert fits(page)
         assert page.evaluate(MISPLACED_LABELS) == page.evaluate(HIDDEN_TEXT, "Width") == []
         assert page.evaluate(LOWEST_CONTRAST) >= 4.5
     last = page.locator("nav a").last
@@ -95,7 +97,7 @@ def test_a_wide_scoreboard_keeps_its_names_readable_and_opens_each_failure(visit
     rows = judging.Row("Alexandra", cells), judging.Row("Bo", cells)
     board = judging.Scoreboard(problems=dict.fromkeys(PUZZLES, 20), rows=rows)
     page = visit(report.scoreboard_html(board), width=340)
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert fits(page)
     assert page.locator(".scores td").first.bounding_box()["height"] < 40  # It is on one line.
     page.locator("td a").last.press("Enter")
     assert page.locator("details[open].card textarea").first.input_value() == "1 2\n"
@@ -114,7 +116,7 @@ def test_totals_stay_beside_names_and_no_word_breaks_in_print(visit):
     assert total["x"] + total["width"] < 240
     page.set_viewport_size({"width": 700, "height": 800})
     emulate(page, "print")
-    assert page.evaluate("document.documentElement.scrollWidth") == 700
+    assert fits(page)
     assert page.evaluate(BROKEN_WORDS) == []
 
 
@@ -128,7 +130,7 @@ def test_drawn_cases_read_well_everywhere(visit):
     assert "not drawn" not in text
     for width, scheme in (1000, "light"), (340, "dark"):
         page = visit(text, width=width, scheme=scheme)
-        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert fits(page)
         assert page.evaluate(MISPLACED_LABELS) == []
         assert page.evaluate(LOWEST_CONTRAST) >= 4.5
         assert page.evaluate(SMALLEST_SCALE) > 0.75
@@ -267,12 +269,12 @@ def test_a_wide_board_s_rows_never_wrap(visit, columns):
     rows = ["A" + ("-|" * columns)[: columns - 2] + "A", "|" * columns, "-" * columns]
     results = pipes.solve(pipes.Board(rows)), gardener.solve(gallery.garden(1, 100))
     page = visit(report.html(results), width=340)
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert fits(page)
     assert page.evaluate(WRAPPED_BOXES) == ["1 100"]  # That is a list of numbers, which may wrap.
     page.set_viewport_size({"width": 700, "height": 800})
     emulate(page, "print")
     assert page.evaluate(WRAPPED_BOXES) == ["1 100"]
-    assert page.evaluate("document.documentElement.scrollWidth") == 700
+    assert fits(page)
     strips = [box.inner_text().split()[-3:] for box in page.locator("#case-1 pre:visible").all()]
     assert list(map("".join, zip(*strips, strict=True))) == rows
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.report.browser.probes import MISPLACED_LABELS, emulate
+from tests.report.browser.probes import MISPLACED_LABELS, emulate, fits
 from tests.support import check_answer, every_puzzle
 from upsolve import committee, factory, pipes, report, showdown
 from upsolve.canvas.explainer import load_explainer
@@ -288,7 +288,7 @@ def test_every_case_fits_a_phone_and_knows_whether_it_is_impossible(visit, name)
     for routes in page.evaluate(ON_EACH_CASE % ARROW_ROUTES):
         assert not any(None in row for row in routes)
     assert page.evaluate(ON_EACH_CASE % CLAIM) == [rules not in possible for rules in games]
-    assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert fits(page)
 
 
 @every_puzzle
