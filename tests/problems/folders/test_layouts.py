@@ -84,6 +84,20 @@ def test_an_answer_goes_before_an_output(opened):
     assert opened("in1.txt out1.txt ans1.txt").tests == {"in1.txt": "ans1.txt"}
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        "input1.txt output1.txt expected_output1.txt",
+        "input.txt output.txt expected_output.txt",
+        "1.in 1.out 1.out.expected",
+        "in/1.txt out/1.txt correct_output/1.txt",
+    ],
+)
+def test_an_expected_output_goes_before_the_programs_own(opened, files):
+    input, _, answer = files.split()
+    assert opened(files, "main.py").tests == {input: answer}
+
+
 def test_an_input_with_no_answer_is_a_test(opened):
     found = opened("in1.txt ans1.txt in2.txt big.in", "main.py")
     assert found.tests == {"in1.txt": "ans1.txt", "in2.txt": "", "big.in": ""}
@@ -227,6 +241,13 @@ def test_a_pasted_test_is_cleaned_and_its_file_is_kept(opened, tmp_path):
     assert all(word in found.notes for word in ("1.in", "1.ans", "U+2212", "U+00A0", "blank"))
     assert "\u00a0" in (tmp_path / "1.in").read_text()
     assert [judge(tmp_path, prints(text)).ok for text in ("-3", "3")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "input", ["1\u2005\uff0d2\u200c\n", "\u202a1 -2\u2028", b"1\xa0-2\n", "1 -2\r"]
+)
+def test_any_kind_of_space_mark_or_line_end_is_cleaned(opened, input):
+    assert [*opened(pairs("1", input=input)).tests] == ["1 -2\n"]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from upsolve.core.files import natural_order
 from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import without_mark
 from upsolve.core.wording import printable, some
-from upsolve.problems.folders import searching
+from upsolve.problems.folders import pairing, searching
 from upsolve.problems.folders.contents import Contents, Root, Rules, TestFiles, TestSet, entries
 from upsolve.problems.folders.pairing import is_data, is_input, own_words, pair, role, shape
 from upsolve.running.building import is_source
@@ -45,7 +45,7 @@ def read_plain(root: Root, program: Path | None = None) -> Contents:
 def find_tests(paths: Sequence[str], root: Root, program: Path | None = None) -> Contents:
     """The tests that these files make, with a note on those that look like tests and are not."""
     pieces = _joined(paths, root)
-    answers, unpaired = pair(filter(_may_be_a_test, pieces))
+    answers, unpaired = pair(filter(is_data, pieces))
     for input, answer in [*answers.items()]:
         if _is_compiled(root.path / answer) or _is_compiled(root.path / input):
             unpaired += [path for path in (input, answer) if not _is_compiled(root.path / path)]
@@ -55,7 +55,7 @@ def find_tests(paths: Sequence[str], root: Root, program: Path | None = None) ->
     inputs = [*answers, *_unanswered([*unpaired, *scratch], answers)]
     foreign = set(searching.of_other_problems(inputs, program) if program else ())
     odd = [path for path in unpaired if _looks_like_a_test(path, root)]
-    odd += [path for path in pieces if _PACKED_TESTS.fullmatch(path) and not _may_be_a_test(path)]
+    odd += [path for path in pieces if _PACKED_TESTS.fullmatch(path) and not is_data(path)]
     notes = [
         *left_out(foreign, "named after another problem", root, Severity.INFO),
         *left_out({*odd, *scratch} - {*inputs}, "not part of a pair of input and answer", root),
@@ -113,10 +113,6 @@ def _test(input: list[Path], answer: list[Path], root: Root, rules: Rules) -> Te
     return TestFiles(root.show(input[0]), input, answer, rules)
 
 
-def _may_be_a_test(path: str) -> bool:
-    return is_data(os.path.basename(path))
-
-
 def _is_compiled(path: Path) -> bool:
     """Whether this is what a compiler made, as a.out beside a.in usually is."""
     if not path.is_file():
@@ -129,8 +125,8 @@ def _is_scratch(input: str, answer: str, paths: Sequence[str]) -> bool:
     """Whether these are input.txt and output.txt, beside a source that may have written one."""
     if own_words(input) or "/" in input or _STANDARD_NAME.fullmatch(answer):
         return False
-    beside = [path for path in paths if "/" not in path]
-    return (role(answer) or "").startswith("ou") and bool(searching.programs(beside))
+    is_output = (role(answer) or "").startswith("ou") and not pairing.is_sure_answer(answer)
+    return is_output and bool(searching.programs([path for path in paths if "/" not in path]))
 
 
 def _overwritten(answers: Iterable[str], program: Path, root: Root) -> Iterator[Note]:
@@ -165,11 +161,9 @@ def _unanswered(paths: Sequence[str], answers: Iterable[str]) -> list[str]:
 
 def _looks_like_a_test(path: str, root: Root) -> bool:
     name = os.path.basename(path)
-    is_marked = _STANDARD_NAME.fullmatch(name) or (role(path) and re.search("[0-9]", name))
-    is_marked = is_marked or re.fullmatch(r"[0-9]+(\.a)?", name)
-    return bool(is_marked) and not (
-        _BUILD_TEMPLATE.fullmatch(name) or _is_compiled(root.path / path)
-    )
+    is_numbered = re.search("[0-9]" if role(path) else r"^[0-9]+(\.a)?$", name)
+    is_marked = bool(is_numbered or _STANDARD_NAME.fullmatch(name))
+    return is_marked and not (_BUILD_TEMPLATE.fullmatch(name) or _is_compiled(root.path / path))
 
 
 def _in_order(path: str) -> tuple[list[str], str, str]:
@@ -204,4 +198,5 @@ def as_unix_text(data: bytes) -> bytes:
     >>> as_unix_text(b"\xef\xbb\xbf1 \xe9\r\n"), as_unix_text(b"\0\r\n")
     (b'1 \xe9\n', b'\x00\r\n')
     """
-    return data if b"\0" in data else without_mark(data).replace(b"\r\n", b"\n")
+    line_end = b"\r\n" if b"\n" in data else b"\r"
+    return data if b"\0" in data else without_mark(data).replace(line_end, b"\n")

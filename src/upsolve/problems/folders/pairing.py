@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 _INPUT_WORDS = ("in", "input", "inputs", "inp", "i")
 # An input that has several answers takes the one whose word comes first here.
-_ANSWER_WORDS = (
-    *("ans", "answer", "answers", "expected", "exp", "correct", "out", "output", "outputs"),
-    *("ou", "ok", "sol", "res", "result", "diff", "a", "o"),
-)
+_SURE_WORDS = ("ans", "answer", "answers", "expected", "exp", "correct")
+_OUTPUT_WORDS = ("out", "output", "outputs", "ou")
+_ANSWER_WORDS = (*_SURE_WORDS, *_OUTPUT_WORDS, "ok", "sol", "res", "result", "diff", "a", "o")
 _ROLE_WORDS = frozenset(_INPUT_WORDS + _ANSWER_WORDS)
 _PLAIN_EXTENSIONS = frozenset(["txt", "dat", "data", "tst"])
 _WORD = re.compile(r"[A-Z][a-z]+|[A-Z]+(?![a-z])|[a-z]+|[0-9]+|[^\x00-\x7f]+")
@@ -50,12 +49,17 @@ def pair(paths: Iterable[str]) -> Pairing:
                 answers[askers[0]] = offered[0]
                 for path in (*askers, *offered):
                     del left[path]
+    # Beside expected_output1.txt, output1.txt is likely to be the program's own.
+    sure = {tuple(own_words(path)): path for path in left if is_sure_answer(path)}
+    for input, answer in answers.items() if sure else ():
+        if not is_sure_answer(answer) and (better := sure.pop(tuple(own_words(input)), None)):
+            answers[input], left[answer] = better, left.pop(better)
     return Pairing(answers, list(left))
 
 
-def is_data(name: str) -> bool:
+def is_data(path: str) -> bool:
     """Whether a test's file could have this name, to go by its extension."""
-    _, dot, extension = name.lower().rpartition(".")
+    _, dot, extension = path.rpartition("/")[2].lower().rpartition(".")
     kind = re.sub(r"[0-9]+[a-z]?", "", extension)
     return not (dot and kind) or kind in _PLAIN_EXTENSIONS or kind in _ROLE_WORDS
 
@@ -67,6 +71,11 @@ def role(path: str) -> str | None:
 
 def is_input(path: str) -> bool:
     return role(path) in _INPUT_WORDS
+
+
+def is_sure_answer(path: str) -> bool:
+    """Whether its name says that it is the right answer, and not just an output."""
+    return not is_input(path) and any(word in _SURE_WORDS for _, word in _role_words(path))
 
 
 def own_words(path: str) -> list[str]:

@@ -2,22 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from upsolve.core.notes import Note, Severity, Topic
-from upsolve.core.wording import printable, series, some
+from upsolve.core.wording import printable, some
 from upsolve.problems.folders.contents import Contents, Root, TestFiles, TestSet, size
 from upsolve.problems.folders.layouts import as_unix_text
 from upsolve.running.system.runner import Runner
 
 _MOST_BYTES = 1 << 14  # Nobody pastes more than this.
-_PLAIN = {
-    **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
-    **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", ""),
-    **dict.fromkeys("\u2212\u2010\u2011\u2013", "-"),
-}
+# The keys are Unicode's categories for spaces, invisible marks and line breaks, or single marks.
+_PLAIN = {"Zs": " ", "Cf": "", "Zl": "\n", "Zp": "\n", "\udca0": " "}  # Latin-1 has the byte A0.
+_PLAIN |= dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\ufe63\uff0d", "-")
 _BLANK_START = re.compile(r"(?:[ \t]*\n)+(?=[ \t]*\S)")
 _NUMBERS = re.compile(r"[-+.0-9 \t]+(?:\n|\Z)")
 # Codeforces shows only the start of a long test, and then three dots.
@@ -31,9 +29,8 @@ def without_paste_marks(contents: Contents, runner: Runner) -> Contents:
     answers = {test.answer[0]: _text(test.answer) for test in tests if test.answer}
     texts = {path: text for path, text in (inputs | answers).items() if text}
     names = {t.input[0]: t.name for t in tests} | {p: contents.root.show(p) for p in answers}
-    marks = {path: sorted(_PLAIN.keys() & text) for path, text in texts.items()}
-    marks = {path: found for path, found in marks.items() if found}
-    plain = {path: texts[path].translate(str.maketrans(_PLAIN)) for path in marks}
+    marks = {path: found for path, text in texts.items() if (found := _marks(text))}
+    plain = {path: texts[path].translate(str.maketrans(marks[path])) for path in marks}
     # Where the tests hold other text than ASCII, these characters may be meant.
     are_meant = not all(text.isascii() for text in (texts | plain).values())
     changed = {} if are_meant else plain
@@ -43,17 +40,17 @@ def without_paste_marks(contents: Contents, runner: Runner) -> Contents:
     if not (marks or padded or cut):
         return contents
     notes = [*contents.notes]
-    if cut:
-        text = f"Left out, as cut short with three dots: {some(map(names.get, cut), len(cut))}."
-        notes.append(Note(Topic.PROBLEM, printable(text), Severity.WARNING))
-    if marks:
-        kinds = series(sorted({_name(mark) for found in marks.values() for mark in found}))
-        done = "is left as it is" if are_meant else "is read as plain ASCII"
-        text = f"Text with {kinds} {done}, in {some(map(names.get, marks), len(marks))}."
-        notes.append(Note(Topic.PROBLEM, printable(text), Severity.WARNING))
-    if padded:
-        text = f"The blank first line is skipped in {some(map(names.get, padded), len(padded))}."
-        notes.append(Note(Topic.PROBLEM, printable(text), Severity.WARNING))
+
+    def warn(lead: str, paths: Collection[Path]) -> None:
+        if paths:
+            text = printable(f"{lead} {some(map(names.get, paths), len(paths))}.")
+            notes.append(Note(Topic.PROBLEM, text, Severity.WARNING))
+
+    kinds = ", ".join(sorted({_name(mark) for found in marks.values() for mark in found}))
+    done = "is left as it is" if are_meant else "is read as plain ASCII"
+    warn("Left out, as cut short with three dots:", cut)
+    warn(f"Text with {kinds} {done}, in", marks)
+    warn("The blank first line is skipped in", padded)
     folder, copies = runner.new_folder(), {}
     for number, (path, text) in enumerate((changed | padded).items()):
         copies[path] = folder / str(number)
@@ -76,7 +73,14 @@ def _text(pieces: Sequence[Path]) -> str:
     return "" if b"\0" in data else as_unix_text(data).decode(errors="surrogateescape")
 
 
+def _marks(text: str) -> dict[str, str]:
+    """The characters that a page may have added, each with the ASCII that it stands for."""
+    keys = {c: c if c in _PLAIN else unicodedata.category(c) for c in set(text) if not c.isascii()}
+    return {mark: _PLAIN[key] for mark, key in keys.items() if key in _PLAIN}
+
+
 def _name(mark: str) -> str:
+    mark = mark.replace("\udca0", "\xa0")
     return f"U+{ord(mark):04X} ({unicodedata.name(mark).lower()})"
 
 

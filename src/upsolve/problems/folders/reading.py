@@ -54,13 +54,14 @@ def _read(path: Path, runner: Runner, program: Path | None) -> Contents:
 
 
 def _read_bare(root: Root, runner: Runner, program: Path | None) -> Contents:
-    is_own_folder = False
-    if program and (is_own_folder := program.parent.resolve() == root.path.resolve()):
+    is_own_folder = program and program.parent.resolve() == root.path.resolve()
+    if program and is_own_folder:
         files, foreign, unsearched = searching.beside_program(program)
     else:
         files, foreign, unsearched = searching.everything_below(root.path), [], []
     # Judging a package's files as bare tests would ignore its tolerance and its validators.
-    folders = {above for path in set(map(os.path.dirname, files)) for above in _with_parents(path)}
+    below = {*map(os.path.dirname, files)}
+    folders = {str(above) for path in below for above in Path(path, "file").parents[:-1]}
     packages = sorted(folder for folder in folders if is_package(root.path / folder))
     if packages and not is_own_folder:
         example = printable(root.show(root.path / packages[0]))
@@ -75,7 +76,3 @@ def _read_bare(root: Root, runner: Runner, program: Path | None) -> Contents:
     ]
     contents = with_cph_tests(replace(contents, notes=notes), program, runner)
     return without_paste_marks(contents, runner)
-
-
-def _with_parents(folder: str) -> list[str]:
-    return [folder, *_with_parents(os.path.dirname(folder))] if folder else []

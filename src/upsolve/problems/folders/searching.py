@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +26,7 @@ _TOOL = re.compile(
 _NEVER_TESTS = ("__MACOSX", "__pycache__", "node_modules")
 _MARKS_OF_BUILD_FOLDERS = frozenset(["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg", "conda-meta"])
 _PLAIN_TEST = re.compile(r"(?i)(\.(in|ans|out)(\.part[0-9]+)?|/[0-9]+(\.\w+)?)$")
+_NUMBERED = re.compile(r"[0-9]/?[^/]*$")
 _COMMON_TEST = re.compile(r"(?i)[0-9]{1,2}\b|(s|ex)ample|test|in(put)?[-_]?[0-9]")
 _LETTER = re.compile(r"[A-Za-z][0-9]?")
 
@@ -82,13 +82,9 @@ def is_test_folder(name: str) -> bool:
 
 def programs(paths: Sequence[str]) -> list[str]:
     """The stems of the sources among the paths, but for tools such as gen.py."""
+    suffixes = {suffix for language in languages().values() for suffix in language.extensions}
     names = (os.path.splitext(os.path.basename(path)) for path in paths)
-    return [stem for stem, suffix in names if suffix in _suffixes() and not _TOOL.match(stem)]
-
-
-@cache
-def _suffixes() -> set[str]:
-    return {suffix for language in languages().values() for suffix in language.extensions}
+    return [stem for stem, suffix in names if suffix in suffixes and not _TOOL.match(stem)]
 
 
 def of_other_problems(inputs: Sequence[str], program: Path) -> list[str]:
@@ -129,14 +125,10 @@ def _owner(path: str, names: set[str]) -> str | None:
     return None
 
 
-def _is_numbered(path: str) -> bool:
-    return bool(re.search(r"[0-9][^/]*$|[0-9]/[^/]*$", path) and role(path))
-
-
 def _tests(paths: Sequence[str], folder: str = "") -> list[str]:
     """The paths in a folder that are plainly named as tests are, if one at least is an input."""
-    data = [path for path in paths if path.startswith(folder) and is_data(os.path.basename(path))]
-    tests = [path for path in data if _PLAIN_TEST.search(path) or _is_numbered(path)]
+    data = [path for path in paths if path.startswith(folder) and is_data(path)]
+    tests = [p for p in data if _PLAIN_TEST.search(p) or (_NUMBERED.search(p) and role(p))]
     return tests if any(map(is_input, tests)) or pair(tests).answers else []
 
 
