@@ -83,7 +83,7 @@ class Program:
         environment: Mapping[str, str] = MappingProxyType({}),
         warm: bool = False,
     ) -> Request:
-        """A run on standard input and output, which the caller may add to or join to another."""
+        """A run with ``files`` in its private folder. ``warm`` allows a kept interpreter."""
         command: list[str | PurePath] = [*self.build.command, *arguments]
         own: dict[str, bytes | Path | None] = {}
         if script := self._script_to_copy:
@@ -104,19 +104,10 @@ class Program:
         )
 
     def run(
-        self,
-        input: bytes,
-        limits: Limits,
-        arguments: Sequence[str | PurePath] = (),
-        *,
-        files: Mapping[str, bytes | None] = MappingProxyType({}),
-        environment: Mapping[str, str] = MappingProxyType({}),
-        warm: bool = False,
+        self, input: bytes, limits: Limits, arguments: Sequence[str | PurePath] = (), **more: Any
     ) -> Run:
-        """One run, with ``files`` in its private folder. ``warm`` allows a kept interpreter."""
-        plain = self.request(
-            input, limits, arguments, files=files, environment=environment, warm=warm
-        )
+        """One run, on whichever files the program uses. The keywords are those of ``request``."""
+        plain = self.request(input, limits, arguments, **more)
 
         def attempt(plan: Plan, limits: Limits) -> Run:
             request = plain._replace(
@@ -126,8 +117,8 @@ class Program:
                 output_file=plan.output,
             )
             run = self.runner.run(request)
-            if plain.warm and run.stop == Stop.SIGNALLED:  # A kept interpreter has less stack.
-                run = self.runner.run(request._replace(warm=False))
+            if plain.warm and (run.stop == Stop.SIGNALLED or "RecursionError" in run.stderr):
+                run = self.runner.run(request._replace(warm=False))  # That has more stack.
             return with_returned_output(run) if self._function else run
 
         if self._is_command or self.setup.folder:

@@ -78,17 +78,21 @@ def serve() -> None:
 
 
 @cache
-def _compiled(path: str, changed: int) -> tuple[CodeType, list[str]]:
-    """The script, and the loaded modules that are ours or that a file beside it stands in for."""
+def _compiled(path: str, changed: int) -> tuple[CodeType | bytes, set[str], list[str]]:
+    """The script, the modules beside it, and the loaded ones that these or ours stand in for."""
     own = {name.removesuffix(".py") for name in os.listdir(os.path.dirname(os.path.realpath(path)))}
     stale = [name for name in sys.modules if name.partition(".")[0] in {*own, "upsolve"}]
     with open(path, "rb") as file:
-        return compile(file.read(), path, "exec", dont_inherit=True), stale
+        source = file.read()
+    try:
+        return compile(source, path, "exec", dont_inherit=True), own, stale
+    except (SyntaxError, ValueError):  # It was saved since it was checked, so the run will fail.
+        return source, own, stale
 
 
 def _prepare(order: launcher.Order) -> Callable[[], int]:
-    _, _, path, *arguments = order["command"]
-    code, stale = _compiled(path, os.stat(path).st_mtime_ns)
+    path, words = order["command"][2], order["command"][2:]
+    code, own, stale = _compiled(path, os.stat(path).st_mtime_ns)
     if os.environ.get("PWD") != order["environment"].get("PWD"):
         use_environment(order)
 
@@ -96,12 +100,14 @@ def _prepare(order: launcher.Order) -> Callable[[], int]:
         for name in stale:
             sys.modules.pop(name, None)
         sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
-        script = sys.modules["__main__"] = ModuleType("__main__")
-        vars(script).update(__file__=path, __builtins__=builtins)
-        status = run_as_script([path, *arguments], lambda: exec(code, vars(script)))
+        sys.modules["__main__"] = ModuleType("__main__")
+        vars(sys.modules["__main__"]).update(__file__=path, __builtins__=builtins)
+        status = run_as_script(words, lambda: exec(code, vars(sys.modules["__main__"])))
         atexit._run_exitfuncs()
         flush()
-        vars(script).clear()  # This closes the files that it left open.
+        gc.collect()  # As at a real exit, this puts each wrapper of a file before the file.
+        for name in ("__main__", *own):  # This finalizes their objects, and closes their files.
+            sys.modules.pop(name, None)
         gc.collect()
         flush()
         return status
