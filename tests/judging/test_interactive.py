@@ -75,6 +75,8 @@ def test_the_transcript_has_both_sides_and_the_debug_output(guess):
     [
         ("input(); print('? 5'); input(); input()", "interactor spoke last, and said '>='", False),
         ("from sys import stdin as s; next(s); print('? 5'); next(s)", "said '10'", True),
+        ("input(); print('? 5', end=''); print(input())", "a line break is missing", False),
+        ("from sys import stdin as s; next(s); print('? 5'); s.readline()  # flush", "'10'", True),
     ],
 )
 def test_a_deadlock_is_explained_and_flushing_needs_evidence(guess, source, last, must_flush):
@@ -82,6 +84,15 @@ def test_a_deadlock_is_explained_and_flushing_needs_evidence(guess, source, last
     assert last in example.reason
     assert any("Flush" in advice for advice in example.advice) == must_flush
     assert not example.forecast
+
+
+@linux
+def test_a_python_interactor_is_never_blamed_for_not_flushing(guess):
+    source = "import sys; sys.stdout.buffer.write(b'10\\n'); sys.exit(next(sys.stdin) != '! 7\\n')"
+    write(guess / "interactor.py", source)
+    assert judged(guess, "input(); print('! 7')").ok
+    write(guess / "interactor.py", "print(10)\ntry: int(input())\nexcept EOFError: print(-1)")
+    assert judged(guess, "input(); input()").verdict == "TLE"
 
 
 @linux
@@ -98,6 +109,7 @@ def test_a_slow_interactor_costs_the_program_nothing(guess):
         ("import sys; int('no number')", "before it had read anything"),
         ("print(10); input(); print('WA')", "accepts a program that prints nonsense"),
         ("import sys; print(10); sys.stdin.read()", "ends without giving an answer"),
+        pytest.param("print(input()); exit(1)", "waits on standard input", marks=linux),
     ],
 )
 def test_a_broken_interactor_is_named(guess, source, words):
@@ -109,8 +121,9 @@ def test_a_broken_interactor_is_named(guess, source, words):
 def test_a_marked_problem_without_an_interactor_shows_how_to_write_one(guess):
     (guess / "interactor.py").unlink()
     write(guess / "upsolve.toml", "interactive = true")
+    write(guess / "received/upsolve.toml", "interactive = true")  # It has no tests either.
     with pytest.raises(InputError, match="has no interactor") as error:
-        judged(guess, RIGHT)
+        judged(guess / "received", RIGHT)
     script = "\n".join(line[4:] for line in str(error.value).partition("\n\n")[2].splitlines())
     write(guess / "interactor.py", script)
     assert judged(guess, RIGHT).ok

@@ -58,10 +58,11 @@ def stress(problem: ProblemName | None, program: Given, **options: Any) -> Judge
     >>> print(judgement.verdict, judgement.seed)
     WA 1
     """
-    chosen = Options.of(**options)
-    if problem is None and not (chosen.gen is not None and chosen.all_references):
+    chosen, path = Options.of(**options), file_of(program)
+    has_settings = path and path.with_name("upsolve.toml").is_file()
+    if problem is None and (has_settings or chosen.gen is None or not chosen.all_references):
         problem = own_problem(program)
-    with Session(problem, chosen, file_of(program)) as session:
+    with Session(problem, chosen, path) as session:
         return session.stress(program)
 
 
@@ -165,8 +166,8 @@ class Session:
         sandbox: Sandbox | None = None,
     ) -> Judgement:
         """Without ``diagnose``, a failure gets no counterexample. ``strict`` is for grading."""
-        chosen = groups or self.groups
         self.problem.prepare()
+        chosen = groups or self.groups
         widest = max((group.limits for group in chosen), key=lambda limits: limits.memory)
         options, changes = self.options, {"strict": strict, "sandbox": sandbox}
         if strict:  # The folder's settings for the coach's own program are not for a class.

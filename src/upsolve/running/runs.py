@@ -109,6 +109,7 @@ class Run(NamedTuple):
     was_warm: bool = False  # A kept interpreter may have run it.
     transcript: Sequence[Said] = ()  # of its conversation with an interactor
     withheld_output: bool = False  # In a deadlock, it had printed something and not flushed it.
+    is_mid_line: bool = False  # In a deadlock, one side had not ended its last line.
 
     @property
     def ok(self) -> bool:
@@ -117,6 +118,10 @@ class Run(NamedTuple):
     @property
     def timed_out(self) -> bool:
         return self.stop in (Stop.CPU, Stop.WALL)
+
+    @property
+    def spoken(self) -> list[Said]:
+        return [line for line in self.transcript if line.sender not in (Sender.DEBUG, Sender.JUDGE)]
 
     @property
     def ending(self) -> str:
@@ -137,7 +142,8 @@ class Run(NamedTuple):
             case Stop.OUTPUT:
                 return f"it wrote more than {self.limits.output / MB:.0f} MB"
             case Stop.DEADLOCK:
-                return f"both sides are waiting for each other; {_last_words(self.transcript)}"
+                unended = "; a line break is missing" * self.is_mid_line
+                return f"both sides are waiting for each other; {_last_words(self)}{unended}"
             case Stop.PARTNER:
                 return "it was stopped, since the conversation was over"
 
@@ -157,8 +163,7 @@ class Conversation(NamedTuple):
         return self.program.stop == Stop.DEADLOCK or (self.told_the_end and not self.program.ok)
 
 
-def _last_words(transcript: Sequence[Said]) -> str:
-    spoken = [line for line in transcript if line.sender in (Sender.PROGRAM, Sender.INTERACTOR)]
-    if not spoken:
-        return "neither has said anything"
-    return f"the {spoken[-1].sender} spoke last, and said {quote(spoken[-1].text)}"
+def _last_words(run: Run) -> str:
+    for line in run.spoken[-1:]:
+        return f"the {line.sender} spoke last, and said {quote(line.text)}"
+    return "neither has said anything"

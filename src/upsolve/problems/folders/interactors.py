@@ -1,9 +1,10 @@
 """Interactive problems: a program talks to an interactor, which reads the hidden input."""
 
 import re
+import shutil
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -14,7 +15,7 @@ from upsolve.problems.folders.contents import Rules
 from upsolve.problems.interface import Checked, Result, Test
 from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, error_summary, points_given
 from upsolve.running.programs import Launch, Program
-from upsolve.running.runs import Conversation, Limits, Sender, Stop
+from upsolve.running.runs import Conversation, Limits, Request, Sender, Stop
 from upsolve.running.system.runner import Runner
 
 HOW_TO_WRITE_ONE = """\
@@ -60,27 +61,42 @@ def converse(
         environment={"PYTHONUNBUFFERED": "1"},
         warm=True,
     )
-    talk = program.runner.converse(launch.request(), theirs, passing)
+    ours, join = launch.request(), partial(program.runner.converse, passing=passing)
+    talk = join(ours, theirs)
+    if Sender.INTERACTOR in talk.spoke_late:
+        if not (tool.build.language in ("python", "pypy", "python2") or _may_flush(tool, talk)):
+            raise ToolError(
+                f"{interactor.title} does not flush its output, so it and the program wait for "
+                f"each other on {place_of(test)}"
+            )
+        talk = join(ours, theirs := _unbuffered(theirs))
     if talk.program.stop == Stop.EXITED and talk.program.status:
         program.build.require_modules(talk.program.stderr)
-    if Sender.INTERACTOR in talk.spoke_late and not _flushes(tool):
-        raise ToolError(
-            f"{interactor.title} does not flush its output, so it and the program wait for each "
-            f"other on {place_of(test)}"
-        )
     # A program may also speak because its input has ended. One that crashes on that has not.
-    if Sender.PROGRAM in talk.spoke_late and (talk.program.status > 0 or not _flushes(program)):
+    if Sender.PROGRAM in talk.spoke_late and (
+        (talk.program.status > 0 and not talk.program.is_mid_line)
+        or not _may_flush(program, talk)
+        or len(join(_unbuffered(ours), theirs).program.spoken) > len(talk.program.spoken)
+    ):
         return talk._replace(program=talk.program._replace(withheld_output=True))
     return talk
 
 
-def _flushes(program: Program) -> bool:
-    """Whether its source may flush its output. Without a source, nothing says that it does not."""
+def _unbuffered(request: Request) -> Request:
+    """The same run, with no buffer in Python, or in C's stdio where there is stdbuf."""
+    command = [*([path, "-o0"] if (path := shutil.which("stdbuf")) else ()), *request.command]
+    environment = {**request.environment, "PYTHONUNBUFFERED": "1"}
+    changed = request._replace(command=command, environment=environment, warm=False)
+    return request if request.call else changed
+
+
+def _may_flush(program: Program, talk: Conversation) -> bool:
+    """Whether it may have flushed, and spoken late only as its input ended, or ended a line."""
     code = "".join(read_text(path, "replace") for path in program.build.sources)
     if re.search(r"#\s*define\s+endl\b", code):
         code = code.replace("endl", "")
     is_tied = "cout" in code and "tie" not in code
-    return not code or is_tied or bool(_FLUSH.search(code))
+    return talk.program.is_mid_line or not code or is_tied or bool(_FLUSH.search(code))
 
 
 class UsersInteractor(Checker):
@@ -146,9 +162,14 @@ class UsersInteractor(Checker):
         names = ("input", "log", "answer") if self._is_testlib else ("input",)
         passing = (0, _TESTLIB_POINTS) if self._is_testlib else (0,)
         talk = converse(launch, self.tool, [*map(PurePath, names)], files, passing, test)
+        theirs = talk.interactor
+        is_silent = not (talk.program.spoken or Sender.PROGRAM in talk.spoke_late)
+        is_unread = theirs.read_input is not None and not theirs.read_files
+        if theirs.stop == Stop.DEADLOCK and is_silent and is_unread:
+            cause = "has not read the hidden input, which is the file in its argument"
+            raise ToolError(f"{self.tool.title} waits on standard input, and {cause}")
         if talk.program_failed_first:
             return talk, None
-        theirs = talk.interactor
         if theirs.stop != Stop.EXITED or theirs.status not in passing:
             return talk, self._rejection(talk, test)
         talk = talk._replace(program=talk.program._replace(output=theirs.files.get("log", b"")))
@@ -163,14 +184,16 @@ class UsersInteractor(Checker):
         run, reason = talk.interactor, error_summary(talk.interactor)
         has_ended = run.stop == Stop.EXITED or (run.stop, run.status) == (Stop.SIGNALLED, _ABORTED)
         gave_up = self._is_testlib and run.status == _TESTLIB_FAIL
+        failure = self.tool.failure(run, place_of(test))
         if not has_ended or gave_up or _OWN_BUG.match(reason):
-            raise self.tool.failure(run, place_of(test))
+            raise failure
         if not talk.was_heard:
-            failure = self.tool.failure(run, place_of(test))
             raise ToolError(f"{failure}, before it had read anything from the program")
         if talk.told_the_end:
             lead = "the program ended while the interactor was waiting for more"
             return rejection(f"{lead}: {reason}" if reason else lead)
+        if re.match(r"(Value|Index|Key)Error\b", reason):
+            return rejection(f"the interactor crashed on it, or has a bug of its own: {reason}")
         return rejection(f"the interactor rejects it: {reason or run.ending}")
 
 

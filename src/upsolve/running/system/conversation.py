@@ -13,7 +13,7 @@ import sys
 import termios
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Collection
 from contextlib import ExitStack
 from typing import Any
 
@@ -52,6 +52,11 @@ class Transcript:
             (self._first if self._count < _FIRST_LINES else self._last).append((sender, line))
             self._count += 1
         line += piece[: _LINE_BYTES + 1 - len(line)]
+
+    @property
+    def is_mid_line(self) -> bool:
+        """Whether either side has begun a line and not ended it."""
+        return bool(self._open.keys() - {Sender.DEBUG})
 
     def lines(self) -> list[Said]:
         def said(sender: Sender, line: bytearray) -> Said:
@@ -156,7 +161,7 @@ class Host:
         has_read = not queries.is_relayed or queries.delivered > queries.unread(queries.exit)
         return has_read or self.told_the_end
 
-    def conduct(self, program: Side, interactor: Side, accepts: Callable[[int], bool]) -> None:
+    def conduct(self, program: Side, interactor: Side, passing: Collection[int]) -> None:
         """Return when both have ended. The interactor must have started before the program."""
         self._program, self._interactor = program, interactor
         self.replies.release(self.replies.entrance)
@@ -165,9 +170,7 @@ class Host:
             is_closing = program.has_ended and not self.told_the_end
             pause = _QUICK_LOOK_SECONDS if is_closing else _LOOK_SECONDS
             self._step(pause)
-            if interactor.has_ended and not (
-                interactor.status is not None and accepts(interactor.status)
-            ):
+            if interactor.has_ended and interactor.status not in passing:
                 program.stop(Stop.PARTNER)
             if self._chunks_left < 0 and not (program.has_ended or interactor.has_ended):
                 self.is_cut_short = True

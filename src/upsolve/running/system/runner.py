@@ -122,14 +122,12 @@ class Runner:
         talk, _ = self._converse(program, interactor, passing, 0)
         if talk.program.ok and talk.interactor.status in passing:
             return talk
+        remark = Said(Sender.JUDGE, "This is how another run began. The rest was not recorded.")
+        transcript = [*opening.program.transcript, remark]
         if not (talk.program.timed_out or talk.interactor.timed_out):
             again, _ = self._converse(program, interactor, passing, math.inf)
             if again.interactor[:2] == talk.interactor[:2] and not again.program.timed_out:
-                return talk._replace(
-                    program=talk.program._replace(transcript=again.program.transcript)
-                )
-        remark = Said(Sender.JUDGE, "This is how another run began. The rest was not recorded.")
-        transcript = *opening.program.transcript, remark
+                transcript = [*again.program.transcript]
         return talk._replace(program=talk.program._replace(transcript=transcript))
 
     def _converse(
@@ -151,7 +149,7 @@ class Runner:
             debug = host.debug.entrance if host.debug else None
             theirs = start(interactor, 1, (queries.exit, replies.entrance, None))
             ours = start(program, 0, (replies.exit, queries.entrance, debug))
-            host.conduct(ours, theirs, passing.__contains__)
+            host.conduct(ours, theirs, passing)
             was_heard = host.was_heard
         try:
             run = self._finish(program, 0, ours.reply, host.stderr)
@@ -159,7 +157,8 @@ class Runner:
             partner = self._finish(interactor, 1, theirs.reply)
         run = run._replace(transcript=host.transcript.lines(), read_input=None)
         if host.is_deadlocked:
-            run, partner = run._replace(stop=Stop.DEADLOCK), partner._replace(stop=Stop.DEADLOCK)
+            run = run._replace(stop=Stop.DEADLOCK, is_mid_line=host.transcript.is_mid_line)
+            partner = partner._replace(stop=Stop.DEADLOCK)
         talk = Conversation(run, partner, was_heard, host.told_the_end, host.spoke_late)
         return talk, not host.is_cut_short
 
