@@ -1,7 +1,7 @@
 import pytest
 
 from upsolve import InputError
-from upsolve.judging import judge
+from upsolve.judging import judge, stress
 from upsolve.judging.session import Unchecked
 from upsolve.report import start
 
@@ -85,6 +85,26 @@ def test_a_found_tool_that_fails_the_samples_is_not_believed(folder, tool):
     judgement = judge(None, folder(main_py="print(3)", **tool))
     assert (judgement.verdict, judgement.counterexample.expected) == ("WA", "10\n")
     assert any("It is not used" in note for note in judgement.notes)
+
+
+def test_two_generators_do_not_stop_the_judge(folder):
+    judgement = judge(None, folder(gen_py="", gen_c=""))
+    assert (judgement.ok, any("none is used" in note for note in judgement.notes)) == (True, True)
+
+
+def test_the_file_holds_for_a_stress_test_with_both_tools_given(folder):
+    main = folder(upsolve_toml="tolerence = 1e-6")
+    with pytest.raises(InputError, match="is not a key"):
+        stress(None, main, gen=["echo", "1"], reference=["cat"], seconds=0.1)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_told"), [("open(0).read()[:-1]", True), ("0 * input()", False)]
+)
+def test_a_failure_for_want_of_a_last_line_break_says_so(folder, code, is_told):
+    main = folder(main_py=f"print({code})", **{"tests/1_in": "ab", "tests/1_ans": "ab"})
+    advice = judge(None, main, shrink=False).counterexample.advice
+    assert any("no line break" in text for text in advice) == is_told
 
 
 def test_an_input_with_no_answer_is_run_and_shown_and_earns_no_verdict(folder, tmp_path):

@@ -78,9 +78,8 @@ class Options(Tools):
         if not self.locate_seconds > 0:
             raise InputError("the time for locating a fault must be above 0 seconds")
         if not self.seconds > 0:
-            raise InputError(
-                f"the time for a stress test must be above 0 seconds, not {self.seconds}"
-            )
+            cause = f"the time for a stress test must be above 0 seconds, not {self.seconds}"
+            raise InputError(cause)
         if self.seed is not None:
             object.__setattr__(self, "seed", as_integer(self.seed, "the seed"))
         if isinstance(self.flags, str):

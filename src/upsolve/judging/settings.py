@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from upsolve.core.errors import InputError
-from upsolve.core.notes import Note, Topic
+from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import read_text
 from upsolve.core.wording import printable, quote, series
 from upsolve.judging.options import NUMBERS, Options, flag_name
@@ -26,6 +26,7 @@ _USUAL_NAMES = {
     "checker": ("checker",),
     "interactor": ("interactor",),
 }
+ROLE_OF_STEM = {stem: role for role, names in _USUAL_NAMES.items() for stem in names}
 _RUNS_CODE = (*_USUAL_NAMES, "flags", "include", "sources", "language")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 # No file may lift the confinement of a class. The address only tells the user where a problem is.
@@ -93,23 +94,22 @@ def with_found_tools(
     options: Options, folder: Path, program: Path | None
 ) -> tuple[Options, list[Note]]:
     """The options, with the folder's tools for the roles that are vacant, and a word on those."""
-    stems = {stem: role for role, names in _USUAL_NAMES.items() for stem in names}
     candidates: dict[str, list[Path]] = {}
     for path in sorted(folder.iterdir()):
-        role = stems.get(path.stem.lower())
-        is_tool = role and path.is_file() and is_source(path)
+        role = ROLE_OF_STEM.get(path.stem.lower())
+        is_tool = role and not options.has_chosen(role) and path.is_file() and is_source(path)
         if role and is_tool and not (program and path.resolve() == program.resolve()):
             candidates.setdefault(role, []).append(path)
-    found: dict[str, Any] = {}
+    found, notes = dict[str, Any](), list[Note]()
     for role, paths in candidates.items():
-        if options.has_chosen(role):
-            continue
-        if role != "references" and len(paths) > 1:
-            names = series(printable(str(path)) for path in paths)
-            raise InputError(f"{names} could each be meant; choose one with --{role}")
-        found[role] = paths if role == "references" else paths[0]
-    if not found:
-        return options, []
-    names = series(printable(str(path)) for role in found for path in candidates[role])
-    note = Note(Topic.TOOLS, f"Found by name: {names}.")
-    return replace(options, **found, found=frozenset(found)), [note]
+        doubt = f"{series(printable(str(path)) for path in paths)} could each be meant"
+        if role == "references" or len(paths) == 1:
+            found[role] = paths if role == "references" else paths[0]
+        elif role == "gen":  # A verdict does not depend on it, and `judge` has no such flag.
+            text = f"Warning: {doubt}, so none is used. Give stress one with --gen."
+            notes.append(Note(Topic.TOOLS, text, Severity.WARNING))
+        else:
+            raise InputError(f"{doubt}; choose one with --{role}")
+    if used := [printable(str(path)) for role in found for path in candidates[role]]:
+        notes.append(Note(Topic.TOOLS, f"Found by name: {series(used)}."))
+    return replace(options, **found, found=frozenset(found)), notes

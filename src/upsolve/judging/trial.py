@@ -169,8 +169,19 @@ class Trial:
         advice = advise(self.submission, finding.attempt, limits)
         if failure.verdict == Verdict.WA:
             advice += (Note(Topic.OUTPUT, text) for text in failure.test.doubts(failure.run.output))
+        if self._needs_line_end(failure):
+            text = "The test's last line has no line break. With one, the program passes."
+            advice.append(Note(Topic.PROBLEM, text))
         transcript = tuple(finding.attempt.run.transcript)
         return replace(example, advice=tuple(advice), transcript=transcript)
+
+    def _needs_line_end(self, failure: Attempt) -> bool:
+        """A pasted test often lacks it. So do some judges' tests, so it is not just added."""
+        test, limits = failure.test, failure.limits._replace(seconds=min(failure.limits.seconds, 1))
+        if test.is_interactive or not test.is_checked or test.input.endswith(b"\n"):
+            return False
+        run = self.submission.program.run(test.input + b"\n", limits)
+        return run.ok and bool(test.check(run.output))
 
     def _find(self, failure: Attempt, slowness: Slowness | None) -> Finding:
         options = self.options
