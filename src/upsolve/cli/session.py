@@ -48,10 +48,8 @@ def _flag(field: Field[Any]) -> Callable[[_Command], _Command]:
     flag, kind = f"--{name}", NUMBERS.get(field.name, str)
     traits: dict[str, Any] = {"metavar": metavar, "type": kind}
     if not metavar:
-        flag, traits = (
-            f"{flag}/--no-{name}" if field.name != "unconfined" else flag,
-            {"is_flag": True},
-        )
+        flag += f"/--no-{name}" if field.name != "unconfined" else ""
+        traits = {"is_flag": True}
     elif kind is float and metavar == "S":
         traits["type"] = options.seconds
     elif field.default == () and field.name != "flags":

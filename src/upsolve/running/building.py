@@ -178,18 +178,20 @@ def _build(
     shop.admit(tools)
     sanitize = setup.sanitize and language.family == "c"
     heap = max(setup.memory_mb - language.overhead, setup.memory_mb // 2)
+    named = re.search(language.main, read_text(main)) if language.main else None
     values = {
         "command": tools.path,
         "flags": [*(cpp.SANITIZER_FLAGS if sanitize else ()), *setup.flags],
         "memory": str(setup.memory_mb),
         "heap": str(heap),
         "stack": str(min(setup.memory_mb, _MOST_STACK_MB)),
-        "main": _named_main(language, read_text(main)),
+        "main": named[1] if named else "Main",
     }
     environment = dict(
         zip(language.environment, fill([*language.environment.values()], values), strict=True)
     )
-    if language.family == "python" and (folders := [*setup.libraries, *_other_folders(files)]):
+    elsewhere = [file.parent for file in files if not file.is_relative_to(main.parent)]
+    if language.family == "python" and (folders := [*setup.libraries, *elsewhere]):
         environment["PYTHONPATH"] = os.pathsep.join(map(str, folders))
     if setup.flags and "{flags}" in tools.run:
         _check_flags(tools, shop, values, environment)
@@ -210,10 +212,6 @@ def _build(
         environment=environment | (cpp.SANITIZER_ENVIRONMENT if sanitize else {}),
         standard=compiled.standard,
     )
-
-
-def _other_folders(files: Sequence[Path]) -> list[Path]:
-    return [*dict.fromkeys(f.parent for f in files if not f.is_relative_to(files[0].parent))]
 
 
 def _require_installed(language: Language, errors: str) -> None:
@@ -273,8 +271,3 @@ def _check_python(
         if error := syntax_error(tools, source, shop):
             raise CompileError(error)
     return tools
-
-
-def _named_main(language: Language, code: str) -> str:
-    found = re.search(language.main, code) if language.main else None
-    return found[1] if found else "Main"

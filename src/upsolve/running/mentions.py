@@ -29,13 +29,12 @@ _HOME = r"""(?i:env\w*|get\w*)\W{1,3}(HOME|user\.home)\b|user\(["']~|\b(Path\.ho
 
 
 def _has_word(name: str, words: str) -> bool:
-    return bool(re.search(f"(?<![a-z])({words})(?![a-z])", re.split(r"[/\\]", name.lower())[-1]))
+    return _finds(f"(?<![a-z])({words})(?![a-z])", re.split(r"[/\\]", name.lower())[-1])
 
 
 def is_log(name: str) -> bool:
-    return not name.endswith(".in") and _has_word(
-        name, r"log|\w*debug\w*|dbg|(std)?err|errors?|trace|pyc"
-    )
+    words = r"log|\w*debug\w*|dbg|(std)?err|errors?|trace|pyc"
+    return _has_word(name, words) and not name.endswith(".in")
 
 
 def is_output(name: str) -> bool:
@@ -110,11 +109,8 @@ def with_relative_paths(code: str) -> str:
     def moved(string: re.Match[str]) -> str:
         path, before = string[0][1:-1], string.string[: string.start()].rstrip()
         is_folder = has_files and "." not in os.path.basename(path)
-        if (
-            re.match(_ABSOLUTE, path)
-            and (_is_data(path) or is_folder)
-            and not before.endswith(("+", "<<"))
-        ):
+        starts_name = not before.endswith(("+", "<<"))
+        if starts_name and re.match(_ABSOLUTE, path) and (_is_data(path) or is_folder):
             return f"{string[0][0]}./{string[0][1:].removeprefix('/')}"
         return string[0]
 

@@ -105,22 +105,24 @@ class Comparison:
             exempt = self.yes_in_any_case and expected.lower() in _WORDS_OF_ANY_CASE
             if exempt or not self.case_sensitive:
                 return True
-        if self.absolute is None and self.relative is None:
-            return False
-        if not (_REAL.fullmatch(expected) and _REAL.fullmatch(found)):
-            return False
-        right = float(expected)
-        error = abs(float(found) - right)
-        allowed = max(self.absolute or 0, (self.relative or 0) * abs(right))
+        error, allowed = self._error(found, expected) or (inf, 0)
         if not (isfinite(error) and error <= allowed):
             return False
         if not (self.exact_integers and _WHOLE.fullmatch(expected)):
             return True
         if _WHOLE.fullmatch(found):  # Leading zeros count, since it may be a string of digits.
             return found.lstrip(b"+-") == expected.lstrip(b"+-") and error == 0
-        if abs(right) < 2**50:
+        if abs(float(expected)) < 2**50:
             return error < 0.5
         return abs(Decimal(found.decode()) - Decimal(expected.decode())) < 0.5
+
+    def _error(self, found: bytes, expected: bytes) -> tuple[float, float] | None:
+        """The error and the most that is allowed, if both are numbers and there is a tolerance."""
+        is_exact = self.absolute is None and self.relative is None
+        if is_exact or not (_REAL.fullmatch(expected) and _REAL.fullmatch(found)):
+            return None
+        right = float(expected)
+        return abs(float(found) - right), max(self.absolute or 0, (self.relative or 0) * abs(right))
 
     def _mismatch(self, found: bytes, expected: bytes) -> str:
         if not expected:
@@ -133,15 +135,8 @@ class Comparison:
         mismatch = f"expected {_show(expected)}, found {_show(found)}"
         if found.lower() == expected.lower():
             return f"{mismatch}; letter case matters here"
-        if not (_REAL.fullmatch(expected) and _REAL.fullmatch(found)):
-            return mismatch
-        if _WHOLE.fullmatch(expected) and _WHOLE.fullmatch(found):
-            return mismatch
-        error, scale = abs(float(found) - float(expected)), abs(float(expected))
-        if self.absolute is None and self.relative is None:
-            return mismatch
-        allowed = max(self.absolute or 0, (self.relative or 0) * scale)
-        if error > allowed:
+        error, allowed = self._error(found, expected) or (0, 0)
+        if error > allowed and not (_WHOLE.fullmatch(expected) and _WHOLE.fullmatch(found)):
             return f"{mismatch}; that is off by {error:.3g}, and {allowed:.3g} is allowed"
         return mismatch
 

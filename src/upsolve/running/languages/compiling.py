@@ -77,9 +77,9 @@ class Compiler:
         self.setup, self.project = setup, project
         self._lacking: dict[str, str] = {}  # These standards' precompiled headers are not made.
         self._trimming: Sequence[str] = ()  # These flags leave slow headers out of bits/stdc++.h.
-        self.tools = tools
-        self.language = tools.language
-        self.shop = shop
+        self.tools, self.language, self.shop = tools, tools.language, shop
+        self._is_gcc = "Free Software Foundation" in tools.version
+        self._uses_libstdcpp = self._is_gcc and {"c++", "{sources}"} <= {*tools.build}
         self._reads: list[Path] = []  # A confined compiler may read these precompiled headers.
         self.values = values
         self.flags = list(values["flags"])
@@ -155,14 +155,6 @@ class Compiler:
         read = [os.path.realpath(path) if path.startswith(own) else path for path in read]
         return [p for p in read if not p.startswith(own) and not p.endswith(precompiled.WRAPPER)]
 
-    @property
-    def _is_gcc(self) -> bool:
-        return "Free Software Foundation" in self.tools.version
-
-    @property
-    def _uses_libstdcpp(self) -> bool:
-        return self._is_gcc and {"c++", "{sources}"} <= {*self.tools.build}
-
     def _identity(self) -> object:
         """Everything but the sources that decides what the compiler makes."""
         return (
@@ -171,11 +163,7 @@ class Compiler:
             cache.stamp(self.path),
             self.tools.version,
             self.flags,
-            [
-                self.values[name]
-                for name in ("memory", "heap", "stack")
-                if name in str(self.tools.build)
-            ],
+            [self.values[n] for n in ("memory", "heap", "stack") if n in str(self.tools.build)],
             os.getcwd() if any(not re.match("-[DOWfglm]|-std", f) for f in self.flags) else None,
             sorted(item for item in os.environ.items() if _VARIABLES.fullmatch(item[0])),
         )
@@ -214,16 +202,11 @@ class Compiler:
         default, last = attempts[0], attempts[-1]
         self._prepare_next_build(default.standard, (last if last.succeeded else default).standard)
         if last.succeeded:
-            if last is default and last.standard != self._standards("")[0]:
-                feature = cpp.feature_of_cpp23(code)
-                notes.append(
-                    f"The program was built with {last.standard}, since it uses {feature}."
-                )
-            elif last is not default:
-                notes.append(
-                    f"The program was built with {last.standard}, "
-                    f"since it does not compile with {default.standard}."
-                )
+            lead = f"The program was built with {last.standard}, since it"
+            if last is not default:
+                notes.append(f"{lead} does not compile with {default.standard}.")
+            elif last.standard != self._standards("")[0]:
+                notes.append(f"{lead} uses {cpp.feature_of_cpp23(code)}.")
             return last, notes
         best = self._most_useful(attempts, files)
         if not _error_lines(best.messages, files):
@@ -323,15 +306,13 @@ class Compiler:
             raise CompileError(f"{name} was stopped on this source: {run.ending}")
         if run.stop == Stop.OUTPUT:
             return _Attempt(False, text[: 1 << 14], output, standard, extra)
-        if run.status < 0 or run.status in (126, 127, 137, 143):
-            cause = text.partition("\n")[0] or "it was killed, or it stalled"
-            raise ToolchainError(printable(f"{name} did not finish: {cause}"))
-        for line in text.splitlines():
-            if _MACHINE_TROUBLE.search(line) and line[0] != " ":  # Quoted code is indented.
+        was_killed = run.status < 0 or run.status in (126, 127, 137, 143)
+        for line in text.splitlines() or ["it was killed, or it stalled"]:
+            # Code that the compiler quotes is indented.
+            if was_killed or (_MACHINE_TROUBLE.search(line) and line[0] != " "):
                 raise ToolchainError(printable(f"{name} did not finish: {line}"))
-        return _Attempt(
-            False, text or f"{name} failed with exit code {run.status}", output, standard, extra
-        )
+        text = text or f"{name} failed with exit code {run.status}"
+        return _Attempt(False, text, output, standard, extra)
 
     def _quick_attempt(
         self, files: Sequence[Path], standard: str, extra: Sequence[str]

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from upsolve.core.errors import InputError
+from upsolve.core.files import natural_order
 from upsolve.core.notes import Note
 from upsolve.core.wording import printable, series
 from upsolve.running.languages.table import Language
@@ -92,11 +93,7 @@ def _candidates(names: Sequence[str]) -> Iterator[tuple[str, str]]:
         if (shims := Path(path).parent).name == "shims":
             for versions in ("versions/*", "installs/*/*"):
                 paths = shims.parent.glob(f"{versions}/bin/{os.path.basename(path)}")
-                yield from ((name, each) for each in sorted(map(str, paths), key=_newest_first))
-
-
-def _newest_first(path: str) -> list[int]:
-    return [-int(number) for number in re.findall(r"[0-9]+", path)]
+                yield from ((name, str(path)) for path in sorted(paths, key=natural_order)[::-1])
 
 
 def _located(language: Language, template: list[str]) -> list[str]:

@@ -17,13 +17,6 @@ def start(function: Callable[..., object], *arguments: str) -> None:
     """Call a module's function in a new process, for which nobody waits. It may never run."""
     path = [os.path.abspath(entry) for entry in sys.path if entry]
     code = _START.format(path=path, module=function.__module__, name=function.__name__)
-    nothing = subprocess.DEVNULL
+    shell = ["/bin/sh", "-c", '"$@" </dev/null >/dev/null 2>&1 &', "sh"]
     with suppress(OSError):  # The shell exits at once, so the process is no child of ours.
-        subprocess.run(
-            ["/bin/sh", "-c", '"$@" &', "sh", sys.executable, "-I", "-c", code, *arguments],
-            stdin=nothing,
-            stdout=nothing,
-            stderr=nothing,
-            start_new_session=True,
-            check=False,
-        )
+        subprocess.run([*shell, sys.executable, "-Ic", code, *arguments], start_new_session=True)
