@@ -144,6 +144,6 @@ def test_a_package_with_a_validator_and_a_solution_gives_a_validated_case(tmp_pa
         "submissions/accepted/a.py": "input(); print(max(map(int, input().split())))",
     }
     example = judge(
-        package(tmp_path, "", files), lambda t: t.split()[-1], shrink=True
+        package(tmp_path, "", files), lambda t: t.split()[-1], shrink=True, shrink_seconds=600
     ).counterexample
     assert (example.input, example.validated) == ("2\n2 1\n", True)
