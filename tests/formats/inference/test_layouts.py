@@ -180,6 +180,22 @@ def test_items_and_queries_are_not_cases(inputs, answers):
     assert parse_cases(Plan(infer(inputs, answers)), inputs[0])[1] == []
 
 
+@pytest.mark.parametrize(
+    ("samples", "expected"),
+    [
+        (["18/2 8 8"], "X / A[until end]"),
+        (["17/7 8 3 2 2/1 7 9 5 1/4 9 9 6 5/3 2"], "N / A[N, 5 per line]"),
+        (["2/al bo/cy do/1 2", "2/al bo/cy do/2 1"], "N / N times: / S:word W:word / A[N]"),
+        (
+            ["5 2/8 6 4 3 2/1 2/2 3/3 4/4 5/15 1 5/15 2 5"],
+            "N M / A[N] / N - 1 times: / a b / M times: / c d e",
+        ),
+    ],
+)
+def test_small_samples_that_fit_many_layouts_get_the_plain_one(samples, expected):
+    assert layout(infer([sample.replace("/", "\n").encode() for sample in samples])) == expected
+
+
 def test_a_list_whose_count_is_not_understood_is_opaque():
     inputs = [printed((n, m), range(n * n * m + 11)) for n, m in ((2, 3), (5, 2), (3, 7), (4, 4))]
     assert any(isinstance(node, Opaque) for node in walk(infer(inputs).nodes))

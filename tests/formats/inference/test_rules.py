@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.formats.inference.test_layouts import layout, printed
+from tests.formats.inference.test_layouts import layout, printed, words
 from upsolve.formats.describing import show
 from upsolve.formats.generation import generate
 from upsolve.formats.grammar import Source
@@ -97,6 +97,11 @@ PROBLEMS = {  # Each has rules that must be sure, and rules that must not be the
     "queries": (queries, {"a <= N", "c <= d", "d <= N"}, {"b <= N", "c < d"}),
     "flags": (lambda r, n: [n, r.choices((0, 1), k=n)], {"A in {0, 1}"}, set()),
     "a sum": (lambda r, n: [(n, sum(a := r.sample(range(99), n))), a], {"sum(A) = X"}, set()),
+    "names": (
+        lambda r, n: [n, *(kids := words(r, n, 5)), 3, *(r.sample(kids, 2) for _ in range(3))],
+        {"among(W, values(S))", "among(R, values(S))"},
+        set(),
+    ),
     "free values": (
         lambda r, n: [n, r.choices(range(1, 100), k=n)],
         set(),
@@ -122,6 +127,23 @@ def test_a_rule_that_two_samples_could_keep_by_chance_is_only_assumed():
     grammar = infer([b"4 2\n10 30 45 71\n", b"3 1\n55 60 92\n"])
     assert {"X <= N", "nondecreasing(A)"} <= assumed(grammar.rules)
     assert sure(grammar.rules) == {"3 <= N", "N <= 4", "1 <= X", "X <= 2", "10 <= A", "A <= 92"}
+
+
+@pytest.mark.parametrize(
+    ("samples", "rule", "least_weight"),
+    [
+        (["10 7"], "Y <= X", 2.5),
+        (["27", "3"], "X % 2 = 1", 0.5),
+        (["5/0 1 0 1 1", "4/1 0 1 0"], "A in {0, 1}", 2.5),
+        (["3 3/4 7 9/1 2/2 3/1 1"], "N = X", 2.5),
+        (["1/1", "1/2"], "X in {1}", 2.5),
+        (["3/9 2 5", "3/7 12 1"], "distinct(A)", 0),
+    ],
+)
+def test_a_usual_rule_is_assumed_from_little_evidence(samples, rule, least_weight):
+    rules = infer([sample.replace("/", "\n").encode() for sample in samples]).rules
+    weights = {show(r.condition): r.weight for r in rules if r.source is Source.ASSUMED}
+    assert weights[rule] >= least_weight
 
 
 def test_one_late_value_refutes_a_rule():

@@ -189,7 +189,8 @@ def _tags(rows: Sequence[Row], is_fixed: bool) -> dict[bytes, list[Row]] | None:
     for row in rows:
         tags[row.words[0]].append(Row(row.words[1:], row.scope))
     are_numbers = all(tag.isdigit() for tag in tags)
-    if not 1 < len(tags) <= _MOST_TAGS or (are_numbers and max(map(len, tags)) > 2):
+    are_sparse = are_numbers and not all(0 <= as_count(tag) <= len(tags) + 2 for tag in tags)
+    if are_sparse or not 1 < len(tags) <= _MOST_TAGS:
         return None
     if not is_fixed:
         return tags

@@ -52,6 +52,7 @@ class Learner:
             seen = [n for n in fields[:at] if self._scopes[n] in self._scopes[name].path]
             earlier = [n for n in seen if n in numbers][-_MOST_COMPARED:]
             if name in words:
+                self._keep(self._of_name(name, [n for n in words if n in fields[:at]]))
                 others = [call("len", n) for n in seen if n in words]
                 self._keep(self._of_word(name, [*earlier, *others[-1:]]))
             elif name in numbers:
@@ -201,7 +202,7 @@ class Learner:
             is_size = large in counts or large == next(iter(self._slots))
             is_range = are_next and small == first and not counts
             price = 5 if len(counts) == 2 else -0.5 if is_size else 1 if is_range else 3
-            weight = len(pairs) - price - 2 * self._is_listed(first)
+            weight = max(len(pairs), 2 * is_size) - price - 2 * self._is_listed(first)
             yield weight, call("<=", small, large)
             if self._has("<=", small, large):  # Shrinking would soon make them equal.
                 yield max(ties, min(weight, 2) * is_range), call("<", small, large)
@@ -271,6 +272,13 @@ class Learner:
                     return
         yield distinct, call("distinct", name)
 
+    def _of_name(self, name: str, earlier: list[str]) -> Weighed:
+        """A word may name an item of an earlier list."""
+        seen = set(self._values(name))
+        for other in filter(self._is_listed, earlier if max(map(len, seen)) > 1 else ()):
+            if self._scopes[other] not in self._scopes[name].path:
+                yield 2 * len(seen) - 1, call("among", name, call("values", other))
+
     def _of_word(self, name: str, earlier: list[Expr]) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
         letters = "".join(sorted({*"".join(word for t in self._tables for word in t.values(name))}))
@@ -285,6 +293,8 @@ class Learner:
             if len(lengths) == 1 and prod(map(len, places)) <= _MOST_OPTIONS:
                 options = list(map("".join, product(*places)))
             weight = SURE
+        if any(rule.op == "among" and rule.args[0] == name for rule in self.weights):
+            return
         if max(lengths) > 1:
             yield weight, call("in", name, *map(Quoted, options))
         evidence = 2 * len(lengths) + min(len(seen), 4) + log2(1 + max(lengths)) - 1

@@ -73,7 +73,7 @@ class Search:
         self._steps: set[object] = set()
         self._bound = inf
         lines = sum(example.end for example in self._guides)  # Long files take more work.
-        self._most_work = self._allowed = min(60_000 + 1000 * lines, 200_000.0 + 6 * lines)
+        self._most_work = self._allowed = min(80_000 + 1000 * lines, 200_000.0 + 6 * lines)
         self._work = 0
         # A layout pays this if its cases do not match the answers. Short answers match by chance.
         is_telling = any(example.answers >= 10 for example in examples)
