@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from upsolve.core.errors import InputError, unknown_name
-from upsolve.core.notes import Note, Stage, Topic
+from upsolve.core.notes import Note, Severity, Stage, Topic
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.judging.attempts import Submission
@@ -271,6 +271,9 @@ class Session:
             suspects, note = locate(trial.submission, failures, self.problem, groups, options)
             example = replace(example, suspects=suspects, suspects_note=note)
         notes = [*program.notes, *trial.notes]
+        if program.setup.strict and trial.failure and verdict == Verdict.WA:  # The coach must know.
+            doubts = trial.failure.test.doubts(trial.failure.run.output)
+            notes += (Note(Topic.OUTPUT, text, Severity.WARNING) for text in doubts)
         if program.setup.sandbox and trial.failure and _DENIED.search(trial.failure.run.stderr):
             notes.append(Note(Topic.FILES, "The program tried something that confinement forbids."))
         sets, covered = tuple(trial.results), trial.covered or None

@@ -128,6 +128,8 @@ class Trial:
                 return True
         elif group.points:
             return not has_failed
+        if self.submission.program.setup.strict:  # A student's cell is already decided.
+            return False
         if self.options.early and any(o.verdict == Verdict.TLE for o in self._outcomes.values()):
             # The user need not sit through another long time-out.
             return len(group.tests) <= FEW_TESTS and limits.seconds <= SHORT_LIMIT
@@ -156,6 +158,9 @@ class Trial:
         is_slow, scale = failure.is_slow, failure.test.scale()
         slowness = self._measure(scale, limits) if is_slow and scale else None
         finding = self._find(failure, slowness)
+        if self.submission.program.setup.strict and len(finding.attempt.test.input) > _SHOWN_BYTES:
+            # A class shares the problem's tests, but each large remnant would have to be kept.
+            finding = Finding(failure, "This is the whole failing test: it did not become small.")
         self.shown, example = finding.attempt, finding.counterexample(failure)
         if slowness and (self.options.shrink or slowness.runs):
             example = replace(example, growth=tuple(slowness.table), forecast=slowness.forecast)
