@@ -8,11 +8,11 @@ from upsolve.formats.statements.clauses import Clause, blanks
 from upsolve.formats.statements.scope import Scope
 from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, says
 
-_ONE_ITEM = re.compile(r"_(?:\{[^{}]*[^ijk,{}]|[^ijk{])")  # as in "s_{1,1} is a dot"
+_ONE_ITEM = re.compile(r"_(?:\{[^{}]*[^ijk, {}]|[^ijk{])")  # as in "s_{1,1} is a dot"
 
 
 def read_alphabets(scope: Scope, clauses: list[Clause]) -> None:
-    strings = filter(scope.is_string, scope.fields)
+    strings = [name for name in scope.fields if scope.is_string(name) and not scope.is_spelt(name)]
     for clause in [clause for name in strings for clause in _read(name, scope, clauses)]:
         clause.unread = pattern("$alphabet").sub(blanks, clause.unread)
 
@@ -27,6 +27,8 @@ def _read(name: str, scope: Scope, clauses: list[Clause]) -> list[Clause]:
         if name in clause.strings() and (clause.place is None or clause.place >= declared)
     ]
     words = [word for clause in about for word in pattern("$quotation").findall(clause.text)]
+    for listed in filter(None, (says("listed_words", clause.text) for clause in about)):
+        words += re.split(",? (?:or|and) |, ", listed[0])
     letters = "".join(sorted({letter for clause in about for letter in _allowed(clause, name)}))
     for span in ("a-z", "A-Z", "0-9"):
         letters = letters.replace(alphabet(span), span)

@@ -87,8 +87,9 @@ def _with_subscripts(block: list[str]) -> list[str]:
         return block
     base = "|".join(bases[:20])
     index = rf"(?:\d+(?!{base})[a-zA-Z]|[a-zA-Z]\d?)(?:[-+]\d)?|\d+"
-    flat = rf"({base})((?:{index})(?:,(?:{index}))?)"
-    return re.sub(flat, r"\1_{\2}", text).split("\n")
+    flat = rf"({base})((?:{index})(?:,(?:(?:{base})\w\b|{index}))?)"
+    text = re.sub(flat, r"\1_{\2}", text)
+    return re.sub(rf",({base})(\w)\}}", r",\1_\2}", text).split("\n")
 
 
 def _items(line: str) -> _Line:

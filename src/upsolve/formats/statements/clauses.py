@@ -3,8 +3,9 @@
 import re
 from itertools import filterfalse
 
+from upsolve.formats.grammar import Choice
 from upsolve.formats.statements.page import LONGEST_SENTENCE
-from upsolve.formats.statements.scope import Scope
+from upsolve.formats.statements.scope import Scope, fields_of
 from upsolve.formats.statements.vocabulary import pattern, rewrite
 
 
@@ -20,6 +21,12 @@ class Clause:
         self.unread = self.text  # What has been understood is blanked out of it.
         self.has_failed = len(sentence) > LONGEST_SENTENCE
         self._symbols = pattern("$article|$quotation").sub(blanks, self.text)
+        # Its own fields are those that it declares, or those of the types of query that it names.
+        self.own = [name for name in scope.fields if scope.names.variables[name].place == place]
+        tags = re.findall(r"\d", " ".join(pattern("$query_types").findall(self.text)))
+        for choice in (node for node in scope.fields.values() if isinstance(node, Choice)):
+            bodies = (body for tag, body in choice.branches if tag in tags)
+            self.own += (node.name for body in bodies for node, _ in fields_of(body))
 
     def blank(self, start: int, end: int) -> None:
         self.unread = self.unread[:start] + " " * (end - start) + self.unread[end:]
@@ -27,10 +34,7 @@ class Clause:
     def named(self, start: int = 0, end: int | None = None) -> list[str]:
         """The fields that a stretch of the sentence names."""
         symbols = pattern("$symbol").findall(self._symbols[start:end])
-        return list(dict.fromkeys(n for s in symbols for n in self.scope.meanings(s, self.place)))
-
-    def declares(self) -> bool:
-        return any(each.place == self.place for each in self.scope.names.variables.values())
+        return list(dict.fromkeys(n for s in symbols for n in self.scope.meanings(s, self.own)))
 
     def recent(self) -> list[str]:
         """The fields of the line that was described last. Among the constraints, all fields."""
@@ -40,7 +44,7 @@ class Clause:
 
     def subjects(self, start: int, end: int) -> list[str]:
         """The fields that some words describe by name: after their noun, or else before them."""
-        if noun := pattern("$noun(?:[ ,:]*(?:and )?$name)+").match(self._symbols, end):
+        if noun := pattern("$noun$listed_names").match(self._symbols, end):
             return self.named(end, noun.end())
         before = re.sub(r"\([^()]*[≤<][^()]*\)|[≤<] ?\w+(?=,)", blanks, self._symbols[:start])
         for run in reversed(list(pattern("$name(?:(?:,? and |, ?| )$name)*").finditer(before))):
@@ -58,5 +62,8 @@ class Clause:
 
     def strings(self) -> list[str]:
         """The strings that the sentence is about."""
+        subject = pattern("$subject").match(self.text)
+        if named := subject and self.named(*subject.span()):
+            return list(filter(self.scope.is_string, named))
         nearest = (self.named(), self.recent(), self.scope.fields)
         return next(filter(None, (list(filter(self.scope.is_string, n)) for n in nearest)), [])

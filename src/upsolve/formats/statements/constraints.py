@@ -13,7 +13,7 @@ from upsolve.formats.statements.clauses import Clause
 from upsolve.formats.statements.formulas import Chain, chains
 from upsolve.formats.statements.phrases import read_phrases
 from upsolve.formats.statements.scope import Scope
-from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, says
+from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, rewrite, says
 
 _HARMLESS = frozenset([*VOCABULARY["harmless"].split(), "i", "j"])
 
@@ -29,9 +29,11 @@ def read_constraints(
         for clause in clauses:
             read(clause)
     read_alphabets(scope, clauses)
-    for sentence in story:  # The story may say what the input is, among much else.
-        if says("story_input", sentence):
-            read_phrases(Clause(sentence, None, scope), is_story=True)
+    # The story may say what the input is, among much else.
+    told = [Clause(rewrite("story", s), None, scope) for s in story if says("story_input", s)]
+    for clause in told:
+        read_phrases(clause, is_story=True)
+    read_alphabets(scope, [clause for clause in told if says("story_letters", clause.text)])
     return [Unread(c.sentence, tuple(c.named())) for c in clauses if not _is_understood(c)]
 
 
@@ -39,13 +41,13 @@ def _read_formulas(clause: Clause) -> None:
     scope, text = clause.scope, clause.text
     found = list(chains(text))
     for chain, after in zip_longest(found, found[1:]):
-        meanings = [scope.conditions(each, clause.place) for each in chain.comparisons]
+        meanings = [scope.conditions(each, clause.own) for each in chain.comparisons]
         if all(meaning == [] for meaning in meanings):
             clause.blank(chain.start, chain.end)
         elif says("condition", text[: chain.start]) or text[chain.end :].startswith(" implies"):
             continue  # It stays unread. What follows from it is taken to hold always.
         elif after and re.fullmatch(r",? or ", text[chain.end : after.start]):
-            others = [scope.conditions(each, clause.place) for each in after.comparisons]
+            others = [scope.conditions(each, clause.own) for each in after.comparisons]
             ways = [[meaning[0] for meaning in way if meaning] for way in (meanings, others)]
             either = call("or", *(way[0] if len(way) == 1 else call("and", *way) for way in ways))
             if all(meanings + others) and scope.accept(either):
@@ -66,15 +68,15 @@ def _is_definition(clause: Clause, chain: Chain) -> bool:
 def _is_understood(clause: Clause) -> bool:
     names, text, said = clause.scope.names, clause.text, clause.sentence
     strict, lenient = clause.unread, ""  # Each word of the first must be harmless.
-    is_description = clause.declares() or says("description", said) or not says("generality", said)
+    is_description = clause.own or says("description", said) or not says("generality", said)
     if clause.place is not None and is_description:
         # A description is lenient, but for its promise and its brackets with bounds.
         start = promise.start() if (promise := says("promise", text)) else len(text)
         spans = [m.span() for m in pattern("$aside").finditer(text) if any(chains(m[0]))]
         strict = " ".join(clause.unread[a:b] for a, b in [*spans, (start, len(text))])
         lenient = clause.unread
-    words = pattern(r"$symbol|[≤≥≠<>=∈`\"]|\w+").findall(strict)
+    words = pattern(r"$query_types|($symbol|[≤≥≠<>=∈`\"]|\w+)").findall(strict)
     return not (clause.has_failed or says("restriction", lenient)) and all(
         word.lower() in _HARMLESS or (names.find(word) and not re.search(r"_\W?[\dA-Z]", word))
-        for word in words
+        for word in filter(None, words)
     )

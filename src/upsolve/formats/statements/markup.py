@@ -59,7 +59,7 @@ def _from_tex(text: str) -> str:
 
 def _from_html(text: str) -> str:
     # A "<" that opens no tag is text. Escaping it also keeps the parser's time linear.
-    text = re.sub(r"<!--.*?(-->|\Z)|<!\[", "", text, flags=re.S)
+    text = re.sub(r"<!--.*?(-->|\Z)|<!\[|<br ?/?>(?=</div>)", "", text, flags=re.S)
     text = re.sub(r"<(?![a-zA-Z/!][^<>]*>)", "&lt;", text)
     reader = _HtmlReader(has_english='"lang-en"' in text)
     reader.feed(text)
@@ -110,5 +110,6 @@ class _HtmlReader(HTMLParser):
             self.pieces.append(self.closings[tag].pop())
 
     def handle_data(self, data: str) -> None:
+        data = unescape(data) if self.closings.get("script") else data
         if not self.hidden:
             self.pieces.append(data if self.closings.get("pre") else re.sub(r"\s+", " ", data))

@@ -42,9 +42,8 @@ class Names:
         base, subscript = split_symbol(symbol)
         whole = base + subscript.replace(",", "")
         flat = re.sub(r"(?<=.)(ij|i|j)$", "", base)  # A paste may write cost_i as "costi".
-        for spelling in (whole, base, flat, whole.swapcase(), base.swapcase())[
-            : 3 if is_exact else 5
-        ]:
+        others = () if is_exact else (whole.swapcase(), base.swapcase())
+        for spelling in (whole, base, flat, *others):
             if found := [each for each in self.variables.values() if each.symbol == spelling]:
                 return found
             if spelling == base and not subscript.isdigit():
@@ -56,7 +55,7 @@ class Names:
 
     def indices(self) -> set[str]:
         """The letters that only run through lists."""
-        return {"i", "j", "i'", "j'"} | {s[-1] for s in self.compared if s.endswith("_k")}
+        return {"i", "j", "i'", "j'"} | {s[-1] for s in self.compared if s.endswith(("_k", "_l"))}
 
     def count(self, text: str) -> Expr | None:
         """An expression in the variables that have been declared so far, if the text is one."""

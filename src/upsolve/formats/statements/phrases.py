@@ -10,7 +10,7 @@ from functools import cache
 from itertools import combinations, pairwise
 from typing import Any
 
-from upsolve.formats.grammar import Call, Expr, Int, Quoted, Repeat, call, names_in
+from upsolve.formats.grammar import Call, Choice, Expr, Int, Quoted, Repeat, call, names_in
 from upsolve.formats.statements.alphabets import letters_in
 from upsolve.formats.statements.clauses import Clause
 from upsolve.formats.statements.formulas import read_expression
@@ -39,7 +39,7 @@ def _read(phrase: dict[str, Any], clause: Clause, match: re.Match[str]) -> bool:
     for role in given.keys() & {"a", "b"}:
         text = given[role].lower()
         limit = NUMBER_WORDS.index(text) if text in NUMBER_WORDS else read_expression(given[role])
-        if limit is None or (term := scope.term(limit, clause.place)) is None:
+        if limit is None or (term := scope.term(limit, clause.own)) is None:
             return False
         limits[role] = term
     found = False
@@ -79,7 +79,7 @@ def _formulas(clause: Clause, match: re.Match[str]) -> list[Expr]:
         return []
     clause.blank(*formulas.span())
     written = filter(None, map(read_expression, pattern(r"\w+$aside|\|\w+\|").findall(formulas[0])))
-    terms = [term for each in written if (term := clause.scope.term(each, clause.place))]
+    terms = [term for each in written if (term := clause.scope.term(each, clause.own))]
     clause.has_failed |= not terms
     return terms
 
@@ -140,13 +140,24 @@ def _items(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     lists = [name for name in names if loops[name]]
     if not lists or pattern(r"(?:\b(?:two|three)|$name and $name are) $").search(before):
         names = names[:2] if before.endswith("two ") else names
-        names = names if named or clause.declares() or says("on_everything", before) else []
+        names = names if named or clause.own or says("on_everything", before) else []
         yield from ({"u": a, "w": b} for a, b in combinations(names[:5], 2))
     elif says("on_rows", clause.text) and len(lists) > 1:
         yield from ({"u": a, "v": b} for a, b in pairwise(lists) if loops[a] == loops[b])
-    elif named or len(lists) == 1:
+    elif named or len(lists) == 1 or says("on_all", before):
         is_row = pattern("$noun").match(clause.text, match.end())  # as in "k distinct integers"
+        is_row = is_row or says("one_row", clause.sentence)
+        if lists[1:] and not is_row:  # It may well mean that no value is in two of the lists.
+            yield {"x": call("all", *lists)}
         yield from ({"x": n if is_row or not loops[n][1:] else call("all", n)} for n in lists)
+
+
+def _types(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
+    """The type of each query. In plain rows, it is the first value of the last loop."""
+    fields, loops = clause.scope.fields, clause.scope.loops
+    tags = [name for name, node in fields.items() if isinstance(node, Choice)]
+    firsts = [name for name in fields if loops[name] and loops[name][-1].body[0] == fields[name]]
+    return ({"x": name} for name in tags or [n for n in clause.named() if loops[n]] or firsts[-1:])
 
 
 def _points(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
@@ -172,6 +183,7 @@ _SUBJECTS = {
     "amount": _amounts,
     "mark": _marks,
     "items": _items,
+    "type": _types,
     "points": _points,
     "graph": _graphs,
 }

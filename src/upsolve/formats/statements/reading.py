@@ -12,7 +12,7 @@ from upsolve.formats.statements.names import Names, Variable, symbols_in
 from upsolve.formats.statements.page import LONGEST_SENTENCE, Page, sentences
 from upsolve.formats.statements.prose import read_prose
 from upsolve.formats.statements.scope import Scope, fields_of
-from upsolve.formats.statements.vocabulary import rewrite, says
+from upsolve.formats.statements.vocabulary import pattern, rewrite, says
 
 _MOST_TRIED = 10_000  # Readings are tried on the shortest inputs, up to this many bytes.
 
@@ -44,8 +44,9 @@ class Reading:
         told = find_queries(self.story, words, place=-1)
         if self.blocks:
             names, drawn = Names(), [line for block in self.blocks[1:] for line in block]
+            quoted = [[form] for form in pattern("$quoted_names").findall(" ".join(self.story))]
             queries = told + find_queries(drawn + self.besides_blocks, words, place=-1)
-            if nodes := fit(read_blocks(self.blocks, queries, names), inputs):
+            if nodes := fit(read_blocks(self.blocks + quoted, queries, names), inputs):
                 return self._constrained(nodes, names, inputs, self.besides_blocks)
         names, queries = Names(), told + find_queries(self.described, words)
         if nodes := fit(read_prose(self.described, queries, set(self.symbols), names), inputs):

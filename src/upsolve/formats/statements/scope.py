@@ -36,7 +36,7 @@ from upsolve.formats.tables import Table
 from upsolve.formats.validation import broken, is_legal
 
 _MOST_TRIALS = 1500
-_INDEX = re.compile(r"(?:[ijk]'?,?)*|i_[jk]")
+_INDEX = re.compile(r"(?:[ijk]'?,?)*|i_[jk]|kl|l")
 _ORDERS = {"<": ("increasing", "decreasing"), "<=": ("nondecreasing", "nonincreasing")}
 
 Loops = tuple[Repeat | Until, ...]
@@ -99,6 +99,9 @@ class Scope:
     def is_string(self, name: str) -> bool:
         return not isinstance(self.fields[name], Int | Real | Choice)
 
+    def is_spelt(self, name: str) -> bool:
+        return any(rule.op in ("letters", "in") and rule.args[0] == name for rule in self._rules)
+
     def holds(self, *conditions: Expr) -> bool | None:
         """Whether every sample meets the conditions. None is for those that make no sense here."""
         if conditions not in self._tried and len(self._tried) < _MOST_TRIALS:
@@ -146,26 +149,24 @@ class Scope:
             term = call("sum", term)
         return term
 
-    def meanings(self, symbol: str, place: int | None) -> list[str]:
-        """The fields for a symbol. One that this very sentence declares hides the others."""
-        found = self.names.find(symbol)
-        # Where a statement bounds both T and T_i, they are a single value and a list.
-        base, is_list = symbol.partition("_")[0], "_" in symbol
-        has_both = {base, f"{base}_i"} <= self.names.compared
-        alike = [each for each in found if has_both and bool(self.loops[each.name]) == is_list]
-        return [each.name for each in [v for v in found if v.place == place] or alike or found]
+    def meanings(self, symbol: str, own: list[str]) -> list[str]:
+        """The fields for a symbol. A sentence's own fields hide the others."""
+        found = [variable.name for variable in self.names.find(symbol)]
+        # Where a statement has both T and T_i, they are a single value and a list.
+        alike = [name for name in found if bool(self.loops[name]) == ("_" in symbol)]
+        return [name for name in found if name in own] or alike or found
 
-    def term(self, expr: Expr, place: int | None) -> Expr | None:
+    def term(self, expr: Expr, own: list[str]) -> Expr | None:
         """What an expression of the statement most likely means."""
-        meant = {s: found[0] for s in names_in(expr) if (found := self.meanings(s, place))}
+        meant = {s: found[0] for s in names_in(expr) if (found := self.meanings(s, own))}
         with suppress(_Unbound):
             return _Binding(self, meant).term(expr)
         return None
 
-    def conditions(self, comparison: Call, place: int | None) -> list[Call] | None:
+    def conditions(self, comparison: Call, own: list[str]) -> list[Call] | None:
         """What a comparison says, for each meaning of its symbols. None if that is unclear."""
         symbols = list(dict.fromkeys(names_in(comparison)))
-        known = {symbol: self.meanings(symbol, place) for symbol in symbols}
+        known = {symbol: self.meanings(symbol, own) for symbol in symbols}
         is_on_index = any(not known[s] and s in self.names.indices() for s in symbols)
         if not symbols or (is_on_index and not any(self.loops[n] for s in known for n in known[s])):
             return []  # It only says how far an index runs.
@@ -173,8 +174,11 @@ class Scope:
         groups = list(dict.fromkeys(tuple(names) for names in known.values() if names))
         for chosen in islice(product(*groups), 40):
             meant = {s: chosen[groups.index(tuple(names))] for s, names in known.items() if names}
+            # Where x_1 and m_1 are named one by one, x_i < m_i compares those of one number.
+            items = (self.names.variables[meant[s]].symbol for s in meant if s.endswith("_i"))
             with suppress(_Unbound):
-                found.append(_Binding(self, meant).condition(comparison))
+                if len({item[-1] for item in items if item[-1:].isdigit()}) < 2:
+                    found.append(_Binding(self, meant).condition(comparison))
         return [condition for condition in found if self.holds(condition) is not None] or None
 
 

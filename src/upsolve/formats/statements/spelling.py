@@ -16,15 +16,19 @@ _THOUSANDS = re.compile(r"(?<![\d_^{,.])\d{1,3}(?:(?:,\d{3})+|(?: \d{3}){0,6} 00
 
 def respell(text: str) -> str:
     text = rewrite("signs", unicodedata.normalize("NFKC", rewrite("scripts", text)))
-    # A text repeats its formulas if dropping the copies takes its comparisons or digits away.
-    sign = re.compile("[≤<]" if re.search("[≤<]", text) else r"\d")
     for copies in (3, 2):
-        single = _without_copies(text, copies)
-        if 0 < len(sign.findall(single)) <= len(sign.findall(text)) / copies * 1.35:
+        if _is_repeated(text, single := _without_copies(text, copies), copies):
             text = single
             break
     text = _THOUSANDS.sub(lambda match: re.sub("[, ]", "", match[0]), text)
     return text if re.search(r"\d\^|[a-zA-Z]_[{ij01]", text) else rewrite("powers", text)
+
+
+def _is_repeated(text: str, single: str, copies: int) -> bool:
+    """Whether dropping the copies takes away a text's comparisons, or else its variables."""
+    sign = "[≤<]" if re.search("[≤<]", text) else r"(?<![\w`])([b-zB-HJ-Z])(?:\1*(?![\w`']))"
+    before, after = (sum(len(m[0]) for m in re.finditer(sign, each)) for each in (text, single))
+    return 0 < after <= before / copies * 1.35
 
 
 def _without_copies(text: str, copies: int) -> str:
