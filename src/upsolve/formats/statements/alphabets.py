@@ -8,8 +8,6 @@ from upsolve.formats.statements.clauses import Clause, blanks
 from upsolve.formats.statements.scope import Scope
 from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, says
 
-_ONE_ITEM = re.compile(r"_(?:\{[^{}]*[^ijk, {}]|[^ijk{])")  # as in "s_{1,1} is a dot"
-
 
 def read_alphabets(scope: Scope, clauses: list[Clause]) -> None:
     strings = [name for name in scope.fields if scope.is_string(name) and not scope.is_spelt(name)]
@@ -23,7 +21,8 @@ def _read(name: str, scope: Scope, clauses: list[Clause]) -> list[Clause]:
     about = [
         clause
         for clause in clauses
-        if says("on_letters", clause.text) and not _ONE_ITEM.search(clause.text)
+        if says("on_letters", clause.text)
+        if not any(map(scope.names.is_one_item, pattern("$symbol").findall(clause.text)))
         if name in clause.strings() and (clause.place is None or clause.place >= declared)
     ]
     words = [word for clause in about for word in pattern("$quotation").findall(clause.text)]

@@ -6,7 +6,7 @@ from itertools import filterfalse
 from upsolve.formats.grammar import Choice
 from upsolve.formats.statements.page import LONGEST_SENTENCE
 from upsolve.formats.statements.scope import Scope, fields_of
-from upsolve.formats.statements.vocabulary import pattern, rewrite
+from upsolve.formats.statements.vocabulary import pattern, rewrite, says
 
 
 def blanks(match: re.Match[str]) -> str:
@@ -65,5 +65,6 @@ class Clause:
         subject = pattern("$subject").match(self.text)
         if named := subject and self.named(*subject.span()):
             return list(filter(self.scope.is_string, named))
-        nearest = (self.named(), self.recent(), self.scope.fields)
+        recent = [] if says("on_all_strings", self.text) else self.recent()
+        nearest = (self.named(), recent, self.scope.fields)
         return next(filter(None, (list(filter(self.scope.is_string, n)) for n in nearest)), [])

@@ -74,9 +74,9 @@ def _is_understood(clause: Clause) -> bool:
         start = promise.start() if (promise := says("promise", text)) else len(text)
         spans = [m.span() for m in pattern("$aside").finditer(text) if any(chains(m[0]))]
         strict = " ".join(clause.unread[a:b] for a, b in [*spans, (start, len(text))])
-        lenient = clause.unread
+        lenient = clause.unread[:start]
     words = pattern(r"$query_types|($symbol|[≤≥≠<>=∈`\"]|\w+)").findall(strict)
     return not (clause.has_failed or says("restriction", lenient)) and all(
-        word.lower() in _HARMLESS or (names.find(word) and not re.search(r"_\W?[\dA-Z]", word))
+        word.lower() in _HARMLESS or (names.find(word) and not names.is_one_item(word))
         for word in filter(None, words)
     )

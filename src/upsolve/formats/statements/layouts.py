@@ -34,7 +34,7 @@ _REST: Nodes = (Until((), (Text("rest_"), NEWLINE)),)
 class Group:
     """The steps after this one are repeated."""
 
-    count: Expr
+    count: Expr | tuple[str, ...]  # It may be the mark that ends them.
     cases: bool
 
 
@@ -59,7 +59,9 @@ def fit(steps: Sequence[Step], inputs: Sequence[bytes]) -> Nodes | None:
         if next(trials, None) is None or not fits(nodes + _REST * (not is_whole), inputs):
             return None
         if is_whole:
-            return nodes or None
+            # A line of text may be empty, so one that is not there at all fits too.
+            is_spare = any(isinstance(n, Text) for n in nodes[-2:]) and fits(nodes[:-2], inputs)
+            return (nodes[:-2] if is_spare else nodes) or None
         step = steps[len(chosen)]
         options: Sequence[Nodes | Group]
         options = [step, ()] if isinstance(step, Group) else list(_variants(step, has_gaps))
@@ -96,6 +98,8 @@ def _assemble(chosen: list[Nodes | Group], is_whole: bool) -> Nodes:
     for part in reversed(chosen):
         if not isinstance(part, Group):
             nodes = part + nodes
+        elif isinstance(part.count, tuple):
+            nodes = (Until(part.count, nodes, part.cases),) if is_whole and nodes else nodes
         elif nodes:
             count = part.count if is_whole else call("min", part.count, 1)
             nodes = (Repeat(count, nodes, cases=part.cases),)

@@ -53,6 +53,12 @@ class Names:
                     return found
         return []
 
+    def is_one_item(self, symbol: str) -> bool:
+        """Whether a symbol picks one item of a field, as ``a_1`` does of the list ``a``."""
+        base, subscript = split_symbol(symbol)
+        is_field = any(each.symbol == base + subscript for each in self.variables.values())
+        return not is_field and not re.fullmatch(r"[ijk,]*|[ij][-+]1", subscript)
+
     def indices(self) -> set[str]:
         """The letters that only run through lists."""
         return {"i", "j", "i'", "j'"} | {s[-1] for s in self.compared if s.endswith(("_k", "_l"))}

@@ -78,7 +78,7 @@ def _formulas(clause: Clause, match: re.Match[str]) -> list[Expr]:
     if not (formulas := says("formulas", clause.text[: match.start()])):
         return []
     clause.blank(*formulas.span())
-    written = filter(None, map(read_expression, pattern(r"\w+$aside|\|\w+\|").findall(formulas[0])))
+    written = filter(None, map(read_expression, pattern("$formula").findall(formulas[0])))
     terms = [term for each in written if (term := clause.scope.term(each, clause.own))]
     clause.has_failed |= not terms
     return terms

@@ -259,7 +259,9 @@ def _options(line: _Description, choice: list[Nodes], reader: _Reader) -> list[N
         selections = [spare[:end] for end in (4, 3, 2) if line.counts] + lists + [spare[:1]]
     bodies = list(dict.fromkeys(body for each in selections for body in _lines(each)))
     if line.counts:
-        bodies = [option for count in line.counts for option in repeated(count, choice + bodies)]
+        # In "two lines contain a and b", each may have a line to itself.
+        apart = [body for body in bodies if line.counts == [len(slots)] == [body.count(NEWLINE)]]
+        bodies = apart + [each for n in line.counts for each in repeated(n, choice + bodies)]
     is_spare = not slots and (line.is_announcement or not line.counts)
     is_bounded = any(slot.variable.symbol in reader.bounded for slot in slots)
     return [(), *bodies] if is_spare else bodies + [()] * (not is_bounded)

@@ -7,7 +7,7 @@ from upsolve.formats.inference import infer
 from upsolve.formats.statements.blocks import find_blocks, find_queries, read_blocks
 from upsolve.formats.statements.constraints import read_constraints
 from upsolve.formats.statements.fields import with_names, with_types
-from upsolve.formats.statements.layouts import fit
+from upsolve.formats.statements.layouts import Group, fit
 from upsolve.formats.statements.names import Names, Variable, symbols_in
 from upsolve.formats.statements.page import LONGEST_SENTENCE, Page, sentences
 from upsolve.formats.statements.prose import read_prose
@@ -49,7 +49,12 @@ class Reading:
             if nodes := fit(read_blocks(self.blocks + quoted, queries, names), inputs):
                 return self._constrained(nodes, names, inputs, self.besides_blocks)
         names, queries = Names(), told + find_queries(self.described, words)
-        if nodes := fit(read_prose(self.described, queries, set(self.symbols), names), inputs):
+        described = [sentence for sentence in self.described if not says("ending", sentence)]
+        steps = read_prose(described or self.described, queries, set(self.symbols), names)
+        if described != self.described:
+            mark = inputs[0].strip().rpartition(b"\n")[2].decode(errors="replace").split()
+            steps.insert(0, Group(() if says("end_of_file", self.text) else (*mark,), cases=True))
+        if nodes := fit(steps, inputs):
             return self._constrained(nodes, names, inputs, self.described)
         if not (inferred := infer(inputs, [answers[data] for data in inputs])):
             return None

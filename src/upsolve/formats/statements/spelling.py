@@ -16,19 +16,14 @@ _THOUSANDS = re.compile(r"(?<![\d_^{,.])\d{1,3}(?:(?:,\d{3})+|(?: \d{3}){0,6} 00
 
 def respell(text: str) -> str:
     text = rewrite("signs", unicodedata.normalize("NFKC", rewrite("scripts", text)))
-    for copies in (3, 2):
-        if _is_repeated(text, single := _without_copies(text, copies), copies):
-            text = single
-            break
+    # A text repeats its formulas if dropping the copies takes away many comparisons, or with
+    # none of those, many variables or digits.
+    single = min((_without_copies(text, copies) for copies in (3, 2)), key=len)
+    for sign in ["[≤<]"] if re.search("[≤<]", text) else [r"(?<![\w`])([b-zB-HJ-Z])\1*\b", r"\d"]:
+        old, new = (sum(len(m[0]) for m in re.finditer(sign, each)) for each in (text, single))
+        text = single if 0 < new <= 0.7 * old else text
     text = _THOUSANDS.sub(lambda match: re.sub("[, ]", "", match[0]), text)
     return text if re.search(r"\d\^|[a-zA-Z]_[{ij01]", text) else rewrite("powers", text)
-
-
-def _is_repeated(text: str, single: str, copies: int) -> bool:
-    """Whether dropping the copies takes away a text's comparisons, or else its variables."""
-    sign = "[≤<]" if re.search("[≤<]", text) else r"(?<![\w`])([b-zB-HJ-Z])(?:\1*(?![\w`']))"
-    before, after = (sum(len(m[0]) for m in re.finditer(sign, each)) for each in (text, single))
-    return 0 < after <= before / copies * 1.35
 
 
 def _without_copies(text: str, copies: int) -> str:
