@@ -39,12 +39,28 @@ def test_every_sites_page_says_the_same(path, saved):
         ("Case #1: 4\nCase #2: not possible\n", ""),
         ("a..\n.b.\n", "\nThe first row has one letter.\n"),
         ("7\n", "3+4=7.\n"),
+        ("7\n", "Be careful.\n"),
+        ("7\n", "\nLanguage\nC++ 20\n"),
+        ("2\n4\n", "4 is the last one.\n"),
+        ("1 2\n", "Initially, \n\U0001d434\nA is empty.\n"),
+        ("2\n4\n", "1\n+\n1\n1+1 is even, and so is \n\U0001d434\nA.\n"),
         ("7\n", "3 番目を選びます。\n"),
     ],
 )
 def test_a_pasted_answer_ends_where_its_remark_begins(answer, remark):
     outline = read_outline(f"Sample Input 1\n2\n\n1 2\nSample Output 1\n{answer}{remark}")
     assert outline.samples == (Sample(b"2\n\n1 2\n", answer.encode()),)
+
+
+def test_a_saved_page_keeps_its_comparisons_and_its_blank_lines():
+    page = (
+        '<h3>Input</h3><p>One line has <script type="math/tex">0 < n < 5</script>.</p>'
+        "<h3>Sample Input</h3><pre><div><br></div><div>1</div><div><br></div><div>2</div></pre>"
+        "<h3>Sample Output</h3><pre>3</pre>"
+    )
+    assert read_outline(page).samples == (Sample(b"1\n\n2\n", b"3\n"),)
+    grammar = read_statement(page.partition("<h3>Sample")[0], inputs=[b"3\n"]).grammar
+    assert {rule.condition for rule in grammar.rules} == {call("<", 0, "n"), call("<", "n", 5)}
 
 
 def test_an_outline_has_the_terms_of_judging():

@@ -44,6 +44,31 @@ def test_a_formula_that_chrome_copies_sign_by_sign_is_read_once():
 
 
 @pytest.mark.parametrize(
+    ("copied", "source"),
+    [
+        ("n\n≠\n3\nn\n\ue020\n=3", "n ≠ 3"),
+        ("n\n≤\n9\n2\nn≤ \n2\n9\n\u200b\n ", "n ≤ 9/2"),
+        ("n\n2\n≤\n9\nn \n2\n ≤9", "n^2 ≤ 9"),
+    ],
+)
+def test_chrome_draws_some_formulas_in_another_order(copied, source):
+    line = "Input\nThe only line has n.\nConstraints\n"
+    rules = conditions(f"{line}1 ≤ n\n{source}\n", b"2\n")
+    assert conditions(f"{line}1\n≤\nn\n1≤n\n{copied}\n", b"2\n") == rules
+    assert (len(rules[0]), rules[1]) == (2, [])
+
+
+def test_items_that_are_named_one_by_one_are_compared_by_their_numbers():
+    text = "Input\n```\nx_1 x_2 m_1 m_2\n```\nConstraints\nx_i < m_i\n"
+    assert conditions(text, b"1 2 8 9\n") == ({call("<", "x1", "m1"), call("<", "x2", "m2")}, [])
+
+
+def test_a_promise_that_hides_in_a_description_is_listed():
+    line = "The only line has an integer k, the square of some integer"
+    assert conditions(f"Input\n{line}.\n", b"9\n")[1] == [line]
+
+
+@pytest.mark.parametrize(
     ("written", "limit"),
     [
         *[("105", 10**5), ("2·105", 200_000), ("1018", 10**18), ("231 - 1", 2**31 - 1)],

@@ -28,8 +28,8 @@ def read_statement(text: str, suffix: str = "", inputs: Sequence[bytes] = ()) ->
     from upsolve.formats.statements.reading import Reading  # An outline needs none of it.
 
     page = read_page(text, suffix)
-    reading = Reading(page)
-    grammar = reading.grammar(dict.fromkeys(inputs) | {s.input: s.answer for s in page.samples})
+    reading = Reading(page, dict.fromkeys(inputs) | {s.input: s.answer for s in page.samples})
+    grammar = reading.grammar()
     return replace(_outline(page), grammar=grammar, unread=() if grammar else reading.unread())
 
 

@@ -26,8 +26,8 @@ def _read(name: str, scope: Scope, clauses: list[Clause]) -> list[Clause]:
         if name in clause.strings() and (clause.place is None or clause.place >= declared)
     ]
     words = [word for clause in about for word in pattern("$quotation").findall(clause.text)]
-    for listed in filter(None, (says("listed_words", clause.text) for clause in about)):
-        words += re.split(",? (?:or|and) |, ", listed[0])
+    lists = [run for clause in about for run in pattern("$listed_words").findall(clause.text)]
+    words += (word for run in lists for word in re.split(",? (?:or|and) |, ", run))
     letters = "".join(sorted({letter for clause in about for letter in _allowed(clause, name)}))
     for span in ("a-z", "A-Z", "0-9"):
         letters = letters.replace(alphabet(span), span)
@@ -60,7 +60,4 @@ def _allowed(clause: Clause, name: str) -> set[str]:
     for words, members in VOCABULARY["alphabets"].items():
         if re.search(words, clause.text, re.I) and len(letters & set(alphabet(members))) < 2:
             letters |= set(alphabet(members))
-    is_latin = re.search(r"(?i)(latin|english) (letter|alphabet)", clause.text)
-    if is_latin and not any(map(str.isalpha, letters)):
-        letters |= set(alphabet("a-zA-Z"))
-    return letters | set(" " if re.search(r"(and|or) spaces", clause.text) else "")
+    return letters

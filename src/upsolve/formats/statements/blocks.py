@@ -96,8 +96,7 @@ def _items(line: str) -> _Line:
     """The symbols of a line. A line of dots has none."""
     if re.fullmatch(r"[…:.・| ]+", line):
         return []
-    line = re.sub(r"\b([a-zA-Z])\(([^()]*)\)", r"\1_{\2}", line)
-    line = re.sub(r"\{([a-zA-Z])_(\w)\}(?=_)|\|([A-Z])\|(?!\})", r"\1\2\3", line)
+    line = rewrite("items", line)
     found = [match for match in pattern("$block_item").finditer(line) if match[0] not in ",_{}"]
     return [_Item(*split_symbol(m[0]), line[m.start() - 1 : m.start()] > " ") for m in found]
 

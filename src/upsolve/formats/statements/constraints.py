@@ -5,7 +5,7 @@ constraint counts as understood only if nothing but harmless words is left.
 """
 
 import re
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from upsolve.formats.grammar import Unread, call
 from upsolve.formats.statements.alphabets import read_alphabets
@@ -25,9 +25,8 @@ def read_constraints(
     promised = [sentence for sentence in story if says("story_promise", sentence)]
     sources = [*enumerate(described), *((None, sentence) for sentence in limits + promised)]
     clauses = [Clause(s, place, scope) for place, s in sources if not says("no_constraint", s)]
-    for read in (_read_formulas, read_phrases):
-        for clause in clauses:
-            read(clause)
+    for read, clause in product((_read_formulas, read_phrases), clauses):
+        read(clause)
     read_alphabets(scope, clauses)
     # The story may say what the input is, among much else.
     told = [Clause(rewrite("story", s), None, scope) for s in story if says("story_input", s)]

@@ -1,16 +1,16 @@
 """Find the comparisons in a respelt sentence.
 
 In the expressions made here, a name is a symbol as it was written, with its subscript: ``a_{i,j}``.
-Besides the grammar's operators there are ``tuple``, ``set`` and ``interval``, for lists in
-brackets, and ``total``, for a sum over the whole file.
+Besides the grammar's operators there are ``tuple`` and ``set``, for lists in brackets,
+and ``total``, for a sum over the whole file.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise, product
 from operator import add, mul, sub
+from typing import NamedTuple
 
 from upsolve.formats.grammar import Call, Expr, call
 from upsolve.formats.statements.vocabulary import pattern
@@ -23,8 +23,7 @@ _MOST_TOKENS = 60  # in one expression, which also limits its depth
 _MOST_BITS = 4000  # in a constant that is worked out
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     """Comparisons in a row, such as ``1 ≤ a, b ≤ n``, and their place in the sentence."""
 
     comparisons: tuple[Call, ...]
@@ -47,10 +46,8 @@ def operate(op: str, left: Expr, right: Expr) -> Expr:
             worked: Expr = {"+": add, "-": sub, "*": mul}[op](left, right)
             return worked
         if op == "^" and isinstance(left, int) and isinstance(right, int) and left > 0:
-            if 0 <= right * left.bit_length() <= _MOST_BITS:
-                return int(left**right)
-            if left == 10 and -40 < right < 0:
-                return Decimal(1).scaleb(right)
+            is_small = 0 <= right * left.bit_length() <= _MOST_BITS
+            return int(left**right) if is_small else call(op, left, right)
     if op in "+-" and isinstance(right, int):
         shift = right if op == "+" else -right
         match left:
@@ -75,10 +72,6 @@ def chains(sentence: str) -> Iterator[Chain]:
             yield chain
         else:
             parser.at = start + 1
-
-
-def _compare(op: str, left: Expr, right: Expr) -> Call:
-    return call(op.replace(">", "<"), right, left) if ">" in op else call(op, left, right)
 
 
 class _Parser:
@@ -118,7 +111,7 @@ class _Parser:
             sides.append([term for term, _ in terms])
             ops.append(op)
         found = [
-            _compare(op, left, right)
+            call(op.replace(">", "<"), right, left) if ">" in op else call(op, left, right)
             for op, pair in zip(ops, pairwise(sides), strict=True)
             for left, right in product(*pair)
         ]
@@ -193,5 +186,4 @@ class _Parser:
             return None
         if name or opening == "|":
             return call(name or "abs", *items)
-        kind = {"(": "tuple", "{": "set"}.get(opening, "interval")
-        return items[0] if len(items) == 1 else call(kind, *items)
+        return items[0] if len(items) == 1 else call("set" if opening == "{" else "tuple", *items)

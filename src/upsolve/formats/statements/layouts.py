@@ -63,8 +63,7 @@ def fit(steps: Sequence[Step], inputs: Sequence[bytes]) -> Nodes | None:
             is_spare = any(isinstance(n, Text) for n in nodes[-2:]) and fits(nodes[:-2], inputs)
             return (nodes[:-2] if is_spare else nodes) or None
         step = steps[len(chosen)]
-        options: Sequence[Nodes | Group]
-        options = [step, ()] if isinstance(step, Group) else list(_variants(step, has_gaps))
+        options = (step, ()) if isinstance(step, Group) else _variants(step, has_gaps)
         return next(filter(None, (extend([*chosen, option]) for option in options)), None)
 
     return extend([]) if len(steps) <= _MOST_STEPS else None

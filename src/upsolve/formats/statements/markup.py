@@ -9,16 +9,10 @@ from html import unescape
 from html.parser import HTMLParser
 
 from upsolve.core.text import unmarked
-from upsolve.formats.statements.vocabulary import says
+from upsolve.formats.statements.vocabulary import pattern, rewrite, says
 
 FENCE = "```"
 
-_BLOCKS = frozenset(
-    {"p", "div", "li", "ul", "ol", "br", "tr", "td", "th", "section", "dt", "dd", "hr"}
-    | {f"h{level}" for level in range(1, 7)}
-)
-_EMPTY = frozenset({"br", "hr", "img", "input", "meta", "link", "wbr"})
-_UNSEEN = frozenset({"script", "style", "title", "button", "nav", "svg", "mrow", "textarea"})
 _AROUND = {"sub": ("_{", "}"), "sup": ("^{", "}"), "code": ("`", "`"), "tt": ("`", "`")}
 
 
@@ -27,44 +21,21 @@ def plain_text(source: str, suffix: str) -> str:
     text = re.sub(r"\r\n?", "\n", unmarked(source))
     if suffix in (".html", ".htm", ".tex") or not re.search(r"^(#+ |```|~~~)", text, re.M):
         if re.search(r"</(p|div|h\d|pre|body|li)>", text, re.I):
-            return _from_html(text)
+            reader = _HtmlReader(has_english='"lang-en"' in text)
+            reader.feed(rewrite("html", text))
+            reader.close()
+            return "".join(reader.pieces)
         if re.search(r"\\((sub)?section|problemname|InputFile)", text):
-            return _from_tex(text)
-    return _from_markdown(text)
+            fence = r"\\(?:begin|end)\{(?:verbatim|lstlisting)\}"
+            return _rewritten("tex", re.split(fence, rewrite("tex_examples", text)))
+    return _rewritten("markdown", re.split(r"(?m)^ {0,4}(?:```+|~~~+)[\w ]{0,20}$|</?pre>", text))
 
 
-def _from_markdown(text: str) -> str:
-    parts = re.split(r"^ {0,4}(?:```+|~~~+)[\w ]{0,20}$|</?pre>", text, flags=re.M)
-    for place in range(0, len(parts), 2):
-        part = re.sub(r"<(su[bp])>([^<]*)</\1>", lambda m: m[2].join(_AROUND[m[1]]), parts[place])
-        part = re.sub(r"</?(var|b|i|em|strong|p|br ?/?)>|^[-=]{3,}$", "", part, flags=re.M)
-        part = re.sub(r"(?<![\w*])\*(\w{1,20})\*(?![\w*])", r"\1", part)
-        parts[place] = re.sub(r"&#?\w{1,8};", lambda m: unescape(m[0]), part)
+def _rewritten(markup: str, parts: list[str]) -> str:
+    """Every second part is preformatted, and stays as it is."""
+    parts[::2] = (rewrite(markup, part) for part in parts[::2])
+    parts[::2] = (re.sub(r"&#?\w{1,8};", lambda m: unescape(m[0]), part) for part in parts[::2])
     return f"\n{FENCE}\n".join(part.strip("\n") for part in parts)
-
-
-def _from_tex(text: str) -> str:
-    example = r"\\exmp\{([^{}]*)\}%?\s*\{([^{}]*)\}"
-    verbatim = r"\\begin{verbatim}\%d\\end{verbatim}"
-    pair = rf"\\section{{Sample Input}}{verbatim % 1}\\section{{Sample Output}}{verbatim % 2}"
-    parts = re.split(r"\\(?:begin|end)\{(?:verbatim|lstlisting)\}", re.sub(example, pair, text))
-    for place in range(0, len(parts), 2):
-        part = re.sub(r"(?<!\\)%.*", "", parts[place])
-        part = re.sub(r"(?<!\n)\n(?!\n)", " ", part)
-        part = re.sub(r"\\(?:sub)?section\*?\{([^{}]*)\}", r"\n# \1\n", part)
-        part = re.sub(r"\\(Input|Output)File|\\(Examples?|Notes?|Scoring)\b", r"\n# \1\2\n", part)
-        parts[place] = re.sub(r"\\item\b|\\(begin|end)\{\w+\*?\}|\\\\", "\n", part)
-    return f"\n{FENCE}\n".join(part.strip("\n") for part in parts)
-
-
-def _from_html(text: str) -> str:
-    # A "<" that opens no tag is text. Escaping it also keeps the parser's time linear.
-    text = re.sub(r"<!--.*?(-->|\Z)|<!\[|<br ?/?>(?=</div>)", "", text, flags=re.S)
-    text = re.sub(r"<(?![a-zA-Z/!][^<>]*>)", "&lt;", text)
-    reader = _HtmlReader(has_english='"lang-en"' in text)
-    reader.feed(text)
-    reader.close()
-    return "".join(reader.pieces)
 
 
 class _HtmlReader(HTMLParser):
@@ -81,10 +52,10 @@ class _HtmlReader(HTMLParser):
         kind, classes = dict(attrs).get("type") or "", dict(attrs).get("class") or ""
         if self.hidden:
             self.hidden += [tag] * (tag == self.hidden[0])
-        elif tag in _EMPTY:
+        elif pattern("$empty_tag").fullmatch(tag):
             self.pieces.append("".join(self._marks(tag))[:2])
         elif not kind.startswith("math/tex") and (
-            tag in _UNSEEN
+            pattern("$unseen_tag").fullmatch(tag)
             or says("unseen_class", classes)
             or (self.has_english and classes == "lang-ja")
         ):
@@ -97,7 +68,7 @@ class _HtmlReader(HTMLParser):
     def _marks(self, tag: str) -> tuple[str, str]:
         if tag == "pre":
             return f"\n{FENCE}\n", f"\n{FENCE}\n"
-        if tag in _BLOCKS:
+        if pattern("$block_tag").fullmatch(tag):
             return ("" if self.closings.get("pre") else "\n\n"), "\n"
         if tag in ("code", "tt") and self.closings.get("pre"):
             return "", ""

@@ -64,16 +64,18 @@ def _sections(text: str) -> list[tuple[str, str]]:
         if kind:
             seen.add(kind)
             sections.append((kind, []))
-        if is_fenced or rest.strip() != "Copy":
+        if is_fenced or not says("button", rest):
             sections[-1][1].append(rest)
     return [(kind, "\n".join(lines)) for kind, lines in sections]
 
 
 def _samples(sections: list[tuple[str, str]]) -> Iterator[Sample]:
+    is_doubled = any(says("math_letter", text) for _, text in sections)
     for (kind, text), (after, answer) in pairwise([*sections, ("", "")]):
         if kind == "sample_input":
             answer = answer if after == "sample_output" else ""
-            texts = _verbatim(text)[:1] + _verbatim(answer, may_have_remarks=True)
+            answer = answer if FENCE in answer else _without_remarks(answer, is_doubled)
+            texts = _verbatim(text)[:1] + _verbatim(answer)
             # A table has both headings first, and then both texts.
             if texts and (text.strip() or len(texts) > 1):
                 yield Sample(*[*texts, b""][:2])
@@ -87,14 +89,23 @@ def _heading(line: str) -> tuple[str | None, str]:
     return (heading.lastgroup, "".join(rest).strip()) if heading else (None, line)
 
 
-def _verbatim(text: str, may_have_remarks: bool = False) -> list[bytes]:
-    """The preformatted texts of a section. In a paste, only its wording shows where one ends."""
-    blocks = text.split(FENCE)[1::2]
-    if not blocks:
-        first, _, rest = dedent(text).strip("\n").partition("\n")
-        if may_have_remarks and says("remarks", rest):
-            rest = pattern("\n\n|$remark").split(f"\n{rest}", maxsplit=1)[0][1:]
-        blocks = [f"{first}\n{rest}"]
+def _without_remarks(text: str, is_doubled: bool) -> str:
+    """A pasted answer, whose end only the wording shows."""
+    text = text.strip("\n")
+    start = text.find("\n") + 1 or len(text)
+    cut = says("remarks", text[start:]) and pattern("\n\n|$remark").search(text, start - 1)
+    if not cut:
+        return text
+    lines, remark = text[: cut.start()].splitlines(), text[cut.start() :].replace(" ", "")
+    # A remark may begin with a formula, whose first copy has a line for each of its signs.
+    copies = range(max(1, len(lines) - 40), len(lines) * is_doubled)
+    end = next((at for at in copies if remark.startswith("".join(lines[at:]) or "\0")), None)
+    return "\n".join(lines[:end])
+
+
+def _verbatim(text: str) -> list[bytes]:
+    """The preformatted texts of a section, or else all of it."""
+    blocks = text.split(FENCE)[1::2] or [dedent(text)]
     tidy = ["\n".join(map(str.rstrip, block.split("\n"))).strip("\n") for block in blocks]
     return [f"{block}\n".replace("\xa0", " ").encode(errors="replace") for block in tidy if block]
 

@@ -5,12 +5,13 @@ in a rule stands for.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import combinations, pairwise
 from typing import Any
 
 from upsolve.formats.grammar import Call, Choice, Expr, Int, Quoted, Repeat, call, names_in
+from upsolve.formats.notation import read_rules
 from upsolve.formats.statements.alphabets import letters_in
 from upsolve.formats.statements.clauses import Clause
 from upsolve.formats.statements.formulas import read_expression
@@ -60,8 +61,6 @@ def _read(phrase: dict[str, Any], clause: Clause, match: re.Match[str]) -> bool:
 
 @cache
 def _rules(meaning: str) -> list[Call]:
-    from upsolve.formats.notation import read_rules  # It loads lark.
-
     return [rule.condition for rule in read_rules(meaning)]
 
 
@@ -89,10 +88,6 @@ def _lengths(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     lengths = [call("len", name) for name in strings]
     pairs = list(pairwise(lengths)) or [(call("prev", length), length) for length in lengths]
     return ({"u": a, "w": b} for a, b in pairs)
-
-
-def _strings(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
-    return ({"x": name} for name in clause.strings())
 
 
 def _lists(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
@@ -175,9 +170,9 @@ def _graphs(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     yield from sorted(graphs, key=lambda g: g["n"] not in scope.limit_of(g.get("v", g["u"])))[:12]
 
 
-_SUBJECTS = {
+_SUBJECTS: dict[str, Callable[[Clause, re.Match[str]], Iterator[Roles]]] = {
     "value": _values,
-    "string": _strings,
+    "string": lambda clause, _: ({"x": name} for name in clause.strings()),
     "lengths": _lengths,
     "list": _lists,
     "amount": _amounts,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from upsolve.formats.grammar import NEWLINE, Expr, Nodes, Repeat, Text, Word, names_in
 from upsolve.formats.statements.blocks import Query, read_queries
-from upsolve.formats.statements.formulas import chains, operate, split_symbol
+from upsolve.formats.statements.formulas import operate, split_symbol
 from upsolve.formats.statements.layouts import Group, Step, renamed, repeated
 from upsolve.formats.statements.names import Names, Variable, symbols_in
 from upsolve.formats.statements.page import LONGEST_SENTENCE
@@ -55,7 +55,7 @@ class _Reader:
         self.place = 0  # This is the number of the sentence.
 
     def read(self, sentence: str) -> None:
-        text = pattern(" ?$aside").sub(_unless_aside, sentence)
+        text = pattern("$remark_in_brackets").sub("", sentence)
         text = pattern("$quoted_names").sub(r"\1", text)
         if (last := says("line_last", text)) and not says("line", text[: last.start()]):
             text = f"{last[1]}, {text[: last.start()]}{text[last.end() :]}"
@@ -241,10 +241,6 @@ class _Reader:
         if waiting or may_add:
             variable = waiting[0] if waiting else self._add()
             variable.symbol = base + re.sub(r"^[ijk,]*$|,", "", subscript)
-
-
-def _unless_aside(match: re.Match[str]) -> str:
-    return "" if any(chains(match[0])) or re.search("[a-z]{3} ", match[0]) else match[0]
 
 
 def _options(line: _Description, choice: list[Nodes], reader: _Reader) -> list[Nodes]:

@@ -1,8 +1,9 @@
 """Find a statement's layout, in its format block, its prose or its samples, and constrain it."""
 
+from dataclasses import replace
 from itertools import accumulate
 
-from upsolve.formats.grammar import Grammar, Int, Nodes, Repeat, Source, Unread, call
+from upsolve.formats.grammar import Grammar, Int, Nodes, Repeat, Source, Unread, Word, call
 from upsolve.formats.inference import infer
 from upsolve.formats.statements.blocks import find_blocks, find_queries, read_blocks
 from upsolve.formats.statements.constraints import read_constraints
@@ -20,7 +21,11 @@ _MOST_TRIED = 10_000  # Readings are tried on the shortest inputs, up to this ma
 class Reading:
     """The sentences and format blocks of a statement."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, answers: dict[bytes, bytes | None]) -> None:
+        """``answers`` has some legal inputs, each with its answer if that is known."""
+        inputs = sorted(filter(bytes.strip, answers), key=len)[:12]
+        del inputs[sum(size <= _MOST_TRIED for size in accumulate(map(len, inputs))) or 1 :]
+        self.inputs, self.answers = inputs, [answers[data] for data in inputs]
         story, description = (page.story, page.input) if page.input.strip() else ("", page.story)
         self.blocks, words = find_blocks(description)
         self.described, self.besides_blocks = sentences(description), sentences(words)
@@ -34,11 +39,8 @@ class Reading:
         stated = [s for s in self.described if says("promise", s) or says("restriction", s)]
         return tuple(Unread(s) for s in stated + self.limits if not says("no_constraint", s))
 
-    def grammar(self, answers: dict[bytes, bytes | None]) -> Grammar | None:
-        """The grammar that some inputs confirm. Each comes with its answer, if that is known."""
-        inputs = sorted(filter(bytes.strip, answers), key=len)[:12]
-        del inputs[sum(size <= _MOST_TRIED for size in accumulate(map(len, inputs))) or 1 :]
-        if not inputs:
+    def grammar(self) -> Grammar | None:
+        if not (inputs := self.inputs):
             return None
         words = {word.decode(errors="replace") for data in inputs for word in data.split()}
         told = find_queries(self.story, words, place=-1)
@@ -47,7 +49,7 @@ class Reading:
             quoted = [[form] for form in pattern("$quoted_names").findall(" ".join(self.story))]
             queries = told + find_queries(drawn + self.besides_blocks, words, place=-1)
             if nodes := fit(read_blocks(self.blocks + quoted, queries, names), inputs):
-                return self._constrained(nodes, names, inputs, self.besides_blocks)
+                return self._constrained(nodes, names, self.besides_blocks)
         names, queries = Names(), told + find_queries(self.described, words)
         described = [sentence for sentence in self.described if not says("ending", sentence)]
         steps = read_prose(described or self.described, queries, set(self.symbols), names)
@@ -55,23 +57,18 @@ class Reading:
             mark = inputs[0].strip().rpartition(b"\n")[2].decode(errors="replace").split()
             steps.insert(0, Group(() if says("end_of_file", self.text) else (*mark,), cases=True))
         if nodes := fit(steps, inputs):
-            return self._constrained(nodes, names, inputs, self.described)
-        if not (inferred := infer(inputs, [answers[data] for data in inputs])):
+            return self._constrained(nodes, names, self.described)
+        if not (inferred := infer(inputs, self.answers)):
             return None
-        names = Names({n.name: Variable(n.name, "") for n, _ in fields_of(inferred.nodes)})
-        return self._constrained(inferred.nodes, names, inputs, self.described, Source.SAMPLES)
+        is_word = {node.name: isinstance(node, Word) for node, _ in fields_of(inferred.nodes)}
+        names = Names({name: Variable(name, "", is_string=is_word[name]) for name in is_word})
+        grammar = self._constrained(inferred.nodes, names, self.described)
+        return replace(grammar, source=Source.SAMPLES)
 
-    def _constrained(
-        self,
-        nodes: Nodes,
-        names: Names,
-        inputs: list[bytes],
-        described: list[str],
-        source: Source = Source.STATEMENT,
-    ) -> Grammar:
-        if source is Source.STATEMENT:
-            nodes = with_types(nodes, names, inputs, self.text)
-        scope = Scope(*with_names(nodes, names, self.symbols, self.described, self.text), inputs)
+    def _constrained(self, nodes: Nodes, names: Names, described: list[str]) -> Grammar:
+        nodes = with_types(nodes, names, self.inputs, self.text)
+        nodes, names = with_names(nodes, names, self.symbols, self.described, self.text)
+        scope = Scope(nodes, names, self.inputs)
         scope.is_directed = bool(says("directed", self.text))
         for name in filter(scope.is_string, scope.fields):
             if (length := scope.names.variables[name].length) is not None:
@@ -82,4 +79,4 @@ class Reading:
         match scope.nodes[-1]:
             case Repeat(body=(Int(tag), *_)) if len(tags) > 1 and not scope.limit_of(tag):
                 scope.accept(call("in", tag, *sorted(map(int, tags))))
-        return scope.grammar(source, unread)
+        return scope.grammar(unread)

@@ -70,7 +70,7 @@ class Scope:
         self._rules: list[Call] = []
         self._tried: dict[tuple[Expr, ...], bool | None] = {}
 
-    def grammar(self, source: Source, unread: list[Unread]) -> Grammar:
+    def grammar(self, unread: list[Unread]) -> Grammar:
         """The layout, with only the indices that it needs, and its rules."""
         counts = [node.count for node in walk(self.nodes) if isinstance(node, Repeat)]
         used = {name for expr in counts + self._rules for name in names_in(expr)} | {*self.fields}
@@ -82,7 +82,7 @@ class Scope:
         for rule in [r for table in self._tables for r in broken(Table(plan, table.columns))]:
             rules = [each for each in rules if each != rule]
             unread = [*unread, Unread(show(rule.condition), tuple(names_in(rule.condition)))]
-        return Grammar(nodes, tuple(rules), source, tuple(dict.fromkeys(unread)))
+        return Grammar(nodes, tuple(rules), Source.STATEMENT, tuple(dict.fromkeys(unread)))
 
     def _unstated_lengths(self) -> Iterator[Call]:
         """A statement often leaves it to the reader that n is the length of its string."""
@@ -203,9 +203,6 @@ class _Binding:
         if {"i", "j"} <= {subscript[:1] for subscript in self.subscripts.values()}:
             raise _Unbound  # A rule holds row by row, and not between every a_i and every b_j.
         match op, left, right:
-            case "in", _, Call("interval", (low, high)):
-                ends = [self.term(each) for each in (low, left, high)]
-                return call("and", call("<=", *ends[:2]), call("<=", *ends[1:]))
             case "in", _, Call("set", options):
                 is_string = left in self.meant and self.scope.is_string(self.meant[str(left)])
                 terms = (Quoted(str(each)) if is_string else self.term(each) for each in options)

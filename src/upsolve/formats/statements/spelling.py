@@ -16,8 +16,7 @@ _THOUSANDS = re.compile(r"(?<![\d_^{,.])\d{1,3}(?:(?:,\d{3})+|(?: \d{3}){0,6} 00
 
 def respell(text: str) -> str:
     text = rewrite("signs", unicodedata.normalize("NFKC", rewrite("scripts", text)))
-    # A text repeats its formulas if dropping the copies takes away many comparisons, or with
-    # none of those, many variables or digits.
+    # Formulas are repeated if dropping copies takes away many comparisons, variables or digits.
     single = min((_without_copies(text, copies) for copies in (3, 2)), key=len)
     for sign in ["[≤<]"] if re.search("[≤<]", text) else [r"(?<![\w`])([b-zB-HJ-Z])\1*\b", r"\d"]:
         old, new = (sum(len(m[0]) for m in re.finditer(sign, each)) for each in (text, single))

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 VOCABULARY: dict[str, Any] = tomllib.loads(
-    files(__package__).joinpath("vocabulary.toml").read_text("utf-8")
+    (files(__package__) / "vocabulary.toml").read_text("utf-8")
 )
 NUMBER_WORDS: list[str] = VOCABULARY["patterns"]["number_word"].split("|")
 
