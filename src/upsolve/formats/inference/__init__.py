@@ -13,8 +13,8 @@ from operator import itemgetter
 
 from upsolve.core.errors import InputError
 from upsolve.formats.grammar import Grammar, Nodes, Repeat, Rule, Source, Until, names_in, walk
-from upsolve.formats.inference.layout import Block, Example, Layout, answers_agree, cuts, describe
-from upsolve.formats.inference.naming import named, without_idle_indices
+from upsolve.formats.inference.layouts import Block, Example, Layout, answers_agree, cuts, describe
+from upsolve.formats.inference.naming import named
 from upsolve.formats.inference.rules import SURE, Learner
 from upsolve.formats.inference.search import Search
 from upsolve.formats.parsing import parse
@@ -44,9 +44,7 @@ def infer(inputs: Sequence[bytes], answers: Sequence[bytes | None] = ()) -> Gram
     for layout in rivals[: _MOST_RIVALS if sum(map(len, inputs)) < _QUICK_BYTES else 1]:
         if learner := _learnt(layout, _has_cases(layout, rivals, examples), examples, inputs):
             # Rules shorten a description too. Lines that are misread keep fewer of them.
-            saved = sum(
-                learner.weights[rule] >= SURE for rule in learner.weights if rule.op != "<="
-            )
+            saved = sum(w >= SURE for rule, w in learner.weights.items() if rule.op != "<=")
             found.append((fits[layout] - _CLOSE * saved, learner))
     if not found:
         return None
@@ -54,7 +52,7 @@ def infer(inputs: Sequence[bytes], answers: Sequence[bytes | None] = ()) -> Gram
     nodes = learner.plan.grammar.nodes
     exprs = [*(node.count for node in walk(nodes) if isinstance(node, Repeat)), *learner.weights]
     used = {name for expr in exprs for name in names_in(expr)}
-    return Grammar(without_idle_indices(nodes, used), learner.rules, Source.SAMPLES)
+    return Grammar(named(nodes, used), learner.rules, Source.SAMPLES)
 
 
 def learn_rules(nodes: Nodes, inputs: Sequence[bytes]) -> tuple[Rule, ...]:

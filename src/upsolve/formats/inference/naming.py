@@ -4,27 +4,16 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import chain, count
 
-from upsolve.formats.grammar import (
-    Choice,
-    Field,
-    Int,
-    Node,
-    Nodes,
-    Real,
-    Repeat,
-    Until,
-    has_lines,
-    names_in,
-    walk,
-)
+from upsolve.formats import grammar
+from upsolve.formats.grammar import Choice, Field, Int, Node, Nodes, Real, Repeat, Until
 from upsolve.formats.inference.counts import renamed
 
 
-def named(nodes: Nodes) -> Nodes:
-    """The nodes with short names, and an index for every counted loop."""
+def named(nodes: Nodes, used: set[str] | None = None) -> Nodes:
+    """The nodes with short names. Each counted loop gets an index, unless ``used`` lacks it."""
     counts = defaultdict[str, str](str)
-    for loop in (node for node in walk(nodes) if isinstance(node, Repeat)):
-        counts |= dict.fromkeys(names_in(loop.count), "T" if loop.cases else "NMQKL")
+    for loop in (node for node in grammar.walk(nodes) if isinstance(node, Repeat)):
+        counts |= dict.fromkeys(grammar.names_in(loop.count), "T" if loop.cases else "NMQKL")
     names: dict[str, str] = {}
 
     def fresh(old: str, letters: str) -> str:
@@ -44,22 +33,9 @@ def named(nodes: Nodes) -> Nodes:
             return node
         if isinstance(node, Repeat):
             index = fresh(node.index or f"#{len(names)}#", "ijk")
+            index = index if used is None or index in used else ""
             node = replace(node, count=renamed(node.count, names), index=index)
-        letters = letters if node.cases else "abcdefgh" if has_lines(node.body) else "ABCDE"
+        letters = letters if node.cases else "abcdefgh" if grammar.has_lines(node.body) else "ABCDE"
         return replace(node, body=tuple(visit(inner, letters) for inner in node.body))
 
     return tuple(visit(node, "XYZPFGH") for node in nodes)
-
-
-def without_idle_indices(nodes: Nodes, used: set[str]) -> Nodes:
-    def visit(node: Node) -> Node:
-        if isinstance(node, Choice):
-            branches = ((tag, without_idle_indices(body, used)) for tag, body in node.branches)
-            return replace(node, branches=tuple(branches))
-        if isinstance(node, Repeat) and node.index not in used:
-            node = replace(node, index="")
-        if isinstance(node, Repeat | Until):
-            return replace(node, body=without_idle_indices(node.body, used))
-        return node
-
-    return tuple(map(visit, nodes))

@@ -12,23 +12,10 @@ from math import inf, log2
 from operator import itemgetter
 from typing import NamedTuple
 
-from upsolve.formats.grammar import (
-    NEWLINE,
-    Choice,
-    Int,
-    Literal,
-    Node,
-    Nodes,
-    Opaque,
-    Real,
-    Repeat,
-    Text,
-    Until,
-    Word,
-)
+from upsolve.formats import grammar
+from upsolve.formats.grammar import NEWLINE, Choice, Int, Nodes, Real, Repeat, Text, Until, Word
 from upsolve.formats.inference.counts import INDEX, Prices, Scope, constant, counts
 
-MOST_COLUMNS = 8  # A count is looked for among this many words at the start of a line.
 FIELD = 3  # This is the price of a field.
 MISSING: list[bytes] = []  # A line after the last has these words. Only an empty list may be there.
 
@@ -37,7 +24,6 @@ _RARE = 6  # A count of this price is not looked for in the middle of a line.
 _MOST_TAGS, _WIDE, _WIDEST_ROW, _LONGEST_PREFIX = 12, 7, 12, 5
 _MOST_COMPARED = 12
 _COST = itemgetter(0)
-_SIGN = re.compile(rb"\W\W?")
 _INTEGER = re.compile(rb"0|-?[1-9][0-9]{0,100}")
 _REAL = re.compile(rb"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?")
 _END_MARKS = {b"0", b"-1", b"0.0", b"#", b"*", b".", b"$", b"end", b"eof", b"stop", b"endofinput"}
@@ -123,8 +109,6 @@ class Shaper:
         first = field_of(words, name, _has_counted_length(rows, prices))
         if column < self._scalars and min(map(as_count, words)) >= 0:
             first = Shape(FIELD, (Int(name),))
-        elif len(rows) > 2 and len(set(words)) == 1 and _SIGN.fullmatch(words[0]):
-            first = Shape(FIELD, (Literal(_text(words[0])),))
         if isinstance(first.nodes[0], Int) and max(len(row.words) for row in rows) > 2:
             prices = {**prices, name: 0.5}
             rows = [Row(row.words, {**row.scope, name: as_count(row.words[0])}) for row in rows]
@@ -213,7 +197,7 @@ def _uncounted(rows: Sequence[Row], name: str, prices: Prices, column: int) -> S
     last = rows[0].words[-1:]
     if is_end_mark(last) and all(r.words[-1:] == last and r.words.count(*last) == 1 for r in rows):
         return Shape(cost, (Until((_text(last[0]),), item.nodes), NEWLINE))
-    node: Node = Opaque(name)
+    node: grammar.Node = grammar.Opaque(name)
     if isinstance(item.nodes[0], Word):
         numbers = sum(any(map(_REAL.fullmatch, row.words)) for row in rows)
         if 2 * numbers <= len(rows):

@@ -24,11 +24,12 @@ from upsolve.formats.tables import Table
 Weighed = Iterator[tuple[float, Call]]
 
 SURE = 5  # A rule of this weight is unlikely to be chance.
-_LIKELY = 4
+_LIKELY = 4  # An assumed rule of this weight is the last to be dropped.
 _MOST_WEIGHED = 400  # This many values of a field, or lists of it, are evidence enough.
 _MOST_COMPARED = 8  # A field is compared with this many of those before it.
 _MOST_OPTIONS = 52
 _HUGE = 10**100  # Only the range of such a number is learnt.
+_FLAGS = ({0, 1}, {-1, 1})
 _ORDERS = {"nondecreasing": "increasing", "nonincreasing": "decreasing"}
 
 
@@ -41,9 +42,8 @@ class Learner:
         self._scopes = {name: slot.scope for name, slot in self._slots.items()}
         self._counts = {name for scope in self._scopes.values() for name in names_in(scope.count)}
         kinds = grammar.Int | grammar.Real | grammar.Word | grammar.Text
-        fields = [
-            n for n, s in self._slots.items() if isinstance(s.node, kinds) and self._values(n)
-        ]
+        fields = [name for name, slot in self._slots.items() if isinstance(slot.node, kinds)]
+        fields = list(filter(self._values, fields))
         words = [name for name in fields if self._slots[name].kind is Kind.STRING]
         numbers = [n for n in fields if n not in words and max(map(abs, self._values(n))) < _HUGE]
         self._sizes = {name: self._sizes_of(name, numbers) for name in numbers}
@@ -52,9 +52,8 @@ class Learner:
             seen = [n for n in fields[:at] if self._scopes[n] in self._scopes[name].path]
             earlier = [n for n in seen if n in numbers][-_MOST_COMPARED:]
             if name in words:
-                self._keep(self._of_name(name, [n for n in words if n in fields[:at]]))
-                others = [call("len", n) for n in seen if n in words]
-                self._keep(self._of_word(name, [*earlier, *others[-1:]]))
+                lengths = [call("len", n) for n in seen if n in words][-1:]
+                self._keep(self._of_word(name, [*earlier, *lengths], words[: words.index(name)]))
             elif name in numbers:
                 if self._slots[name].kind is Kind.INTEGER:
                     self._keep(self._of_number(name))
@@ -68,30 +67,26 @@ class Learner:
 
     @property
     def rules(self) -> tuple[Rule, ...]:
-        return tuple(
-            Rule(condition, Source.SAMPLES if weight >= SURE else Source.ASSUMED, weight=weight)
-            for condition, weight in self.weights.items()
-        )
+        sources = {True: Source.SAMPLES, False: Source.ASSUMED}
+        return tuple(Rule(rule, sources[w >= SURE], weight=w) for rule, w in self.weights.items())
 
     def _keep(self, candidates: Weighed) -> None:
-        for weight, condition in candidates:
-            if weight >= 0 and condition not in self.weights and self._holds(condition):
-                self.weights[condition] = weight
+        for weight, rule in candidates:
+            if weight >= 0 and rule not in self.weights and self._holds(rule):
+                self.weights[rule] = weight
 
-    def _holds(self, condition: Call) -> bool:
+    def _holds(self, rule: Call) -> bool:
         plan = self.plan
-        if condition.op in ("tree", "connected", "permutation"):
+        if rule.op in ("tree", "connected", "permutation"):
             # The ranges say whether vertices count from 0 or 1.
             ranges = tuple(Rule(rule) for rule in self.weights if rule.op in ("<", "<="))
             plan = Plan(grammar.Grammar(plan.grammar.nodes, ranges))
         try:
-            if condition.op in ("<", "<=", "=", "!="):  # A few values refute most of these.
-                test = FUNCTIONS[condition.op].apply
-                if not all(test(*pair) for pair in self._pairs(*condition.args)):
+            if rule.op in ("<", "<=", "=", "!="):  # A few values refute most of these.
+                test = FUNCTIONS[rule.op].apply
+                if not all(test(*pair) for pair in self._pairs(*rule.args)):
                     return False
-            return all(
-                False not in Table(plan, t.columns).evaluate(condition) for t in self._tables
-            )
+            return all(False not in Table(plan, t.columns).evaluate(rule) for t in self._tables)
         except InputError:
             return False  # It means nothing for these fields.
 
@@ -128,7 +123,7 @@ class Learner:
         values, scope, found = self._values(name), self._scopes[name], {}
         if self._slots[name].kind is Kind.REAL or not self._is_listed(name) or min(values) < -1:
             return {}
-        if len(values) > 3 and _are_flags(values):
+        if len(values) > 3 and set(values) in _FLAGS:
             return {}
         ceiling = max(9, *values) * (1 + 2 / len(values))  # Free values would reach this.
         for size in numbers[: numbers.index(name)]:
@@ -166,11 +161,9 @@ class Learner:
     def _of_number(self, name: str) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
         if name not in self._counts and not self._sizes[name] and len(seen) <= 6:
-            price = 1.5 if _are_flags(seen) else 3 if seen == [1, 2] else 8
+            price = 1.5 if set(seen) in _FLAGS else 3 if seen == [1, 2] else 8
             weight = len(values) * log2(1 + 1 / len(seen)) - price
-            if len(seen) == 1:  # A constant that is a line's width may well be its count.
-                weight = _LIKELY if seen[0] in self._widths_after(name) else min(len(values) - 5, 1)
-            yield weight, call("in", name, *seen)
+            yield weight if seen[1:] else min(len(values) - 5, 1), call("in", name, *seen)
         # Round numbers are even for no reason. A first number is often promised to be odd or even.
         is_first = name == next(iter(self._slots)) and name not in self._counts
         price = 1.5 if is_first else 6 if self._is_listed(name) else 3
@@ -180,12 +173,6 @@ class Learner:
             yield sum(log2(log(max(3, x))) for x in seen) - 7, call("prime", name)
         if seen[0] < 0 < seen[-1]:
             yield len(values) / (seen[-1] - seen[0]) - 1, call("!=", name, 0)
-
-    def _widths_after(self, name: str) -> set[int]:
-        nodes = [*grammar.walk(self.plan.nodes)]
-        later = nodes[nodes.index(NEWLINE, nodes.index(self._slots[name].node)) :]
-        runs = groupby(later, lambda node: isinstance(node, grammar.Field))
-        return {len([*run]) for is_field, run in runs if is_field}
 
     def _of_pair(self, first: str, second: str, are_next: bool) -> Weighed:
         """Two numbers of one line, or of one case, may be equal, in order or different."""
@@ -249,9 +236,7 @@ class Learner:
             indices = {s.scope: n for n, s in self._slots.items() if s.kind is Kind.INDEX}
             if (index := indices.get(scope)) and self._sizes[name]:
                 # Only a value that comes early could have been too great.
-                early = sum(
-                    log2(top / i) for top in map(max, runs) for i in range(1, min(9, int(top)))
-                )
+                early = sum(log2(n / i) for n in map(max, runs) for i in range(1, 9) if i < n)
                 op = "<" if self._holds(call("<", name, index)) else "<="
                 yield early - 3, call(op, name, index)
             if index and scope.parent in indices:
@@ -272,20 +257,18 @@ class Learner:
                     return
         yield distinct, call("distinct", name)
 
-    def _of_name(self, name: str, earlier: list[str]) -> Weighed:
-        """A word may name an item of an earlier list."""
-        seen = set(self._values(name))
-        for other in filter(self._is_listed, earlier if max(map(len, seen)) > 1 else ()):
-            if self._scopes[other] not in self._scopes[name].path:
-                yield 2 * len(seen) - 1, call("among", name, call("values", other))
-
-    def _of_word(self, name: str, earlier: list[Expr]) -> Weighed:
+    def _of_word(self, name: str, earlier: list[Expr], words: list[str]) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
         letters = "".join(sorted({*"".join(word for t in self._tables for word in t.values(name))}))
         yield SURE, call("letters", name, Quoted(letters))
         lengths, options = set(map(len, seen)), seen
+        for other in filter(self._is_listed, words if max(lengths) > 1 else ()):
+            if self._scopes[other] not in self._scopes[name].path:  # The word may name its items.
+                yield 2 * len(seen) - 1, (among := call("among", name, call("values", other)))
+                if among in self.weights:
+                    return
         repeats = len(values) * log2(1 + 1 / len(seen)) * min(2, max(lengths) / 3) - 4
-        weight = repeats if letters[:1].isalpha() else -1
+        weight = repeats if letters[:1].isalpha() or len(seen) == 1 else -1
         # Classes of letters in fixed places, as in "12:30" or "e4", must stay in their places.
         patterns = {re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", word)) for word in seen}
         if len(patterns) == 1 and "0" in (pattern := patterns.pop()) and len(pattern) > 1:
@@ -293,8 +276,6 @@ class Learner:
             if len(lengths) == 1 and prod(map(len, places)) <= _MOST_OPTIONS:
                 options = list(map("".join, product(*places)))
             weight = SURE
-        if any(rule.op == "among" and rule.args[0] == name for rule in self.weights):
-            return
         if max(lengths) > 1:
             yield weight, call("in", name, *map(Quoted, options))
         evidence = 2 * len(lengths) + min(len(seen), 4) + log2(1 + max(lengths)) - 1
@@ -314,10 +295,6 @@ class Learner:
                 counted = len(self._values(total))
                 usual = sum(map(len, values)) / len(letters) / counted
                 yield counted * (min(usual, 4) - 1) - 2, call("=", total, 1)
-
-
-def _are_flags(values: Sequence[Any]) -> bool:
-    return set(values) in ({0, 1}, {-1, 1})
 
 
 def _orders(values: Sequence[Any]) -> float:

@@ -15,33 +15,17 @@ from itertools import count, islice, repeat
 from math import inf, log2
 from typing import NamedTuple
 
+from upsolve.formats.inference import layouts
 from upsolve.formats.inference.counts import Count, Prices, after_using, constant, counts
-from upsolve.formats.inference.layout import (
-    MARKED,
-    NESTED,
-    TOTAL,
-    Block,
-    Cursor,
-    Example,
-    Layout,
-    Line,
-    Mark,
-    Part,
-    Rows,
-    Wrapped,
-    answers_agree,
-    describe,
-    names_used,
-    price,
-    with_fields,
-)
-from upsolve.formats.inference.rows import FIELD, MOST_COLUMNS, is_end_mark
+from upsolve.formats.inference.layouts import Block, Cursor, Example, Layout, Line, Mark, Part
+from upsolve.formats.inference.rows import FIELD, is_end_mark
 
 _WORK_FOR_RIVALS = 6000
 _MOST_PLACES, _MOST_DEPTH, _MOST_CLOSINGS, _TALLEST = 20, 3, 12, 128
 _MOST_GUIDES, _LONGEST_GUIDE = 4, 2000
 _ROWS_OF_A_DRAFT, _ROWS = 2, 60  # About this many lines of each place are looked at.
 _NARROW = [{width} for width in range(5)]  # Lines that all have such a width are seldom lists.
+_WIDE, _WIDE_TOP = 5, 8  # A line this wide is probably a list. The top line must be wider.
 _MARGIN = 4  # An estimate may be too high by this many bits.
 _CONSTANT, _LISTED, _DOUBT, _UNSHARED, _UNLABELLED = 9, 7, 7, 12, 60  # These are prices in bits.
 
@@ -113,19 +97,19 @@ class Search:
             for times in (islice(_counts(outer), _MOST_CLOSINGS), self._ends(outer)):
                 self._offer(outer, map(Block, times, repeat(draft.layout)), place, inside)
         if place < _MOST_PLACES:
-            width = min(MOST_COLUMNS, *(cursor.width for cursor in draft.cursors))
+            width = min(layouts.MOST_COLUMNS, *(cursor.width for cursor in draft.cursors))
             line = Line(place, tuple(f"{place}.{column}" for column in range(width)))
             self._offer(draft, iter([line]), place + 1)
             for times in (_counts(draft), _constants(draft.cursors), self._ends(draft)):
                 self._offer(draft, map(Block, times, repeat((Line(place),))), place + 1)
-            wrapped = map(Wrapped, repeat(place), islice(_counts(draft), _MOST_CLOSINGS))
+            wrapped = map(layouts.Wrapped, repeat(place), islice(_counts(draft), _MOST_CLOSINGS))
             self._offer(draft, wrapped, place + 1)
 
     def _ends(self, draft: Draft) -> list[Mark]:
         """The marks that could end a block after the draft. No inner block runs to the end."""
         if draft.outer:
             return self._marks
-        return [] if TOTAL in draft.prices.values() else [*self._marks, None]
+        return [] if layouts.TOTAL in draft.prices.values() else [*self._marks, None]
 
     def _offer(self, draft: Draft, parts: Iterator[Part], places: int, inside: float = 0) -> None:
         """Queue the next of these parts, which come by price. ``inside`` is their body's cost."""
@@ -135,25 +119,25 @@ class Search:
             self._add(draft, part, places, inside)
 
         if (part := next(parts, None)) is not None:
-            cost = draft.cost + price(part) + (inside or FIELD)
+            cost = draft.cost + layouts.price(part) + (inside or FIELD)
             self._queue(draft, places, cost, partial(attempt, part))
 
     def _add(self, draft: Draft, part: Part, places: int, inside: float) -> None:
         """Add the part if it fits: both as the draft's next, and as the first of a new block."""
         ends = []
-        rows: Rows = defaultdict(list)
+        rows: layouts.Rows = defaultdict(list)
         for cursor in draft.cursors:
             if not (end := cursor.after((part,), rows, _ROWS_OF_A_DRAFT)):
                 return
             ends.append(end)
         widths = [{len(row.words) for row in each} for each in rows.values()]
-        prices = after_using(draft.prices, names_used(part))
+        prices = after_using(draft.prices, layouts.names_used(part))
         inside = inside or sum(FIELD * min(w) if w in _NARROW else 5 for w in widths)
         if isinstance(part, Line):
             names = [name for name in part.names if all(end.scope[name] >= 0 for end in ends)]
-            is_list = len(widths[0]) > 1 or len(part.names) >= (5 if part.place else MOST_COLUMNS)
-            prices = with_fields(prices, names, [end.scope for end in ends], _LISTED * is_list)
-        layout, cost = (*draft.layout, part), draft.cost + price(part) + inside
+            is_list = len(widths[0]) > 1 or len(part.names) >= (_WIDE if part.place else _WIDE_TOP)
+            prices = layouts.with_fields(prices, names, [e.scope for e in ends], _LISTED * is_list)
+        layout, cost = (*draft.layout, part), draft.cost + layouts.price(part) + inside
         doubt = draft.doubt + _DOUBT * _oddities(part, widths, draft.cursors, ends)
         # Small counts fit many formulas. Those that only repeat a cheaper one's step can wait.
         step = draft.layout, draft.places, places, type(part), *(end.at for end in ends)
@@ -162,9 +146,9 @@ class Search:
         grown = Draft(layout, ends, prices, cost, places, draft.depth, draft.outer, doubt)
         if not draft.outer and all(end.at >= end.example.end for end in ends):
             self._queue(grown._replace(doubt=0), 0, cost, partial(self._finish, layout, cost))
-        elif all(draft.prices.get(name) != TOTAL for name in names_used(part)):
+        elif all(draft.prices.get(name) != layouts.TOTAL for name in layouts.names_used(part)):
             # Nothing follows the cases, and they follow at once if their number stands alone.
-            if draft.outer or list(draft.prices.values()) != [TOTAL] or draft.places > 1:
+            if draft.outer or list(draft.prices.values()) != [layouts.TOTAL] or draft.places > 1:
                 self._queue(grown, places, cost, partial(self._grow, grown))
             if draft.depth < _MOST_DEPTH and places == draft.places + 1:
                 cost, depth = cost + _opening(draft), draft.depth + 1
@@ -173,17 +157,17 @@ class Search:
                 self._queue(opened, places, cost, partial(self._grow, opened))
 
     def _finish(self, layout: Layout, estimate: float) -> None:
-        if estimate > self._bound or not (found := describe(layout, self._examples, _ROWS)):
+        if estimate > self._bound or not (found := layouts.describe(layout, self._examples, _ROWS)):
             return
         cost = found.cost
-        if self._disagreement and not answers_agree(layout, self._examples):
+        if self._disagreement and not layouts.answers_agree(layout, self._examples):
             cost += self._disagreement
         self._fits[layout] = cost
         if cost + _MARGIN < self._bound:
             self._bound = cost + _MARGIN
             # The more a fit leaves unexplained, the longer it is worth looking for a better one.
-            more = _WORK_FOR_RIVALS * max(1, cost - estimate + price(layout[-1]) - 2 * FIELD)
-            self._most_work = min(self._allowed, 1.3 * self._work + more)
+            unexplained = max(1, cost - estimate + layouts.price(layout[-1]) - 2 * FIELD)
+            self._most_work = min(self._allowed, 1.3 * self._work + _WORK_FOR_RIVALS * unexplained)
 
 
 def _oddities(
@@ -192,20 +176,23 @@ def _oddities(
     """Signs of a misreading: lines of one place that differ, or like lines in different places."""
     if isinstance(part, Line):
         return all(cursor.is_in_a_run for cursor in starts)
-    is_bare = isinstance(part, Block) and isinstance(part.body[0], Block)
     stops_early = all(cursor.is_in_a_run for cursor in ends)
-    return sum(len(each) > 1 for each in widths) + is_bare + (stops_early or not widths)
+    return sum(len(each) > 1 for each in widths) + (stops_early or not widths)
 
 
 def _opening(outer: Draft) -> float:
     """The least price of a block of several parts that follows this draft."""
-    return NESTED + (0 if outer.prices else MARKED)
+    return layouts.NESTED + (0 if outer.prices else layouts.MARKED)
 
 
 def _counts(draft: Draft) -> list[Count]:
     """The counts that a block could have after the draft, the cheapest first."""
-    totals = {name: 0.0 for name, each in draft.prices.items() if each == TOTAL and not draft.outer}
-    return counts(totals)[:1] + counts(draft.prices, TOTAL)
+    totals = {
+        name: 0.0
+        for name, each in draft.prices.items()
+        if each == layouts.TOTAL and not draft.outer
+    }
+    return counts(totals)[:1] + counts(draft.prices, layouts.TOTAL)
 
 
 def _constants(cursors: Sequence[Cursor]) -> list[Count]:

@@ -15,18 +15,11 @@ from typing import NamedTuple
 from upsolve.core.labels import count_cases
 from upsolve.formats.grammar import NEWLINE, Int, Repeat, Until, names_in, walk
 from upsolve.formats.inference.counts import INDEX, Count, Prices, Scope, after_using
-from upsolve.formats.inference.rows import (
-    MISSING,
-    MOST_COLUMNS,
-    Row,
-    Shape,
-    Shaper,
-    as_count,
-    field_of,
-)
+from upsolve.formats.inference.rows import MISSING, Row, Shape, Shaper, as_count, field_of
 
 # These are prices in bits. A bare block holds nothing but another block.
 LINE, BLOCK, NESTED, BARE, WRAPPED, MARKED, ENDLESS = 1, 1, 3, 9, 16, 8, 22
+MOST_COLUMNS = 8  # A count is looked for among this many words at the start of a line.
 TOTAL = 40  # The number of cases counts nothing else, so naming it is this dear.
 CASES = "cases"  # The scope holds the number of cases under this name, if the answer labels them.
 
