@@ -191,6 +191,11 @@ FORMATS = {
         "distinct(s)\namong(a, values(s))",
         lambda r: all(r[1 : r[0][0] + 1].count(row) == 1 for row in r[1:]),
     ),
+    "counted letters": Format(
+        'N\nS:word\nConstraints\n1 <= N <= 10^5\nletters(S, "AB")\n'
+        'count(S, "A") = N\ncount(S, "B") = N',
+        lambda r: sorted(r[1][0]) == sorted("AB" * r[0][0]),
+    ),
     "reals": Format(
         "N\nx:real(3)[N]\nConstraints\n1 <= N <= 99\n0 < x < 1.5",
         lambda r: len(r[1]) == r[0][0] and all(0 < float(x) < 1.5 for x in r[1]),

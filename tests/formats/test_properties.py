@@ -91,6 +91,11 @@ def test_the_edges_are_reached():
     assert sum(generate(plan, Random(1), FULL, style=0).values("A")) > 499 * 10**9
 
 
+def test_a_string_of_counted_letters_reaches_any_size():
+    table = generate(plan_of(FORMATS["counted letters"].notation), Random(1), 500, style=1)
+    assert table.values("N") == [500]
+
+
 def test_trees_include_paths_and_stars():
     plan = plan_of(FORMATS["tree"].notation)
     tables = [generate(plan, Random(seed), 9, style=1) for seed in range(30)]

@@ -7,11 +7,12 @@ earlier slots, as in the elimination of Fourier and Motzkin: ``1 <= u < v <= N``
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial, reduce
 from itertools import product
 from typing import NamedTuple
 
-from upsolve.formats.expressions import AGGREGATES, FUNCTIONS
-from upsolve.formats.grammar import Call, Expr, Real, Source, Until, Word, call, names_in
+from upsolve.formats.expressions import AGGREGATES, FUNCTIONS, alphabet
+from upsolve.formats.grammar import Call, Expr, Quoted, Real, Source, Until, Word, call, names_in
 from upsolve.formats.plans import Kind, Plan, Scope, count_of_cases, length_key
 from upsolve.formats.properties import is_on_graph
 
@@ -107,11 +108,29 @@ def size_keys(plan: Plan) -> list[str]:
     graphs = [check.term.args[0] for check in plan.checks if is_on_graph(check.term.op)]
     keys = {key for term in loops + graphs for key in names_in(term)}
     keys |= set(map(length_key, plan.slots))
+    keys |= {name for each in _lengths_by_letters(plan) for name in names_in(each)}
     for _, term in plan.checks:
         is_plain = not any(isinstance(p, Call) and p.op in AGGREGATES for p in parts_of(term))
         if term.op == "=" and is_plain and last_key(plan, term) in keys:
             keys.update(names_in(term))
     return [key for key, slot in plan.slots.items() if key in keys and slot.kind is Kind.INTEGER]
+
+
+def _lengths_by_letters(plan: Plan) -> Iterator[Call]:
+    """A string is as long as the stated counts of its letters, or longer if it has others."""
+    counts: dict[str, dict[str, Expr]] = defaultdict(dict)
+    letters: dict[str, set[str]] = {}
+    for _, term in plan.checks:
+        match term:
+            case Call("=", (Call("count", (str(key), Quoted(mark))), times)) if len(mark) == 1:
+                if key not in names_in(times) and length_key(key) not in names_in(times):
+                    counts[key][mark] = times
+            case Call("letters", (str(key), Quoted(text))):
+                letters[key] = set(alphabet(text))
+    for key, known in counts.items():
+        op = "=" if letters.get(key) == known.keys() else "<="
+        if length_key(key) in plan.slots:
+            yield call(op, reduce(partial(_call, "+"), known.values()), length_key(key))
 
 
 def bounds_of(plan: Plan, look_ahead: bool = False) -> dict[str, list[Bound]]:
@@ -139,6 +158,7 @@ def _structural(plan: Plan) -> Iterator[Call]:
     """What the layout and the properties demand, though no rule says so."""
     for scope in scopes_below(plan.root):
         yield from () if scope.is_branch else [call("<=", 0, scope.count)]
+    yield from _lengths_by_letters(plan)
     if cases := count_of_cases(plan):
         yield call("<=", 1, cases)
     for key, slot in plan.slots.items():

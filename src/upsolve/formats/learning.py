@@ -163,10 +163,10 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         yield from [rule] * is_needed
 
 
-def widened(grammar: Grammar, stage: int, size: int = 0, is_wary: bool = False) -> Grammar:
+def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> Grammar:
     """The grammar at one of the ``STAGES``. A guessed limit on a size gives way to ``size``.
 
-    If it ``is_wary``, it keeps the assumed rules at every stage.
+    An assumed rule that weighs ``doubt`` or more is kept at every stage.
     """
     plan, reach = Plan(grammar), STAGES[stage]
     sizes, cases, rules = size_keys(plan), count_of_cases(plan), []
@@ -186,7 +186,7 @@ def widened(grammar: Grammar, stage: int, size: int = 0, is_wary: bool = False) 
             assert isinstance(letters, Quoted)
             wider = _with_whole_classes(alphabet(letters.text), reach.letters)
             rule = replace(rule, condition=call("letters", subject, Quoted(wider)))
-        elif rule.source is Source.ASSUMED and rule.weight < reach.doubt and not is_wary:
+        elif rule.source is Source.ASSUMED and rule.weight < min(reach.doubt, doubt):
             continue
         rules.append(rule)
     return replace(grammar, rules=tuple(rules))

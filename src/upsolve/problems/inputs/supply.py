@@ -8,6 +8,7 @@ first where a rule may be missing.
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
+from math import inf
 from random import Random
 
 from upsolve.core.errors import InputError
@@ -26,6 +27,7 @@ _FULL_SIZED = [60 * 3**turn for turn in range(15)]  # These are the numbers of f
 _FIRST_MUTANTS, _SHARE_OF_MUTANTS = 40, 0.25
 _MOST_MODELS, _MODEL_BYTES = 20, 1000
 _CASE_ITEMS = 300  # A file of small cases has about this many items in all.
+_LIKELY = 1  # An assumed rule of this weight may well be true.
 _EDGE_EVERY = 4
 _MOST_REMEMBERED = 200_000
 _MOST_MISSES = 200  # A suite ends after this many tries in a row have given nothing new.
@@ -49,8 +51,8 @@ class GrammarTests(RandomTests):
         grammar = self.require_grammar()
         stages = len(STAGES) if any(map(is_guess, grammar.rules)) else 1
         # With no other program to fail on an illegal input, the user's would get the blame.
-        is_wary = not (self.source.can_validate or self.source.has_reference)
-        return [Plan(widened(grammar, stage, is_wary=is_wary)) for stage in range(stages)]
+        doubt = inf if self.source.can_validate or self.source.has_reference else _LIKELY
+        return [Plan(widened(grammar, stage, doubt=doubt)) for stage in range(stages)]
 
     @cached_property
     def _may_lack_rule(self) -> bool:

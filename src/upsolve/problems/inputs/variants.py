@@ -45,7 +45,7 @@ class Variants:
         self._is_safe = is_validated or is_certain(grammar)
         self._is_known = is_known
         tight = widened(grammar, 0)
-        loose = lowered(tight if is_known else widened(grammar, _MODEST_STAGE, is_wary=True), 2)
+        loose = lowered(tight if is_known else widened(grammar, _MODEST_STAGE, doubt=0), 2)
         self._levels = [_Level(tight), _Level(loose, is_risky=True)]
         if is_validated:
             kept = (rule for rule in grammar.rules if seen_in(rule) or not is_guess(rule))
