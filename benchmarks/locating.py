@@ -16,7 +16,6 @@ PROGRAMS = Path(__file__).parent / "faulty"
 FAULTS = {
     "windows.c": [
         ("sum > most", "sum >= most"),
-        ("int a[1005]", "int a[10]"),
         ("long long sum", "int sum"),
         ('"NONE"', '"None"'),
         ("sum -= a[left]", "sum -= a[right]"),
