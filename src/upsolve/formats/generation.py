@@ -267,7 +267,8 @@ class _Drawing:
             if rng.random() < 0.6:
                 rng.shuffle(names)
             pairs: list[tuple[int, ...]]
-            pairs = [(names[parent(v, rng)], names[v]) for v in range(1, count)][:size]
+            pairs = [(names[parent(v, rng)], names[v]) for v in range(1, count)]
+            del pairs[size:]
             pairs += (tuple(rng.sample(names, 2)) for _ in range(size - len(pairs)))
             if rng.random() < 0.5:
                 rng.shuffle(pairs)

@@ -102,8 +102,8 @@ class Reducer:
         columns, rounds = self.table.columns, []
         for key in self._sizes:
             longest, lists = max(columns[key], default=0), len(columns[key])
-            parts = (1 << power for power in range(min(longest, _FEW).bit_length() + 1))
-            rounds += [(lists * each, each, key) for each in parts]
+            splits = (1 << power for power in range(min(longest, _FEW).bit_length() + 1))
+            rounds += [(lists * each, each, key) for each in splits]
         for _, parts, key in sorted(rounds, key=itemgetter(0)):
             for at, count in enumerate(columns[key][:_FEW]):
                 run = max(1, count // parts)
