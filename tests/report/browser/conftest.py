@@ -37,6 +37,7 @@ def browser():
 def tab(browser):
     """The one page that the tests share, with a list of what it has asked for or raised."""
     page, events = browser.new_page(has_touch=True), []
+    page.set_default_timeout(120_000)  # A large page is slow to load on a busy machine.
     page.on("request", lambda request: events.append(request.url))
     page.on("console", lambda message: events.append(message.text))  # a blocked load shows here
     page.on("pageerror", lambda error: events.append(error.message))

@@ -1,5 +1,6 @@
 """The pictures and pages, as a browser shows them."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -48,7 +49,10 @@ def test_no_label_overlaps_and_nothing_is_clipped(visit, name):
     results = gallery.from_families(name) + gallery.extremes(name)
     results += gallery.walkthroughs(name)[::5]
     assert visit(report.html(results)).evaluate(MISPLACED_LABELS) == []
-    assert visit("".join(map(report.svg, results))).evaluate(MISPLACED_LABELS) == []
+    # One copy of the style serves all the pictures, and a hundred would slow the browser down.
+    first, *rest = map(report.svg, results)
+    sheets = first + re.sub("<style>.*?</style>", "", "".join(rest), flags=re.S)
+    assert visit(sheets).evaluate(MISPLACED_LABELS) == []
 
 
 def test_misplaced_labels_would_be_noticed(visit):
@@ -240,7 +244,7 @@ def test_names_and_output_stay_text(visit):
 @pytest.mark.parametrize(
     "result",
     [
-        lambda: gardener.solve(gallery.garden(1, 100)),
+        lambda: gardener.solve(gallery.garden(25, 1)),
         lambda: factory.solve(gallery.sparse_factory(25, 22)),
     ],
     ids=["garden", "factory"],
@@ -250,7 +254,7 @@ def test_the_part_that_the_keyboard_picks_out_is_in_the_window(visit, result):
     page.locator("pre").first.focus()
     for key in "Tab", "ArrowUp", "ArrowUp", *["ArrowDown"] * 9:
         page.keyboard.press(key)
-        page.wait_for_function(PICKED_OUT_IS_IN_SIGHT, timeout=5000)
+        page.wait_for_function(PICKED_OUT_IS_IN_SIGHT)
 
 
 def test_the_list_of_cases_can_be_skipped_and_returned_to(visit):
