@@ -136,6 +136,7 @@ def test_a_rule_that_two_samples_could_keep_by_chance_is_only_assumed():
         (["27", "3"], "X % 2 = 1", 0.5),
         (["5/0 1 0 1 1", "4/1 0 1 0"], "A in {0, 1}", 2.5),
         (["3 3/4 7 9/1 2/2 3/1 1"], "N = X", 2.5),
+        (["3/1 C/1 D/4 C", "2/7 H/2 C"], "distinct(a, S)", 0),
         (["3/9 2 5", "3/7 12 1"], "distinct(A)", 0),
     ],
 )

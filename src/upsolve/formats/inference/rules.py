@@ -8,7 +8,7 @@ only ``ASSUMED``, and a search that finds nothing may drop it.
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby, islice, pairwise, product
 from math import lgamma, log, log2, prod
@@ -21,7 +21,7 @@ from upsolve.formats.grammar import NEWLINE, Call, Expr, Quoted, Rule, Source, c
 from upsolve.formats.plans import Kind, Plan
 from upsolve.formats.tables import Table
 
-Weighed = Iterator[tuple[float, Call]]
+Weighed = Iterable[tuple[float, Call]]
 
 SURE = 5  # A rule of this weight is unlikely to be chance.
 _LIKELY = 4  # An assumed rule of this weight is the last to be dropped.
@@ -59,9 +59,11 @@ class Learner:
                     self._keep(self._of_number(name))
                 for other in (n for n in earlier if self._scopes[n] is self._scopes[name]):
                     self._keep(self._of_pair(other, name, other == earlier[-1]))
-        for _, run in groupby(filter(self._is_listed, numbers), key=self._scopes.get):
-            for pair in islice(pairwise(run), 2):
+        for row in ([*r] for _, r in groupby(filter(self._is_listed, fields), self._scopes.get)):
+            for pair in islice(pairwise(name for name in row if name in numbers), 2):
                 self._keep(self._of_rows(*pair))
+            if len(row) > 1 and set(row) & set(words):  # Such rows name things, as "7 C" does.
+                self._keep([(1, call("distinct", *row))])
         for name in filter(self._is_listed, numbers + words):
             self._keep(self._of_list(name, numbers))
 
