@@ -55,7 +55,11 @@ def _lines(judgement: Judgement) -> Iterator[str]:
     yield from [*rows, ""] if rows else ()
     yield from _table(judgement.sets)
     yield ""
+    most_points = sum(result.max_points for result in judgement.sets)
+    points = f"{judgement.points:g}{f' of {most_points:g}' if most_points else ''} points"
     if example := judgement.counterexample:
+        if judgement.points:
+            yield f"It earns {points}."
         failed = next(result for result in judgement.sets if result.reason)
         place = f"{failed.name}, {failed.reason}"
         if example.test not in ("", failed.test) and not example.shrunk:
@@ -67,11 +71,8 @@ def _lines(judgement: Judgement) -> Iterator[str]:
             name = judgement.puzzle
             yield f"\nStuck? `upsolve hint {name}` nudges. `upsolve explain {name}` gives it away."
         return
-    most_points = sum(result.max_points for result in judgement.sets)
-    if most_points:
-        headline += f", {judgement.points:g} of {most_points:g} points"
-    elif judgement.points:
-        headline += f", {judgement.points:g} points"
+    if most_points or judgement.points:
+        headline += f", {points}"
     if unchecked := sum(not row.verdict for result in judgement.sets for row in result.tests):
         headline += f"; {plural(unchecked, 'test has', 'tests have')} no answer to check"
     elif unchecked := sum(result.unchecked for result in judgement.sets):

@@ -164,7 +164,7 @@ class Trial:
         self.shown, example = finding.attempt, finding.counterexample(failure)
         if slowness and (self.options.shrink or slowness.runs):
             example = replace(example, growth=tuple(slowness.table), forecast=slowness.forecast)
-        elif is_slow and not slowness:
+        elif is_slow and not slowness and (self._passes or not self.covered):
             size = len(failure.test.input)
             growth = by_input_size(self._passes, stopped_at(size, failure.run))
             words = forecast(growth, size, "the failing test")
