@@ -92,9 +92,10 @@ class Shaper:
                 best = min(best, scalar, key=_COST)
             if column <= max(1, self._scalars) and min(most, best.cost) > _UNCOUNTED + FIELD:
                 best = min(best, _uncounted(rows, name, prices, column), key=_COST)
-        summed = Shape(FIELD + _LIST + 2.5 / len(rows), (Until((), (Int(name),)), NEWLINE))
-        if not column and summed.cost < best.cost and any(_is_sum(rows, each) for each in prices):
-            best = summed
+        is_uncounted = not column and not any(isinstance(node, Repeat) for node in best.nodes)
+        if is_uncounted and any(_is_sum(rows, total) for total in prices):
+            cost = FIELD + _LIST + 2.5 / len(rows)
+            best = min(best, Shape(cost, (Until((), (Int(name),)), NEWLINE)), key=_COST)
         if column < 2 and most > _CHOICE and 0 not in widths and (tags := _tags(rows, is_fixed)):
             choice = self._choice(tags, name, prices)
             choice = choice._replace(cost=choice.cost + _CHOICE * column)

@@ -100,8 +100,8 @@ class Search:
             width = min(layouts.MOST_COLUMNS, *(cursor.width for cursor in draft.cursors))
             line = Line(place, tuple(f"{place}.{column}" for column in range(width)))
             self._offer(draft, iter([line]), place + 1)
-            for times in (_counts(draft), _constants(draft.cursors), self._ends(draft)):
-                self._offer(draft, map(Block, times, repeat((Line(place),))), place + 1)
+            for heights in (_counts(draft), _constants(draft.cursors), self._ends(draft)):
+                self._offer(draft, map(Block, heights, repeat((Line(place),))), place + 1)
             wrapped = map(layouts.Wrapped, repeat(place), islice(_counts(draft), _MOST_CLOSINGS))
             self._offer(draft, wrapped, place + 1)
 
