@@ -11,6 +11,7 @@ from upsolve.core.wording import listing, printable
 from upsolve.display import excerpts, sentences
 from upsolve.display.sketches import sketches
 from upsolve.judging import Counterexample, Judgement
+from upsolve.problems.interface import Basis
 from upsolve.running.runs import Sender
 
 _WIDTH = 100
@@ -19,6 +20,10 @@ _MOST_LINES = 30
 _MOST_STDERR_LINES = 10
 _MOST_COMPILER_LINES = 60
 _MOST_CONVERSATION_LINES = 24
+_IF_ILLEGAL = (
+    "If it breaks a rule, your program may be right. Then assert that rule in the reference, or "
+    "write it down after `upsolve format -o format.txt`, and run again."
+)
 _DIFF_COLOURS = {"+": "green", "-": "red"}
 
 
@@ -27,6 +32,8 @@ def counterexample(example: Counterexample) -> Iterator[str]:
     yield printable(example.note)
     yield styled(sentences.basis(example), fg="yellow" if is_doubtful else None)
     yield from wrapped(example.assumptions, "  - ")
+    if example.assumptions and example.basis in (Basis.STATEMENT, Basis.SAMPLES):
+        yield from wrapped([_IF_ILLEGAL], "")
     if example.original is not None:
         yield "The file that failed first is kept too: --save, --report and --json have it."
     yield ""
