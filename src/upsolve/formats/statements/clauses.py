@@ -46,7 +46,7 @@ class Clause:
         """The fields that some words describe by name: after their noun, or else before them."""
         if noun := pattern("$noun$listed_names").match(self._symbols, end):
             return self.named(end, noun.end())
-        before = re.sub(r"\([^()]*[≤<][^()]*\)|[≤<] ?\w+(?=,)", blanks, self._symbols[:start])
+        before = pattern("$no_subject").sub(blanks, self._symbols[:start])
         for run in reversed(list(pattern("$name(?:(?:,? and |, ?| )$name)*").finditer(before))):
             is_count = pattern(" $adjectives(?!is|has|con)[a-z]+s\\b").match(self.text, run.end())
             if not is_count and (named := self.named(*run.span())):
