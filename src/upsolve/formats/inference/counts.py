@@ -37,6 +37,7 @@ _OF_ONE = (  # One item more than these is a field or a line of its own.
     Formula(7, call("*", 3, "n"), lambda n: 3 * n),
     Formula(9, call("*", 4, "n"), lambda n: 4 * n),
     Formula(8, _less("n", 2), lambda n: n - 2),
+    Formula(10, _less("n", 3), lambda n: n - 3),
     Formula(9, call("/", "n", 2), lambda n: n // 2),
     Formula(7, call("*", "n", "n"), lambda n: n * n),
     Formula(8, call("/", call("*", "n", _less("n")), 2), lambda n: n * (n - 1) // 2),

@@ -205,7 +205,8 @@ def _constants(cursors: Sequence[Cursor]) -> list[Count]:
             heights |= {share, share - 1, share + 1 - at}
         widths = example.widths[at : min(at + _TALLEST, example.end)]
         run = next((i for i, width in enumerate(widths) if width != widths[0]), len(widths))
-        found.append({height for height in (*heights, run) if height <= min(run, _TALLEST - 1)})
+        most = inf if example.is_labelled else min(run, _TALLEST - 1)  # A case's lines may differ.
+        found.append({height for height in (*heights, run) if height <= most})
     cost = _CONSTANT if cursors[0].width > 1 else 2 * _CONSTANT  # A few lone values are no list.
     return [constant(height, cost) for height in sorted(set.intersection(*found)) if height > 2]
 
