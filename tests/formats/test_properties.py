@@ -9,6 +9,7 @@ from tests.formats.catalogue import FORMATS, is_acyclic, is_convex, is_simple, r
 from upsolve.formats.describing import describe
 from upsolve.formats.expressions import is_prime
 from upsolve.formats.generation import FULL, generate
+from upsolve.formats.grammar import Source
 from upsolve.formats.mutation import mutate
 from upsolve.formats.notation import read_notation
 from upsolve.formats.parsing import parse
@@ -94,6 +95,12 @@ def test_the_edges_are_reached():
 def test_a_string_of_counted_letters_reaches_any_size():
     table = generate(plan_of(FORMATS["counted letters"].notation), Random(1), 500, style=1)
     assert table.values("N") == [500]
+
+
+def test_an_inferred_list_with_no_count_is_explained_only_by_its_sum():
+    for rule, is_known in (("sum(A) = X", True), ("1 <= X", False)):
+        grammar = read_notation(f"X\nA[until end]\nConstraints\n{rule}", Source.SAMPLES)
+        assert (generate(Plan(grammar), Random(1), 3) is not None) == is_known
 
 
 def test_trees_include_paths_and_stars():

@@ -19,6 +19,7 @@ from upsolve.formats.grammar import (
     Opaque,
     Source,
     Until,
+    call,
     has_lines,
     names_in,
     walk,
@@ -40,15 +41,18 @@ def is_explained(grammar: Grammar) -> bool:
     """Whether its inputs can be generated and cut.
 
     An inferred list with no count or mark may be counted in some unseen way, unless it is one line
-    that no number comes before.
+    that no number comes before, or the one number before it is its sum.
     """
-    is_inferred, has_number = grammar.source in (Source.SAMPLES, Source.GENERATOR), False
+    is_inferred, numbers = grammar.source in (Source.SAMPLES, Source.GENERATOR), list[str]()
+    rules = {rule.condition for rule in grammar.rules}
     for node in walk(grammar.nodes):
-        is_open = isinstance(node, Until) and not node.mark and not node.cases
-        is_open = is_open and (has_number or has_lines((node,)))
+        is_open = False
+        if isinstance(node, Until) and not node.mark and not node.cases:
+            total = call("sum", getattr(node.body[0], "name", ""))
+            is_open = has_lines((node,)) or any(call("=", total, n) not in rules for n in numbers)
         if isinstance(node, Opaque) or (is_inferred and is_open):
             return False
-        has_number |= isinstance(node, Int)
+        numbers += [node.name] if isinstance(node, Int) else []
     return True
 
 

@@ -267,7 +267,9 @@ def assumptions(table: Table) -> list[str]:
     ]:
         names = ", ".join(dict.fromkeys(open_names))
         sentences.append(f"The rules for {names} were partly guessed from {examples}.")
-    for rule in broken(table):
+    wrong = broken(table)
+    weaker = {call("<", *rule.condition.args) for rule in wrong if rule.condition.op == "<="}
+    for rule in (rule for rule in wrong if rule.condition not in weaker):
         if is_guess(rule) and rule.condition.op == "letters":
             sentences.append(
                 f"It assumes that {show(rule.condition.args[0])} may have other letters."
