@@ -63,9 +63,11 @@ def test_items_that_are_named_one_by_one_are_compared_by_their_numbers():
     assert conditions(text, b"1 2 8 9\n") == ({call("<", "x1", "m1"), call("<", "x2", "m2")}, [])
 
 
-def test_a_promise_that_hides_in_a_description_is_listed():
-    line = "The only line has an integer k, the square of some integer"
-    assert conditions(f"Input\n{line}.\n", b"9\n")[1] == [line]
+@pytest.mark.parametrize(
+    "line", ["The only line has k, the square of some integer", "It is possible to reach town 9"]
+)
+def test_a_promise_that_hides_in_a_description_is_listed(line):
+    assert conditions(f"Input\nOne line has k. {line}.\n", b"9\n")[1] == [line]
 
 
 @pytest.mark.parametrize(
