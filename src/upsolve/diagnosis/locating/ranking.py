@@ -72,7 +72,7 @@ def suspects(
     for line in sorted({*changes, *rarest, crash} - {0}, key=likelihood, reverse=True):
         evidence = ["The program crashed here."] * (line == crash)
         for change, mended, tried, broken, others in changes[line]:
-            if broken / (others or 1) < 0.5 <= mended / tried:  # Luck would seldom do as much.
+            if broken / (others or 1) < 0.5:  # One that breaks most passes mends only by luck.
                 new = source.changed_line(change.edits[0])
                 lead = f"Changing it to `{new}`" if new else "Leaving it out"
                 harm = f", and broke {broken} of {plural(others, 'passing one')}" * bool(others)
