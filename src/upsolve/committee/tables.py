@@ -14,7 +14,7 @@ Names = Sequence[Any]  # a list, or a pandas Index, which is not copied until it
 
 # These stand where a chance is not known, so a row that holds one is a member's and no header.
 _NO_CHANCE = re.compile(r"(?i)nan|n/?a|none|null|inf|unknown|missing|absent|tb[acd]|maybe")
-_TITLE_OF_NAMES = re.compile(r"(?i)(?:name|member|person)s?|id")
+_TITLE_OF_NAMES = re.compile(r"(?i)(?:name|member|person)s?|id|unnamed: 0|")
 _TITLE_OF_OTHER_NUMBERS = re.compile(
     r"(?i)%|(?<![a-z])(?:no|nay|against|oppose[sd]?|percent(?:age)?)(?![a-z.])"
 )
@@ -73,8 +73,9 @@ def _split_rows(table: Any) -> tuple[Names | None, Iterable[Any]]:
     # The chances may come first, but only beside names that could not be chances themselves.
     is_turned = all(isinstance(row[-1], str) and not _is_number_text(row[-1]) for row in rows)
     place = 0 if is_turned and not all(_is_name(row[0]) for row in rows) else -1
-    place = 0 if titles and _TITLE_OF_NAMES.fullmatch(str(titles[-1])) else place
-    _check_title(titles[place] if titles else None)
+    if titles:
+        place = 0 if titles[-1] and _TITLE_OF_NAMES.fullmatch(str(titles[-1])) else place
+        _check_title(titles[place], may_be_zero=width == 1 or _is_header(titles))
     chances = [row[place] for row in rows]
     if width == 1:
         return None, chances
@@ -89,9 +90,9 @@ def _split_rows(table: Any) -> tuple[Names | None, Iterable[Any]]:
     return names, chances
 
 
-def _check_title(title: Any) -> None:
+def _check_title(title: Any, may_be_zero: bool = True) -> None:
     """The title over the chances must not be a chance itself, nor say that they are not chances."""
-    if _is_number_text(title) and title != "0":  # pandas titles a bare Series 0.
+    if _is_number_text(title) and not (title == "0" and may_be_zero):  # pandas titles a bare Series 0.
         raise InputError(
             f"the chances are titled {brief(title)}, which may be the first member's; "
             "read the file with csv.reader, or with header=None in pandas"
@@ -106,7 +107,7 @@ def _check_title(title: Any) -> None:
 def _is_header(row: Any) -> bool:
     if not isinstance(row, list) or not all(isinstance(cell, str) for cell in row):
         return False
-    if len(row) == 2 and (not row[0] or _TITLE_OF_NAMES.fullmatch(row[0])):
+    if len(row) == 2 and _TITLE_OF_NAMES.fullmatch(row[0]):
         return row[1] == "0" or not _is_number_text(row[1])
     return all(cell[:1].isalpha() and not _NO_CHANCE.fullmatch(cell) for cell in row)
 
