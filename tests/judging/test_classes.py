@@ -225,3 +225,21 @@ def test_a_note_on_several_problems_is_given_once():
     write(".", {"max/1.in": "1 2\n", "max/1.ans": "2\n", "class/ann/notes.txt": ""})
     told = said(judging.grade(["sum", "max"], "class"))
     assert told.count("The time limit is") == told.count("each problem: The time limit is") == 1
+
+
+@needs_confinement
+def test_the_coach_hears_of_a_missing_tolerance_and_a_lost_cell_runs_no_further():
+    write("sum", {"1.ans": "0.333333\n", "2.in": "1 2\n", "2.ans": "0.333333\n"})
+    write("class", {"ann/sum.py": "print(1 / 3)"})
+    board = judging.grade("sum", "class")
+    assert "ann, sum: It would pass" in said(board)
+    assert len(board.rows[0].cells["sum"].judgement.sets[0].tests) == 1
+
+
+@needs_confinement
+def test_a_case_that_stays_large_gives_way_to_the_test_that_the_class_shares():
+    write("sum", {"1.in": "90000\n" + "7 " * 89_999 + "7\n", "1.ans": "90000\n"})
+    write("sum", {"2.in": "2\n1 2\n", "2.ans": "2\n", "reference.py": "print(input())"})
+    write("class", {"ann/sum.py": "print(min(40_000, int(input())))"})
+    (row,) = judging.grade("sum", "class", shrink=True, shrink_seconds=1).rows
+    assert row.cells["sum"].judgement.counterexample.input == Path("sum/1.in").read_text()
