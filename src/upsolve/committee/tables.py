@@ -92,7 +92,7 @@ def _split_rows(table: Any) -> tuple[Names | None, Iterable[Any]]:
 
 def _check_title(title: Any, may_be_zero: bool = True) -> None:
     """The title over the chances must not be a chance itself, nor say that they are not chances."""
-    if _is_number_text(title) and not (title == "0" and may_be_zero):  # pandas titles a bare Series 0.
+    if _is_number_text(title) and not (title == "0" and may_be_zero):  # A bare Series has 0.
         raise InputError(
             f"the chances are titled {brief(title)}, which may be the first member's; "
             "read the file with csv.reader, or with header=None in pandas"

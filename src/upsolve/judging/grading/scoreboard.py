@@ -29,10 +29,6 @@ class Cell:
     # A long output is kept here, compressed, and the counterexample holds only its start.
     long_output: bytes = field(default=b"", repr=False)
 
-    @property
-    def is_output_cut(self) -> bool:
-        return bool(self.long_output)
-
     def whole_output(self) -> str:
         """All that the program printed for the counterexample."""
         if self.long_output:
@@ -43,7 +39,7 @@ class Cell:
     def as_json(self) -> dict[str, Any]:
         judged: dict[str, Any]
         judged = self.judgement.as_json() if self.judgement else {"note": self.note}
-        if self.is_output_cut:
+        if self.long_output:
             judged["counterexample"]["is_output_cut"] = True
         return {**judged, "verdict": self.verdict, "points": self.points}
 
