@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from upsolve.formats.bounds import Bound, bounds_of, last_key, parts_of, size_keys, solve, step_of
 from upsolve.formats.expressions import alphabet
-from upsolve.formats.grammar import Call, Choice, Expr, Quoted, call, names_in
+from upsolve.formats.grammar import Call, Choice, Expr, Quoted, Word, call, names_in
 from upsolve.formats.plans import Kind, Plan, Scope, length_key, tags_of
 from upsolve.formats.properties import PROPERTIES, is_on_graph
 from upsolve.formats.tables import Column, Table, in_runs
@@ -178,6 +178,8 @@ class _Building:
                         self._mend(term, key)
             if length_key(key) in columns:
                 columns[length_key(key)] = list(map(len, columns[key]))
+                if isinstance(slot.node, Word) and "" in columns[key]:
+                    raise Misfit
         return table
 
     def _mend(self, term: Call, key: str) -> None:
