@@ -28,8 +28,13 @@ from upsolve.factory.solving.solver import best_grouping, by_columns, by_search
 
 def by_outlines(counts, deadline):
     """The fast method with its other exact phases left out."""
-    phases = solver.greedy, solver._early_outlines, solver._late_outlines
-    return solver._group(counts, deadline, *phases)
+    return solver._group(counts, deadline, solver.greedy, solver._branch_on_outlines)
+
+
+def generated(family, size, seed):
+    """The shapes of the factory that ``gen`` makes."""
+    text = judging.generate("factory", size=size, family=family, seed=seed)
+    return Counter(component_shapes(*factory.read(text)))
 
 
 def few_classes(rng):
@@ -110,10 +115,9 @@ def test_one_cut_shows_that_an_odd_giant_needs_an_odd_member(cuts, monkeypatch):
 
 
 def test_a_long_search_that_is_stopped_has_a_nearly_optimal_plan(monkeypatch):
-    monkeypatch.setattr(branching, "FIRST_DIVE", 5)
-    monkeypatch.setattr(branching, "MAX_BRANCHES", 12)
-    (case,) = factory.read(judging.generate("factory", size=1000, family="one-giant", seed=6))
-    grouping = by_outlines(Counter(component_shapes(case)), inf)
+    monkeypatch.setattr(branching, "FIRST_DIVE", 2)
+    monkeypatch.setattr(branching, "MAX_BRANCHES", 2)
+    grouping = by_outlines(generated("one-giant", 2000, 6), inf)
     assert grouping.lower_bound < grouping.cost < 1.01 * grouping.lower_bound
 
 
@@ -142,11 +146,13 @@ def test_the_bound_is_true_even_at_wrong_prices():
         counts = few_classes(rng)
         bounds, classes, optimum = Bounds(counts, inf), classify(counts), proven(by_search, counts)
         linear = program.Program(bounds, classes, list_patterns(bounds, classes))
-        duals = -linear.relax({}, None).slopes
-        for noise in (0, 0.01, 0.1, 1):
+        linear.relax({}, None)
+        duals = linear.model.getSolution().row_dual
+        assert linear._price(np.array(duals))[0] > bounds.lower
+        for noise in (0.01, 0.1, 1):
             wrong = [dual + rng.uniform(-noise, noise) for dual in duals]
             wrong += [0] * (linear.model.getNumRow() - len(wrong))
-            assert linear._price(np.array(wrong), dict(linear.widest)) <= optimum, counts
+            assert linear._price(np.array(wrong))[0] <= optimum, counts
 
 
 def test_costs_near_a_trillion_give_true_bounds():
@@ -171,28 +177,29 @@ def test_outlines_agree_with_columns(family):
         assert proven(by_outlines, counts) == proven(by_columns, counts), counts
 
 
-def test_outlines_take_over_when_columns_have_spent_their_budget(monkeypatch):
-    monkeypatch.setattr(solver, "COLUMNS_BUDGET", 100_000)
-    calls = spy(monkeypatch, branching, "branch_on_outlines")
-    proven(best_grouping, Counter(shape_families.one_giant(Random(1), 5000)))
-    assert len(calls) == 1
-
-
-def test_an_easy_factory_keeps_the_plan_of_column_generation(monkeypatch):
-    monkeypatch.setattr(solver, "SEARCH_BUDGET", 0)
-    counts = Counter(shape_families.one_giant(Random(2), 200))
-    assert best_grouping(counts, inf) == by_columns(counts, inf)
+@pytest.mark.parametrize(
+    ("family", "optimum"), [("one-giant", 168_456), ("several-giants", 646_394)]
+)
+def test_tied_patterns_need_few_branches(family, optimum, monkeypatch):
+    """Branching on one pattern at a time takes thousands of branches on these."""
+    monkeypatch.setattr(branching, "MAX_BRANCHES", 50)
+    assert proven(by_outlines, generated(family, 2000, 6)) == optimum
 
 
 @pytest.mark.parametrize(
     ("module", "name"),
-    [(listing, "MAX_STEPS"), (listing, "MAX_PATTERNS"), (program, "MAX_COLUMNS")],
+    [
+        (listing, "MAX_STEPS"),
+        (listing, "MAX_PATTERNS"),
+        (program, "MAX_COLUMNS"),
+        (program, "MAX_WEIGHTS"),
+    ],
 )
 def test_when_outlines_run_out_of_room_columns_take_over(module, name, monkeypatch):
     counts = Counter(shape_families.one_giant(Random(5), 300))
     optimum = proven(by_outlines, counts)
-    for setting in [(module, name), *product([solver], ["SEARCH_BUDGET", "COLUMNS_BUDGET"])]:
-        monkeypatch.setattr(*setting, 0)
+    monkeypatch.setattr(module, name, 0)
+    monkeypatch.setattr(solver, "SEARCH_BUDGET", 0)
     assert by_outlines(counts, inf).lower_bound < optimum == proven(best_grouping, counts)
 
 
@@ -205,8 +212,5 @@ def test_factories_with_a_giant_meet_or_beat_the_best_known():
         assert row["sum_squares"] in (None, cost)
 
 
-def test_a_giant_among_many_classes_is_proven_when_column_generation_gives_up(monkeypatch):
-    monkeypatch.setattr(solver, "_generate_columns", lambda bounds: None)
-    text = judging.generate("factory", size=5000, family="giant-among-many-imbalances", seed=3)
-    counts = Counter(component_shapes(*factory.read(text)))
-    assert proven(best_grouping, counts) == 8_305_830
+def test_a_giant_among_many_classes_needs_no_column_generation():
+    assert proven(by_outlines, generated("giant-among-many-imbalances", 5000, 3)) == 8_305_830

@@ -22,7 +22,7 @@ from typing import NamedTuple
 from upsolve.core.errors import Unproven
 from upsolve.factory.model import Factory, Result, Shape, component_shapes
 from upsolve.factory.solving.greedy import greedy
-from upsolve.factory.solving.patterns.listing import MAX_CLASSES, Classes, classify
+from upsolve.factory.solving.patterns.listing import classify
 from upsolve.factory.solving.plans import Bounds, Counts, GiveUp, Group, Plan, cost_of
 from upsolve.factory.solving.presolve import take_giants, take_padded
 from upsolve.factory.solving.search import memoised_search
@@ -30,7 +30,6 @@ from upsolve.factory.solving.search import memoised_search
 # This many steps of the search take about a quarter as long as importing NumPy and HiGHS. A factory
 # of the contest's size needs under a tenth of them.
 SEARCH_BUDGET = 400_000
-COLUMNS_BUDGET = 12_000_000  # about two seconds
 # HiGHS keeps its own clock, and may stop this many seconds before the deadline.
 _CLOCK_SLACK = 0.05
 _TINY_SIZE = 7  # Factories this small have so few sets of shapes that their groupings are cached.
@@ -77,8 +76,8 @@ def _tiny_grouping(shapes: tuple[Shape, ...]) -> Grouping:
 
 def best_grouping(counts: Counts, deadline: float) -> Grouping:
     """The cheapest grouping, or the best found when time.monotonic() reaches the deadline."""
-    early = _short_search, greedy, _short_columns, _early_outlines
-    return _group(counts, deadline, *early, _generate_columns, _late_outlines, memoised_search)
+    phases = _short_search, greedy, _branch_on_outlines, _generate_columns, memoised_search
+    return _group(counts, deadline, *phases)
 
 
 def by_search(counts: Counts, deadline: float) -> Grouping:
@@ -109,33 +108,12 @@ def _short_search(bounds: Bounds) -> None:
     memoised_search(bounds, SEARCH_BUDGET)
 
 
-def _short_columns(bounds: Bounds) -> None:
-    """Where both methods apply, column generation gets a short turn first, for the easy cases."""
-    if classify(bounds.counts).are_few:
-        bounds.budget = COLUMNS_BUDGET
-        try:
-            _generate_columns(bounds)
-        finally:
-            bounds.budget = inf
+def _branch_on_outlines(bounds: Bounds) -> None:
+    if (classes := classify(bounds.counts)).suit_outlines:
+        bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
+        from upsolve.factory.solving.patterns.branching import branch_on_outlines
 
-
-def _early_outlines(bounds: Bounds) -> None:
-    if (classes := classify(bounds.counts)).are_few:
-        _branch_on_outlines(bounds, classes)
-
-
-def _late_outlines(bounds: Bounds) -> None:
-    """With more classes, the outlines get a turn only if a giant has defeated column generation."""
-    classes = classify(bounds.counts)
-    if classes.giants and not classes.are_few and len(classes.ordinary) <= MAX_CLASSES:
-        _branch_on_outlines(bounds, classes)
-
-
-def _branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
-    bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
-    from upsolve.factory.solving.patterns.branching import branch_on_outlines
-
-    branch_on_outlines(bounds, classes)
+        branch_on_outlines(bounds, classes)
 
 
 def _generate_columns(bounds: Bounds) -> None:

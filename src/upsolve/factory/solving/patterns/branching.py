@@ -5,16 +5,18 @@ The branch with the lowest bound is always worked on next, so its bound holds fo
 
 from collections import Counter
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count, islice
 from math import floor
 
+import numpy as np
 from highspy import HighsBasis
 
 from upsolve.factory.solving.columns.lp import ROUNDING
 from upsolve.factory.solving.patterns.balancing import balance
 from upsolve.factory.solving.patterns.listing import Classes, list_patterns
 from upsolve.factory.solving.patterns.program import Limits, Outline, Program
-from upsolve.factory.solving.plans import Bounds, GiveUp, Group
+from upsolve.factory.solving.patterns.tiers import urgent_tally
+from upsolve.factory.solving.plans import Bounds, GiveUp, Plan
 
 MAX_BRANCHES = 20_000
 MAX_MISSES = 20  # whole outlines whose plans miss their bound
@@ -57,16 +59,10 @@ def branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
 
 def _split_at_fraction(program: Program, limits: Limits, outline: Outline) -> list[Limits]:
     """Two branches that leave out the most urgent fraction, or none if the outline is whole."""
-    ranked = []
-    for row, tally in outline.tallies.items():
-        if (fraction := abs(tally - round(tally))) > ROUNDING:
-            rank, weight = program.urgency[row]
-            ranked.append((rank, weight * fraction, row))
-    if not ranked:
+    if (weights := urgent_tally(program, outline)) is None:
         return []
-    row = max(ranked)[-1]
-    low, high = limits.get(row, program.widest[row])
-    below = floor(outline.tallies[row])
+    row, below = program.tally(weights), floor(weights @ outline.counts)
+    low, high = limits.get(row) or program.rules.get(row, (0, program.components))
     return [{**limits, row: (low, below)}, {**limits, row: (below + 1, high)}]
 
 
@@ -79,46 +75,35 @@ def _dive(program: Program, parts: list[Limits], outline: Outline) -> None:
         if outline.bound >= bounds.upper:
             return
         parts = _split_at_fraction(program, limits, outline)
-    swaps = SWAPS_PER_MEMBER * sum(program.available)
-    bounds.offer(balance(bounds, _deal(program, outline), outline.bound, swaps, 0))
+    _deal(program, outline, 0)
 
 
 def _fill(program: Program, limits: Limits, outline: Outline, misses: int) -> list[Limits]:
     """Look for a plan that meets a whole outline's bound, and return the branches that are left."""
-    bounds = program.bounds
-    groups = _deal(program, outline)
-    swaps = SWAPS_PER_MEMBER * sum(program.available) * (1 + misses)
-    plan = balance(bounds, groups, outline.bound, swaps, misses)
-    bounds.offer(plan)
-    if bounds.upper <= outline.bound:
+    plan = _deal(program, outline, misses)
+    if program.bounds.upper <= outline.bound:
         return []
-    blended = [
-        int(program.patterns[index].sum())
-        for index, block in program.blocks.items()
-        if outline.tallies.get(block.number, 0) > ROUNDING and not program.real[index]
-    ]
-    program.tally_blends()
+    used = outline.counts[program.hosted :] > ROUNDING
+    blended = program.patterns[used & ~program.real].sum(axis=1).tolist()
     if blended and min(blended) <= MAX_REAL_MEMBERS:
         program.make_real(min(blended), plan)
     return [limits]
 
 
-def _deal(program: Program, outline: Outline) -> list[Group]:
-    """A plan with this outline. Groups where a worker costs most get the smallest members."""
-    tallies, counts = outline.tallies, program.bounds.counts
-    wanted = [(h.block, [round(tallies[row]) for row in h.tallies]) for h in program.hosts]
-    for index, block in program.blocks.items():
-        wanted += [(block, program.patterns[index].tolist())] * round(tallies.get(block.number, 0))
-    wanted.sort(key=lambda item: -outline.slopes[item[0].size])
-    if list(map(sum, zip(*(pattern for _, pattern in wanted), strict=True))) != program.available:
+def _deal(program: Program, outline: Outline, misses: int) -> Plan:
+    """Offer a plan with this whole outline, and try harder after each miss."""
+    bounds, hosted, whole = program.bounds, program.hosted, outline.counts.round().astype(int)
+    wanted = np.vstack([program.of_hosts(whole), program.patterns.repeat(whole[hosted:], axis=0)])
+    if any(wanted.sum(axis=0) != program.available) or any(wanted @ program.excesses):
         raise GiveUp
-    piles = [Counter({s: counts[s] for s in shapes}).elements() for shapes in program.classes]
+    # The largest groups get the smallest members.
+    sizes = [*program.of_hosts(outline.sizes)[:, 0], *outline.sizes[hosted:].repeat(whole[hosted:])]
+    piles = [Counter({s: bounds.counts[s] for s in own}).elements() for own in program.classes]
     groups = [
-        tuple(
-            next(pile) for pile, members in zip(piles, pattern, strict=True) for _ in range(members)
-        )
-        for _, pattern in wanted
+        tuple(chain.from_iterable(map(islice, piles, pattern)))
+        for pattern in wanted[np.argsort(np.negative(sizes), kind="stable")].tolist()
     ]
-    if any(sum(p - q for p, q in group) for group in groups):
-        raise GiveUp
-    return groups
+    swaps = SWAPS_PER_MEMBER * program.components * (1 + misses)
+    plan = balance(bounds, groups, outline.bound, swaps, misses)
+    bounds.offer(plan)
+    return plan

@@ -1,6 +1,7 @@
 """The least reduced cost that a group of each pattern can have, at given prices."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -32,14 +33,20 @@ def blended_costs(
         for (left, low), (right, high) in pairwise(hull):
             edges.append(((high - low) / (right - left) / prices.scale, right - left, index))
     slopes, widths, owners = map(np.array, zip(*sorted(edges, reverse=True), strict=True))
-    workers, values = np.array([hull[0] for hull in hulls]).T
-    spans = patterns[:, owners] * widths
-    ends = (patterns @ workers)[:, None] + spans.cumsum(axis=1)
-    at_ends = (patterns @ (values / prices.scale))[:, None] + (spans * slopes).cumsum(axis=1)
-    sizes = np.clip(np.rint(slopes / 2).astype(np.int64), ends - spans, ends)
-    costs = sizes**2 - at_ends + (ends - sizes) * slopes
-    best = np.arange(len(patterns)), costs.argmin(axis=1)
-    return costs[best], sizes[best]
+    firsts = np.array([hull[0] for hull in hulls]).T
+    spans = (owners[:, None] == np.arange(len(hulls))) * widths[:, None]
+    workers = firsts[0] + spans.cumsum(axis=0)  # of each class's member, at the end of each edge
+    values = firsts[1] / prices.scale + (spans * slopes[:, None]).cumsum(axis=0)
+    ideals = np.rint(slopes / 2).astype(np.int64)
+    total = partial(np.einsum, "ij,ij->i", patterns)
+    # Bisect for the first edge that takes each pattern to the edge's ideal size, or else the last.
+    edge = np.full(len(patterns), len(edges) - 1)
+    for bit in reversed(range(len(edges).bit_length())):
+        earlier = np.maximum(edge - (1 << bit), 0)
+        edge = np.where(total(workers[earlier]) >= ideals[earlier], earlier, edge)
+    ends, widest, at_ends = total(workers[edge]), total(spans[edge]), total(values[edge])
+    sizes = np.clip(ideals[edge], ends - widest, ends)
+    return sizes**2 - at_ends + (ends - sizes) * slopes[edge], sizes
 
 
 def _upper_hull(points: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:

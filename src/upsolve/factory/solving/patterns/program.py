@@ -1,41 +1,37 @@
 """The linear program over outlines, and the bound that its prices prove.
 
-It has a row for each shape, and a *tally*, a row to branch on, for each number in the outline. The
-groups of one pattern share a *block*: a column for each shape that they can use, a column for each
-size that they can have, and rows that make the two agree. So members can be blends of shapes.
-Patterns with few members can instead be made *real*, and then get a column for each group.
+An outline is a vector of *counts*: each host's members of each class, then each pattern's groups.
+A *tally* is a weighted sum of counts. The program has a row for each shape and for each tally.
+
+A host, or the groups of one pattern, make a *block*: a column for each shape that it can use, a
+column for each size that it can have, and rows that make the two agree. So members can be blends of
+shapes. Patterns with few members can instead be made *real*, and then get a column for each group.
 Patterns, sizes and groups are added only when they prove useful.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil, fsum, inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from highspy import HighsBasis, HighsBasisStatus, HighsModelStatus
+from numpy.typing import NDArray
 
-from upsolve.factory.model import Shape
 from upsolve.factory.solving.columns.highs import Option, new_model, run
-from upsolve.factory.solving.columns.knapsack import MAX_ENTRIES
+from upsolve.factory.solving.columns.knapsack import Ints
 from upsolve.factory.solving.columns.lp import COST_BITS, DUAL_SIMPLEX, PRIMAL_SIMPLEX
 from upsolve.factory.solving.columns.pricing import Prices
-from upsolve.factory.solving.patterns.cuts import Cut, deepest_cut
+from upsolve.factory.solving.patterns.cuts import deepest_cut
 from upsolve.factory.solving.patterns.listing import Classes, Pattern
 from upsolve.factory.solving.patterns.pricing import Floats, blended_costs, real_costs
-from upsolve.factory.solving.plans import Bounds, GiveUp, Group, imbalance, size_of
+from upsolve.factory.solving.plans import Bounds, GiveUp, Group, size_of
 
 Limits = Mapping[int, tuple[int, int]]  # the least and the most that each tally may be, by its row
 Entries = Mapping[int, int]  # a column's coefficient in each row
 
-# What a tally counts, from the last to be branched on to the first: a host's members of one shape,
-# a pattern's groups, a host's members, the other groups, and a host's giants. Hosts are settled one
-# at a time, from the first, and a host's members are counted by side before they are by class.
-SHAPE, PATTERN, MEMBERS, NUMBER, GIANT = range(5)
-CLASS, SIDE = range(2)
-Rank = tuple[int, ...]
-
 MAX_COLUMNS = 100_000
+MAX_WEIGHTS = 10_000_000  # over all tallies, at 16 bytes each
 MAX_CUTS = 100
 MAX_PENALTY = 1000  # times the cost of a plan
 NEW_PATTERNS = 4  # in one round
@@ -59,41 +55,39 @@ class Block(NamedTuple):
     sizes: dict[int, int]  # each size's column
 
 
-class Host(NamedTuple):
-    block: Block
-    tallies: list[int]  # of each class
-    columns: dict[Shape, tuple[int, dict[int, int]]]  # each shape's column and its entries
-
-
 class Outline(NamedTuple):
-    """The linear program's best outline within some limits. Its tallies may be fractions."""
+    """The linear program's best outline within some limits. Its counts may be fractions."""
 
     bound: int  # No plan within the limits costs less.
-    tallies: dict[int, float]
-    slopes: Floats  # For a block's size row, what one more worker would cost.
+    counts: Floats
+    sizes: Ints  # for each count, the size that suits its groups at the last prices
     basis: HighsBasis
 
 
 class Program:
     def __init__(self, bounds: Bounds, classes: Classes, patterns: Sequence[Pattern]) -> None:
-        if len(patterns) * len(bounds.counts) > MAX_ENTRIES:
-            raise GiveUp
-        self.bounds, self.classes = bounds, classes.shapes
+        self.bounds, self.classes, self.giants = bounds, classes.shapes, classes.giants
+        self.class_of = {s: index for index, shapes in enumerate(self.classes) for s in shapes}
+        self.excesses = np.array([shapes[0][0] - shapes[0][1] for shapes in self.classes])
+        self.available = np.array([sum(map(bounds.counts.__getitem__, c)) for c in self.classes])
+        self.components = sum(bounds.counts.values())
         self.patterns = np.array(patterns, np.int64).reshape(-1, len(self.classes))
-        self.available = [sum(bounds.counts[s] for s in shapes) for shapes in self.classes]
-        room = np.array(self.available) // np.maximum(self.patterns, 1)
+        room = self.available // np.maximum(self.patterns, 1)
         self.most = room.min(axis=1, where=self.patterns > 0, initial=bounds.size)
         self.real = np.zeros(len(patterns), bool)
+        singles = np.tile(np.eye(len(self.classes), dtype=np.int64), (len(self.giants), 1))
+        self.members = np.vstack([singles, self.patterns])  # what each count counts, by class
+        self.hosted = len(singles)  # how many of the counts belong to hosts
         self.model = new_model(**OPTIONS)
         self.unit = 1 << max(0, (bounds.size**2).bit_length() - COST_BITS)
-        self.widest: dict[int, tuple[int, int]] = {}  # each tally's limits before any branching
-        self.urgency: dict[int, tuple[Rank, int]] = {}  # each tally's rank and weight
+        self.columns: dict[int, int] = {}  # of the counts that the program has so far
+        self.tallies: dict[bytes, int] = {}  # each tally's row, by its weights
+        self.weights: dict[int, Ints] = {}  # the reverse
+        self.rules: dict[int, tuple[int, int]] = {}  # the limits that every plan keeps
+        self.applied: Limits = {}
         self.penalties: dict[int, int] = {}  # by column
-        self.rows = {shape: self._row(count, count) for shape, count in bounds.counts.items()}
-        for row in self.rows.values():
-            self._allow_misses(row)
-        self.number = self._tally(0, sum(self.available), (NUMBER,))
-        self.hosts = [self._host(classes, index) for index in range(len(classes.giants))]
+        self.rows = {shape: self._missable_row({}, n, n) for shape, n in bounds.counts.items()}
+        self.hosts = [self._host(index) for index in range(len(self.giants))]
         self.blocks: dict[int, Block] = {}  # by the pattern's index
         self.groups: set[Group] = set()
         self.cuts = 0
@@ -101,9 +95,7 @@ class Program:
     def relax(self, limits: Limits, start: HighsBasis | None) -> Outline:
         """Add columns until the bound cannot rise, or shows that these limits are of no use."""
         model, bounds = self.model, self.bounds
-        limits = {**self.widest, **limits}
-        for row, (low, high) in limits.items():
-            model.changeRowBounds(row, low, high)
+        self._apply(limits)
         if start is not None:
             self._start_from(start)
         model.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
@@ -113,24 +105,34 @@ class Program:
                 model.clearSolver()  # An old basis can lead HiGHS into numerical trouble.
                 if run(model, bounds.check_time()) != HighsModelStatus.kOptimal:
                     raise GiveUp
-            solution, columns = model.getSolution(), model.getNumCol()
-            cost, amounts = model.getObjectiveValue() * self.unit, solution.row_value
-            duals = np.array(solution.row_dual) * self.unit
-            tallies = {row: amounts[row] for row in self.urgency}
-            bound = max(bound, self._price(duals, {**self.widest, **limits}))
-            finished = bound >= cost - TOLERANCE or model.getNumCol() == columns
+            solution, cost = model.getSolution(), model.getObjectiveValue() * self.unit
+            amounts, counts = solution.col_value, np.zeros(len(self.members))
+            counts[list(self.columns)] = [amounts[column] for column in self.columns.values()]
+            priced, sizes = self._price(np.array(solution.row_dual) * self.unit)
+            bound = max(bound, priced)
+            finished = bound >= cost - TOLERANCE or model.getNumCol() == len(amounts)
             if bound >= bounds.upper or (
-                finished and not (self._raise_penalties(solution.col_value) or self._cut(tallies))
+                finished and not (self._raise_penalties(amounts) or self._cut(counts))
             ):
-                return Outline(bound, tallies, -duals, model.getBasis())
+                return Outline(bound, counts, sizes, model.getBasis())
             if model.getNumCol() > MAX_COLUMNS:
                 raise GiveUp
+            self._apply(limits)
             model.setOptionValue("simplex_strategy", PRIMAL_SIMPLEX)
+
+    def tally(self, weights: Ints) -> int:
+        """The row for this weighted sum of the counts. It binds only where limits name it."""
+        if (key := weights.tobytes()) not in self.tallies:
+            if len(self.tallies) * len(weights) > MAX_WEIGHTS:
+                raise GiveUp
+            entries = {column: weights[i] for i, column in self.columns.items() if weights[i]}
+            self.tallies[key] = row = self._missable_row(entries, -inf, inf)
+            self.weights[row] = weights
+        return self.tallies[key]
 
     def make_real(self, members: int, groups: Iterable[Group]) -> None:
         """Forbid blends in patterns of up to this many members, and start with these groups."""
         self.real = self.patterns.sum(axis=1) <= members
-        class_of = {shape: index for index, shapes in enumerate(self.classes) for shape in shapes}
         blocks = {}
         for index, block in self.blocks.items():
             if self.real[index]:
@@ -138,82 +140,81 @@ class Program:
                 for column in block.sizes.values():
                     self.model.changeColBounds(column, 0, 0)
         for group in groups:
-            if own := blocks.get(tuple(sorted(map(class_of.__getitem__, group)))):
+            if own := blocks.get(tuple(sorted(map(self.class_of.__getitem__, group)))):
                 self._add_group(own, group)
 
-    def tally_blends(self) -> None:
-        """Give a tally to each shape of which a host took a fraction in the last solution."""
-        amounts = self.model.getSolution().col_value
-        for host in self.hosts:
-            for shape, (column, entries) in host.columns.items():
-                if abs(amounts[column] - round(amounts[column])) > TOLERANCE:
-                    row = self._tally(0, self.bounds.counts[shape], (SHAPE,))
-                    entries[row] = 1
-                    self.model.changeCoeff(row, column, 1)
+    def of_hosts(self, counts: NDArray[Any]) -> NDArray[Any]:
+        """The hosts' part of a vector over the counts: a row for each host, by class."""
+        return counts[: self.hosted].reshape(-1, len(self.classes))
 
-    def _cut(self, tallies: Mapping[int, float]) -> bool:
+    def _apply(self, limits: Limits) -> None:
+        wanted = {**self.rules, **limits}
+        for row, _ in wanted.items() ^ self.applied.items():
+            self.model.changeRowBounds(row, *wanted.get(row, (-inf, inf)))
+        self.applied = wanted
+
+    def _cut(self, counts: Floats) -> bool:
         """Add a cut for each host that balances only with fractions, and say if there was one."""
-        excesses, before = [shapes[0][0] - shapes[0][1] for shapes in self.classes], self.cuts
-        for host in self.hosts if self.cuts < MAX_CUTS else ():
-            most = [self.widest[row][1] for row in host.tallies]
-            if cut := deepest_cut(excesses, most, [tallies[row] for row in host.tallies]):
-                self._require(host, cut)
+        before, excesses, most = self.cuts, self.excesses.tolist(), self.available.tolist()
+        for host, members in enumerate(self.of_hosts(counts) if self.cuts < MAX_CUTS else ()):
+            if cut := deepest_cut(excesses, most, members.tolist()):
+                self._require(host, np.array(cut.weights), cut.least)
                 self.cuts += 1
         return self.cuts > before
 
-    def _require(self, host: Host, cut: Cut) -> None:
-        most = [self.widest[row][1] for row in host.tallies]
-        highest = sum(max(weight, 0) * top for weight, top in zip(cut.weights, most, strict=True))
-        limits = cut.least, max(highest, cut.least)
-        row = self._row(*limits)
-        self.widest[row] = limits
-        self._allow_misses(row)
-        for shapes, weight in zip(self.classes, cut.weights, strict=True):
-            for column, entries in (host.columns[shape] for shape in shapes if weight):
-                entries[row] = weight
-                self.model.changeCoeff(row, column, weight)
+    def _require(self, host: int, by_class: Ints, least: int, most: int | None = None) -> None:
+        """Make it a rule that a weighted sum of a host's members is in this range."""
+        weights = np.zeros(len(self.members), np.int64)
+        weights[host * len(by_class) : (host + 1) * len(by_class)] = by_class
+        highest = int(np.maximum(by_class, 0) @ self.available) if most is None else most
+        self.rules[self.tally(weights)] = least, highest
 
     def _start_from(self, basis: HighsBasis) -> None:
         """Go back to an earlier basis. Newer columns start unused, and newer rows start slack."""
         columns, rows = basis.col_status, basis.row_status
-        if missing := self.model.getNumCol() - len(columns):
-            basis.col_status = columns + [HighsBasisStatus.kLower] * missing
-            basis.row_status = rows + [HighsBasisStatus.kBasic] * (
-                self.model.getNumRow() - len(rows)
-            )
+        if new_columns := self.model.getNumCol() - len(columns):
+            new_rows = self.model.getNumRow() - len(rows)
+            basis.col_status = columns + [HighsBasisStatus.kLower] * new_columns
+            basis.row_status = rows + [HighsBasisStatus.kBasic] * new_rows
         self.model.setBasis(basis)
 
-    def _price(self, duals: Floats, limits: Limits) -> int:
-        """The bound that these prices prove, whatever they are. Useful columns are added too.
+    def _price(self, duals: Floats) -> tuple[int, Ints]:
+        """The bound that these prices prove, whatever they are, and the sizes that suit them.
 
         A plan costs the prices of its components, plus the fees of its tallies, plus its groups'
-        reduced costs. Each term here is the least that one such part can be.
+        reduced costs. Each term here is the least that one such part can be. Useful columns are
+        added too.
         """
-        counts = self.bounds.counts
+        counts, size = self.bounds.counts, self.bounds.size
         prices = Prices.near({shape: duals[row] for shape, row in self.rows.items()}, 0, counts)
-        duals[: len(counts)] = [prices.of_shape[shape] / prices.scale for shape in counts]
-        terms = [duals[row] * counts[shape] for shape, row in self.rows.items()]
-        terms += [min(duals[row] * low, duals[row] * high) for row, (low, high) in limits.items()]
-        magnitude = self.bounds.size**2 + fsum(map(abs, terms))
-        for host in self.hosts:
-            slope = -duals[host.block.size]
-            size = min(max(round(slope / 2), 0), self.bounds.size)
-            terms.append(size**2 - slope * size)
-            if terms[-1] < duals[host.block.number] - TOLERANCE:
-                self._add_sizes(host.block, size)
-            magnitude += abs(slope) * self.bounds.size
-            for shape, (_, entries) in host.columns.items():
-                paid = [duals[row] * entry * counts[shape] for row, entry in entries.items()]
-                terms.append(min(0, -fsum(paid)))
-                magnitude += fsum(map(abs, paid))
+        copies, workers = np.array([(count, p) for (p, _), count in counts.items()]).T
+        values = np.array(list(prices.of_shape.values())) / prices.scale
+        terms, fees = (values * copies).tolist(), np.zeros(len(self.members))
+        magnitude = size**2 + fsum(map(abs, terms))
+        for row, (low, high) in self.applied.items():
+            if duals[row]:
+                terms.append(min(duals[row] * low, duals[row] * high))
+                fees += duals[row] * self.weights[row]
+                heaviest = abs(self.weights[row]).max() * self.components
+                magnitude += abs(terms[-1]) + abs(duals[row]) * heaviest
+        sizes = np.zeros(len(fees), np.int64)
+        classes = [self.class_of[shape] for shape in counts]
+        for index, host in enumerate(self.hosts):
+            slope = -duals[host.size]
+            self.of_hosts(sizes)[index] = best = min(max(round(slope / 2), 0), size)
+            terms.append(best**2 - slope * best)
+            if terms[-1] < duals[host.number] - TOLERANCE:
+                self._add_sizes(host, best)
+            reduced = slope * workers - values - self.of_hosts(fees)[index, classes]
+            terms.append(np.minimum(reduced, 0) @ copies)
+            magnitude += 2 * abs(slope) * size
         if len(self.patterns):
-            terms.append(self._price_patterns(duals, prices))
-        return self.bounds.round_up(ceil(fsum(terms) - MARGIN * magnitude), 1)
+            reduced, sizes[self.hosted :] = self._price_patterns(prices, fees[self.hosted :])
+            terms.append(np.minimum(reduced, 0) @ self.most)
+        return self.bounds.round_up(ceil(fsum(terms) - MARGIN * magnitude), 1), sizes
 
-    def _price_patterns(self, duals: Floats, prices: Prices) -> float:
-        """The least that the reduced costs of the groups with no giant can add up to."""
-        fees = np.full(len(self.patterns), duals[self.number])
-        fees[list(self.blocks)] += duals[[block.number for block in self.blocks.values()]]
+    def _price_patterns(self, prices: Prices, fees: Floats) -> tuple[Floats, Ints]:
+        """Each pattern's least reduced cost, and the size at which blends have theirs."""
         costs, sizes = blended_costs(self.patterns, self.classes, prices)
         useful = np.flatnonzero(costs < fees - TOLERANCE)
         groups: dict[int, list[Group]] = {}
@@ -227,54 +228,51 @@ class Program:
         room = len(self.blocks) + NEW_PATTERNS
         for index in useful[(reduced / sizes**2)[useful].argsort(kind="stable")].tolist():
             if index not in self.blocks and len(self.blocks) < room:
-                self.blocks[index] = self._pattern_block(index, int(sizes[index]))
+                self.blocks[index] = self._pattern_block(index)
             if block := self.blocks.get(index):
                 if self.real[index]:
                     for group in groups[index]:
                         self._add_group(block, group)
                 else:
                     self._add_sizes(block, int(sizes[index]))
-        return float(np.minimum(reduced, 0) @ self.most)
+        return reduced, sizes
 
-    def _pattern_block(self, index: int, usual_size: int) -> Block:
-        count = self._tally(0, int(self.most[index]), (PATTERN,), usual_size**2)
-        entries = {count: 1, self.number: 1}
-        if self.real[index]:
-            return Block(count, count, entries, {})  # It needs no rows but its tally.
-        size = self._row(0, 0)
-        for shapes, members in zip(self.classes, self.patterns[index].tolist(), strict=True):
-            if members:
-                row = self._row(0, 0)
-                entries[row] = -members
-                for shape in shapes:
-                    self._column(0, {self.rows[shape]: 1, row: 1, size: shape[0]})
-        return Block(count, size, entries, {})
+    def _pattern_block(self, index: int) -> Block:
+        number, size = self._row(), self._row()
+        self._add_count(self.hosted + index, number)
+        entries = {number: 1}
+        for kind, members in enumerate(self.patterns[index].tolist()):
+            if members and not self.real[index]:
+                entries[self._blend(kind, size)] = -members
+        return Block(number, size, entries, {})
 
-    def _host(self, classes: Classes, index: int) -> Host:
+    def _host(self, index: int) -> Block:
         """The group whose first giant is the one at this index. Any but the first may be empty."""
-        count, size = self._row(1, 1), self._row(0, 0)
-        balance = self._tally(0, 0, (MEMBERS,), 0)
-        sides = [self._tally(0, sum(self.available), (MEMBERS, -index, SIDE)) for _ in range(2)]
-        host = Host(Block(count, size, {count: 1}, {}), [], {})
-        for shapes, available in zip(self.classes, self.available, strict=True):
-            if shapes[0] in classes.giants:
-                least = int(index == 0 and shapes[0] == classes.giants[0])
-                tally = self._tally(least, classes.giants[index:].count(shapes[0]), (GIANT,))
-            else:
-                tally = self._tally(0, available, (MEMBERS, -index, CLASS), imbalance(shapes[0]))
-            host.tallies.append(tally)
-            for p, q in shapes:
-                entries = {self.rows[p, q]: 1, tally: 1, sides[p < q]: 1, balance: p - q, size: p}
-                host.columns[p, q] = self._column(0, entries), entries
+        number, size = self._row(1, 1), self._row()
+        host, singles = Block(number, size, {number: 1}, {}), self.members[: len(self.classes)]
+        own = singles[self.class_of[self.giants[index]]]
+        for kind, (single, (shape, *_)) in enumerate(zip(singles, self.classes, strict=True)):
+            self._add_count(index * len(singles) + kind, self._blend(kind, size))
+            if shape in self.giants:
+                least = int(index == 0 and shape == self.giants[0])
+                self._require(index, single, least, self.giants[index:].count(shape))
+            if index and shape != self.giants[index]:  # With no giant of its own, it is empty.
+                self._require(index, own * self.available[kind] - single, 0)
+        self._require(index, self.excesses, 0, 0)
         for end in (0, self.bounds.size):
-            self._add_sizes(host.block, end)
-        own = self.classes.index([classes.giants[index]])
-        for other, row in enumerate(host.tallies if index else ()):
-            if other != own:  # With no giant of its own, it has no other member.
-                weights = [0] * len(self.classes)
-                weights[own], weights[other] = self.widest[row][1], -1
-                self._require(host, Cut(tuple(weights), 0))
+            self._add_sizes(host, end)
         return host
+
+    def _blend(self, kind: int, size: int) -> int:
+        """Let a block use the shapes of one class, and return the row that counts them."""
+        row = self._row()
+        for shape in self.classes[kind]:
+            self._column(0, {self.rows[shape]: 1, row: 1, size: shape[0]})
+        return row
+
+    def _add_count(self, index: int, row: int) -> None:
+        entries = {tally: w[index] for tally, w in self.weights.items() if w[index]}
+        self.columns[index] = self._column(0, {row: -1, **entries})
 
     def _add_sizes(self, block: Block, middle: int) -> None:
         if middle not in block.sizes:
@@ -285,38 +283,34 @@ class Program:
     def _add_group(self, block: Block, group: Group) -> None:
         if group not in self.groups:
             self.groups.add(group)
-            entries = Counter([block.number, self.number, *map(self.rows.__getitem__, group)])
+            entries = Counter([block.number, *map(self.rows.__getitem__, group)])
             self._column(size_of(group) ** 2, entries)
 
-    def _tally(self, low: int, high: int, rank: Rank, weight: int = 1) -> int:
-        row = self._row(low, high)
-        self.widest[row], self.urgency[row] = (low, high), (rank, weight)
-        self._allow_misses(row)
-        return row
-
-    def _allow_misses(self, row: int) -> None:
-        """Keep the program feasible: a row may be missed, at a penalty for each unit."""
+    def _missable_row(self, entries: Entries, low: float, high: float) -> int:
+        """Keep the program feasible: the row may be missed, at a penalty for each unit."""
+        row = self._row(low, high, entries)
         for sign in (1, -1):
             self.penalties[self._column(self.bounds.upper, {row: sign})] = self.bounds.upper
+        return row
 
     def _raise_penalties(self, amounts: Sequence[float]) -> bool:
         """Make each miss that was worth its penalty dearer, and say if there was one."""
         highest = MAX_PENALTY * self.bounds.upper
-        missed = [
-            c
-            for c, p in self.penalties.items()
-            if c < len(amounts) and amounts[c] > TOLERANCE and p < highest
-        ]
+        used = [c for c in self.penalties if c < len(amounts) and amounts[c] > TOLERANCE]
+        missed = [column for column in used if self.penalties[column] < highest]
         for column in missed:
             self.penalties[column] *= 8
             self.model.changeColCost(column, self.penalties[column] / self.unit)
         return bool(missed)
 
-    def _row(self, low: int, high: int) -> int:
-        self.model.addRow(low, high, 0, np.zeros(0, np.int32), np.zeros(0))
+    def _row(self, low: float = 0, high: float = 0, entries: Entries | None = None) -> int:
+        self.model.addRow(low, high, *_sparse(entries or {}))
         return self.model.getNumRow() - 1
 
     def _column(self, cost: int, entries: Entries) -> int:
-        rows, values = np.array(list(entries), np.int32), np.array(list(entries.values()), float)
-        self.model.addCol(cost / self.unit, 0, inf, len(rows), rows, values)
+        self.model.addCol(cost / self.unit, 0, inf, *_sparse(entries))
         return self.model.getNumCol() - 1
+
+
+def _sparse(entries: Entries) -> tuple[int, NDArray[np.int32], Floats]:
+    return len(entries), np.array(list(entries), np.int32), np.array(list(entries.values()), float)
