@@ -9,9 +9,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.factory.oracle import with_shapes
 from tests.factory.solving.test_columns import minimal_groups, spy, unbalanced_counts
-from tests.factory.solving.test_solver import proven, stop_at_each_stage, verify
+from tests.factory.solving.test_solver import brute, proven, stop_at_each_stage, verify
 from tests.support import shared
 from upsolve import factory, judging
 from upsolve.factory.judging import shape_families
@@ -122,22 +121,43 @@ def test_a_long_search_that_is_stopped_has_a_nearly_optimal_plan(monkeypatch):
 
 
 @pytest.mark.parametrize("ratio", [1, 1.3, 2, inf])
-def test_bounds_agree_with_the_subset_method_whatever_counts_as_a_giant(ratio, monkeypatch):
+def test_bounds_agree_with_the_brute_force_whatever_counts_as_a_giant(ratio, monkeypatch):
     monkeypatch.setattr(listing, "GIANT_RATIO", ratio)
     monkeypatch.setattr(listing, "MAX_GIANTS", 2)
-    monkeypatch.setattr(branching, "MAX_MISSES", 4)
     made_real = spy(monkeypatch, program.Program, "make_real")
     rng, proofs = Random(str(ratio)), 0
     for _ in range(25):
         counts = few_classes(rng)
-        case = with_shapes(counts.elements())
-        optimum = factory.solve(case, "subsets").answer + case.skill_count
+        optimum = brute(counts)
         grouping = by_outlines(counts, inf)
         verify(counts, grouping)
         assert grouping.lower_bound <= optimum <= grouping.cost, counts
         proofs += grouping.lower_bound == grouping.cost
     assert proofs > 20
     assert made_real
+
+
+def test_settling_the_hosts_loses_no_plan(monkeypatch):
+    """With no plan from the swaps, each optimum must come from settling the hosts."""
+    monkeypatch.setattr(branching, "fill", lambda linear, _: linear.bounds.plan)
+    monkeypatch.setattr(branching, "FEW_MEMBERS", 0)
+    settled = spy(monkeypatch, branching, "_other_hosts")
+    rng, proofs = Random(6), 0
+    for _ in range(40):
+        shapes = list(few_classes(rng).elements())
+        for index in rng.sample(range(len(shapes)), rng.randint(1, 2)):
+            extra = rng.choice([15, 25, 60])
+            shapes[index] = shapes[index][0] + extra, shapes[index][1] + extra
+        counts = Counter(shapes)
+        grouping = by_outlines(counts, inf)
+        verify(counts, grouping)
+        assert grouping.lower_bound <= proven(by_search, counts) <= grouping.cost, counts
+        proofs += grouping.lower_bound == grouping.cost
+    assert min(proofs, len(settled)) > 12
+
+
+def test_a_bound_that_only_blends_reach_is_raised():
+    assert proven(by_outlines, generated("one-giant", 2000, 67)) == 925_690
 
 
 def test_the_bound_is_true_even_at_wrong_prices():
@@ -212,5 +232,6 @@ def test_factories_with_a_giant_meet_or_beat_the_best_known():
         assert row["sum_squares"] in (None, cost)
 
 
-def test_a_giant_among_many_classes_needs_no_column_generation():
-    assert proven(by_outlines, generated("giant-among-many-imbalances", 5000, 3)) == 8_305_830
+def test_a_giant_among_many_classes_is_proven_when_column_generation_gives_up(monkeypatch):
+    monkeypatch.setattr(solver, "_generate_columns", lambda bounds: None)
+    assert proven(best_grouping, generated("giant-among-many-imbalances", 2000, 2)) == 1_909_036

@@ -14,7 +14,7 @@ bound, until the two meet. docs/large-factories.md has the proofs.
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from typing import NamedTuple
 from upsolve.core.errors import Unproven
 from upsolve.factory.model import Factory, Result, Shape, component_shapes
 from upsolve.factory.solving.greedy import greedy
-from upsolve.factory.solving.patterns.listing import classify
+from upsolve.factory.solving.patterns.listing import FEW_CLASSES, MAX_CLASSES, classify
 from upsolve.factory.solving.plans import Bounds, Counts, GiveUp, Group, Plan, cost_of
 from upsolve.factory.solving.presolve import take_giants, take_padded
 from upsolve.factory.solving.search import memoised_search
@@ -76,8 +76,10 @@ def _tiny_grouping(shapes: tuple[Shape, ...]) -> Grouping:
 
 def best_grouping(counts: Counts, deadline: float) -> Grouping:
     """The cheapest grouping, or the best found when time.monotonic() reaches the deadline."""
-    phases = _short_search, greedy, _branch_on_outlines, _generate_columns, memoised_search
-    return _group(counts, deadline, *phases)
+    early = _short_search, greedy, _branch_on_outlines, _generate_columns
+    return _group(
+        counts, deadline, *early, partial(_branch_on_outlines, late=True), memoised_search
+    )
 
 
 def by_search(counts: Counts, deadline: float) -> Grouping:
@@ -108,8 +110,11 @@ def _short_search(bounds: Bounds) -> None:
     memoised_search(bounds, SEARCH_BUDGET)
 
 
-def _branch_on_outlines(bounds: Bounds) -> None:
-    if (classes := classify(bounds.counts)).suit_outlines:
+def _branch_on_outlines(bounds: Bounds, late: bool = False) -> None:
+    """Few classes come here early. More come late, if a giant has defeated column generation."""
+    classes = classify(bounds.counts)
+    number = len(classes.ordinary)
+    if (classes.giants and FEW_CLASSES < number <= MAX_CLASSES) if late else number <= FEW_CLASSES:
         bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
         from upsolve.factory.solving.patterns.branching import branch_on_outlines
 

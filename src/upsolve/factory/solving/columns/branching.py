@@ -34,14 +34,16 @@ class Branch(NamedTuple):
     dives: int = 0  # how many have been tried in this branch
 
 
-def branch_and_price(bounds: Bounds) -> None:
-    """Find and prove the optimum, or give up."""
+def branch_and_price(bounds: Bounds, enough: float = inf) -> None:
+    """Find and prove the optimum, or a lower bound of ``enough``, or give up."""
+    if bounds.lower >= min(bounds.upper, enough):
+        return
     counts = bounds.counts
     program = LinearProgram(bounds)
     program.add([*bounds.plan, *_pairs(counts)])
     most = min(sum(counts[shape] for shape in side) for side in sides_of(counts))
     branches = [Branch(bounds.lower, range(1, most + 1))]
-    while not bounds.optimal:
+    while bounds.lower < min(bounds.upper, enough):
         branches += _advance(branches.pop(0), program)
         branches.sort(key=lambda branch: branch.bound)
         bounds.prove(branches[0].bound)

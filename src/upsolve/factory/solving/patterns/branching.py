@@ -3,24 +3,23 @@
 The branch with the lowest bound is always worked on next, so its bound holds for all plans.
 """
 
-from collections import Counter
+from collections.abc import Iterator
 from heapq import heappop, heappush
-from itertools import chain, count, islice
-from math import floor
+from itertools import count
+from math import floor, inf
 
 import numpy as np
 from highspy import HighsBasis
 
 from upsolve.factory.solving.columns.lp import ROUNDING
-from upsolve.factory.solving.patterns.balancing import balance
+from upsolve.factory.solving.patterns.filling import Solved, fill, settle_hosts
 from upsolve.factory.solving.patterns.listing import Classes, list_patterns
 from upsolve.factory.solving.patterns.program import Limits, Outline, Program
 from upsolve.factory.solving.patterns.tiers import urgent_tally
-from upsolve.factory.solving.plans import Bounds, GiveUp, Plan
+from upsolve.factory.solving.plans import Bounds, GiveUp
 
 MAX_BRANCHES = 20_000
-MAX_MISSES = 20  # whole outlines whose plans miss their bound
-SWAPS_PER_MEMBER = 300
+FEW_MEMBERS = 4  # Patterns this small are made real before any hosts are settled.
 MAX_REAL_MEMBERS = 32
 FIRST_DIVE = 100  # after this many branches, and again each time that the number has doubled
 
@@ -32,29 +31,49 @@ def branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
     branches: list[tuple[int, int, Limits, HighsBasis | None]] = [
         (bounds.lower, next(newest_first), {}, None)
     ]
-    misses, done, next_dive = 0, 0, FIRST_DIVE
+    solved: Solved = {}
+    done, next_dive = 0, FIRST_DIVE
     while not bounds.optimal:
         bound, _, limits, basis = heappop(branches)
         outline = program.relax(limits, basis)
         bound = max(bound, outline.bound)
         done += 1
+        hosted = outline.counts[: program.hosted]
+        # Once some hosts have had to be settled, others will, so do not wait for whole patterns.
+        missed = solved and all(abs(hosted - hosted.round()) <= ROUNDING)
         if bound >= bounds.upper:
             parts = []
-        elif not (parts := _split_at_fraction(program, limits, outline)):
-            if branches and bound > branches[0][0]:
-                parts = [limits]  # Its turn has not come.
-            else:
-                bounds.prove(bound)
-                parts = _fill(program, limits, outline._replace(bound=bound), misses)
-                misses += 1
-        elif done >= next_dive:
-            next_dive = 2 * done
-            _dive(program, parts, outline)
+        elif missed and settle_hosts(program, outline, solved):
+            parts = list(_other_hosts(program, limits, outline))
+        elif parts := _split_at_fraction(program, limits, outline):
+            if done >= next_dive:
+                next_dive = 2 * done
+                _dive(program, parts, outline)
+        elif branches and bound > branches[0][0]:
+            parts = [limits]  # Its turn has not come.
+        else:
+            bounds.prove(bound)
+            parts = _finish(program, limits, outline._replace(bound=bound), solved)
         for part in parts:
             heappush(branches, (bound, next(newest_first), part, outline.basis))
         bounds.prove(branches[0][0] if branches else bounds.upper)
-        if misses > MAX_MISSES or len(branches) > MAX_BRANCHES:
+        if len(branches) > MAX_BRANCHES:
             raise GiveUp
+
+
+def _finish(program: Program, limits: Limits, outline: Outline, solved: Solved) -> list[Limits]:
+    """Look for a plan that meets a whole outline's bound, and return the branches that are left."""
+    program.bounds.offer(plan := fill(program, outline))
+    if program.bounds.optimal:
+        return []
+    used = outline.counts[program.hosted :] > ROUNDING
+    fewest = min(program.patterns[used & ~program.real].sum(axis=1), default=inf)
+    if fewest > FEW_MEMBERS and settle_hosts(program, outline, solved):
+        return list(_other_hosts(program, limits, outline))
+    if fewest > MAX_REAL_MEMBERS:
+        raise GiveUp
+    program.make_real(int(fewest), plan)
+    return [limits]
 
 
 def _split_at_fraction(program: Program, limits: Limits, outline: Outline) -> list[Limits]:
@@ -62,48 +81,27 @@ def _split_at_fraction(program: Program, limits: Limits, outline: Outline) -> li
     if (weights := urgent_tally(program, outline)) is None:
         return []
     row, below = program.tally(weights), floor(weights @ outline.counts)
-    low, high = limits.get(row) or program.rules.get(row, (0, program.components))
+    low, high = program.range_of(row, limits)
     return [{**limits, row: (low, below)}, {**limits, row: (below + 1, high)}]
+
+
+def _other_hosts(program: Program, limits: Limits, outline: Outline) -> Iterator[Limits]:
+    """Branches for the plans whose hosts differ from these, by the first count that differs."""
+    for index in np.argsort(-outline.counts[: program.hosted], kind="stable"):
+        row = program.tally((np.arange(len(outline.counts)) == index).astype(np.int64))
+        (low, high), own = program.range_of(row, limits), round(outline.counts[index])
+        for part in (low, own - 1), (own + 1, high):
+            if part[0] <= part[1]:
+                yield {**limits, row: part}
+        limits = {**limits, row: (own, own)}
 
 
 def _dive(program: Program, parts: list[Limits], outline: Outline) -> None:
     """Follow the cheaper branch down to a whole outline, so that a long search has a good plan."""
-    bounds = program.bounds
     while parts:
         tried = [(program.relax(part, outline.basis), part) for part in parts]
         outline, limits = min(tried, key=lambda pair: pair[0].bound)
-        if outline.bound >= bounds.upper:
+        if outline.bound >= program.bounds.upper:
             return
         parts = _split_at_fraction(program, limits, outline)
-    _deal(program, outline, 0)
-
-
-def _fill(program: Program, limits: Limits, outline: Outline, misses: int) -> list[Limits]:
-    """Look for a plan that meets a whole outline's bound, and return the branches that are left."""
-    plan = _deal(program, outline, misses)
-    if program.bounds.upper <= outline.bound:
-        return []
-    used = outline.counts[program.hosted :] > ROUNDING
-    blended = program.patterns[used & ~program.real].sum(axis=1).tolist()
-    if blended and min(blended) <= MAX_REAL_MEMBERS:
-        program.make_real(min(blended), plan)
-    return [limits]
-
-
-def _deal(program: Program, outline: Outline, misses: int) -> Plan:
-    """Offer a plan with this whole outline, and try harder after each miss."""
-    bounds, hosted, whole = program.bounds, program.hosted, outline.counts.round().astype(int)
-    wanted = np.vstack([program.of_hosts(whole), program.patterns.repeat(whole[hosted:], axis=0)])
-    if any(wanted.sum(axis=0) != program.available) or any(wanted @ program.excesses):
-        raise GiveUp
-    # The largest groups get the smallest members.
-    sizes = [*program.of_hosts(outline.sizes)[:, 0], *outline.sizes[hosted:].repeat(whole[hosted:])]
-    piles = [Counter({s: bounds.counts[s] for s in own}).elements() for own in program.classes]
-    groups = [
-        tuple(chain.from_iterable(map(islice, piles, pattern)))
-        for pattern in wanted[np.argsort(np.negative(sizes), kind="stable")].tolist()
-    ]
-    swaps = SWAPS_PER_MEMBER * program.components * (1 + misses)
-    plan = balance(bounds, groups, outline.bound, swaps, misses)
-    bounds.offer(plan)
-    return plan
+    program.bounds.offer(fill(program, outline))

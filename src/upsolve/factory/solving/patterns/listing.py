@@ -11,7 +11,7 @@ Pattern = tuple[int, ...]
 
 MAX_GIANTS = 4
 GIANT_RATIO = 2  # The shortest giant is over this many times as long as any other component.
-FEW_CLASSES = 14  # With more than this and no giant, column generation is quicker.
+FEW_CLASSES = 14  # With more than this, column generation is usually quicker.
 MAX_CLASSES = 24  # With more than this, there is no hope of listing the patterns.
 MAX_PATTERNS = 20_000
 MAX_STEPS = 500_000  # of the listing, at about a microsecond each
@@ -26,11 +26,6 @@ class Classes(NamedTuple):
     @property
     def ordinary(self) -> list[list[Shape]]:
         return self.shapes[: len(self.shapes) - len(set(self.giants))]
-
-    @property
-    def suit_outlines(self) -> bool:
-        """Whether the outlines are likely to beat column generation."""
-        return len(self.ordinary) <= (MAX_CLASSES if self.giants else FEW_CLASSES)
 
 
 def classify(counts: Counts) -> Classes:

@@ -60,7 +60,7 @@ class Outline(NamedTuple):
 
     bound: int  # No plan within the limits costs less.
     counts: Floats
-    sizes: Ints  # for each count, the size that suits its groups at the last prices
+    sizes: Floats  # for each count, the size that suits its groups at the last prices
     basis: HighsBasis
 
 
@@ -143,6 +143,10 @@ class Program:
             if own := blocks.get(tuple(sorted(map(self.class_of.__getitem__, group)))):
                 self._add_group(own, group)
 
+    def range_of(self, row: int, limits: Limits) -> tuple[int, int]:
+        """The least and the most that a tally of groups or members can be."""
+        return limits.get(row) or self.rules.get(row, (0, self.components))
+
     def of_hosts(self, counts: NDArray[Any]) -> NDArray[Any]:
         """The hosts' part of a vector over the counts: a row for each host, by class."""
         return counts[: self.hosted].reshape(-1, len(self.classes))
@@ -178,7 +182,7 @@ class Program:
             basis.row_status = rows + [HighsBasisStatus.kBasic] * new_rows
         self.model.setBasis(basis)
 
-    def _price(self, duals: Floats) -> tuple[int, Ints]:
+    def _price(self, duals: Floats) -> tuple[int, Floats]:
         """The bound that these prices prove, whatever they are, and the sizes that suit them.
 
         A plan costs the prices of its components, plus the fees of its tallies, plus its groups'
@@ -197,11 +201,12 @@ class Program:
                 fees += duals[row] * self.weights[row]
                 heaviest = abs(self.weights[row]).max() * self.components
                 magnitude += abs(terms[-1]) + abs(duals[row]) * heaviest
-        sizes = np.zeros(len(fees), np.int64)
+        sizes = np.zeros(len(fees))
         classes = [self.class_of[shape] for shape in counts]
         for index, host in enumerate(self.hosts):
             slope = -duals[host.size]
-            self.of_hosts(sizes)[index] = best = min(max(round(slope / 2), 0), size)
+            self.of_hosts(sizes)[index] = ideal = min(max(slope / 2, 0), size)
+            best = round(ideal)
             terms.append(best**2 - slope * best)
             if terms[-1] < duals[host.number] - TOLERANCE:
                 self._add_sizes(host, best)

@@ -21,7 +21,7 @@ GIANTS, GROUPS, SIDE = 1e15, 1000, 100
 
 def urgent_tally(program: Program, outline: Outline) -> Ints | None:
     """The weights of the tally with the most urgent fraction, or None if the outline is whole."""
-    members, excesses, sizes = program.members, program.excesses, outline.sizes
+    members, excesses, sizes = program.members, program.excesses, outline.sizes.round()
     used = np.flatnonzero(outline.counts)
     levels = np.unique(sizes[used])
     places = [(sizes >= 0, ALL_GROUPS)]
