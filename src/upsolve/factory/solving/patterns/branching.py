@@ -19,7 +19,9 @@ from upsolve.factory.solving.patterns.tiers import urgent_tally
 from upsolve.factory.solving.plans import Bounds, GiveUp
 
 MAX_BRANCHES = 20_000
-FEW_MEMBERS = 4  # Patterns this small are made real before any hosts are settled.
+# With many classes, hosts can be filled in too many ways to settle each, until the patterns with
+# few members are real. With few classes, real patterns would only slow each branch.
+MANY_CLASSES, FEW_MEMBERS = 10, 4
 MAX_REAL_MEMBERS = 32
 FIRST_DIVE = 100  # after this many branches, and again each time that the number has doubled
 
@@ -68,7 +70,8 @@ def _finish(program: Program, limits: Limits, outline: Outline, solved: Solved) 
         return []
     used = outline.counts[program.hosted :] > ROUNDING
     fewest = min(program.patterns[used & ~program.real].sum(axis=1), default=inf)
-    if fewest > FEW_MEMBERS and settle_hosts(program, outline, solved):
+    ready = len(program.classes) < MANY_CLASSES or fewest > FEW_MEMBERS
+    if ready and settle_hosts(program, outline, solved):
         return list(_other_hosts(program, limits, outline))
     if fewest > MAX_REAL_MEMBERS:
         raise GiveUp
