@@ -26,6 +26,7 @@ LOADED_BY_NAME = {
     ("upsolve.core.puzzle", "'upsolve.canvas.explainer'"),
     ("upsolve.judging.verdicts", "'upsolve.report.failures'"),
     ("upsolve.core.registry", "f'upsolve.{name}.{part}'"),
+    ("upsolve.diagnosis.locating.harnesses.batch", "module"),  # It loads the user's imports.
 }
 
 

@@ -38,7 +38,7 @@ def test_help_shows_an_example_that_works(command, tmp_path):
     if command in ("judge", "stress"):
         assert "not a sandbox" in done.stdout
         assert "POSIX" in done.stdout
-    else:
+    elif command != "receive":  # It would listen on the user's port until it is stopped.
         script = re.search(r"Examples?:\n(.*?)\n\n", done.stdout, re.S)[1]
         define = f'upsolve() {{ {shlex.join(UPSOLVE)} "$@"; }}\n'
         shutil.copytree(ROOT / "examples/fence", tmp_path, dirs_exist_ok=True)

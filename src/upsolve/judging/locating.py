@@ -104,7 +104,7 @@ class Search:
         clean = [t.change for t in ranking.tallies(self.rows, self.examples) if t.is_clean]
         fix = next(filter(None, map(self.confirm, clean[:_MOST_CANDIDATES])), None)
         tallies = ranking.tallies(self.rows, self.examples)  # A stress run may have refuted some.
-        ranked = ranking.suspects(source, tallies, self.examples, crash)
+        ranked = ranking.suspects(source, tallies, self.examples, crash, has_fix=bool(fix))
         others = (self.suspect(*each) for each in ranked if not fix or each[0] != fix.line)
         found = tuple(islice(filter(None, chain([fix], others)), 3))
         failing = sum(example.fails for example in self.examples)

@@ -30,10 +30,14 @@ class Tally(NamedTuple):
         return self.mended == self.failing and not self.broken
 
     @property
+    def breaks(self) -> float:
+        return self.broken / (self.passing or 1)
+
+    @property
     def weight(self) -> float:
         """The logarithm of how strongly it points at its line. Coverage alone has a weight of 0."""
-        mends, breaks = self.mended / self.failing, self.broken / (self.passing or 1)
-        return 0.8 * PRIORS[self.change.family] + 6 * mends - 2 * breaks + 4 * self.is_clean
+        mends = self.mended / self.failing
+        return 0.8 * PRIORS[self.change.family] + 6 * mends - 2 * self.breaks + 4 * self.is_clean
 
 
 def tallies(rows: Mapping[Change, Row], examples: Sequence[Example]) -> list[Tally]:
@@ -55,9 +59,12 @@ def ochiai(site: Site | None, examples: Sequence[Example]) -> float:
 
 
 def suspects(
-    source: Source, found: Sequence[Tally], examples: Sequence[Example], crash: int
+    source: Source, found: Sequence[Tally], examples: Sequence[Example], crash: int, has_fix: bool
 ) -> Iterator[tuple[int, str]]:
-    """The lines that stand out, the likeliest first, with evidence. A run crashed at ``crash``."""
+    """The lines that stand out, the likeliest first, with evidence. A run crashed at ``crash``.
+
+    A change that breaks most passing inputs is weak evidence, and none at all beside a fix.
+    """
     changes: dict[int, list[Tally]] = defaultdict(list)
     for tally in found:
         changes[source.line(tally.change.edits[0].start)].append(tally)
@@ -69,15 +76,10 @@ def suspects(
         bonus = 4 * ochiai(rarest.get(line), examples) + 2 * (line == crash)
         return math.exp(bonus) * (1 + sum(math.exp(tally.weight) for tally in changes[line]))
 
+    weak = []
     for line in sorted({*changes, *rarest, crash} - {0}, key=likelihood, reverse=True):
         evidence = ["The program crashed here."] * (line == crash)
-        for change, mended, tried, broken, others in changes[line]:
-            if broken / (others or 1) < 0.5:  # One that breaks most passes mends only by luck.
-                new = source.changed_line(change.edits[0])
-                lead = f"Changing it to `{new}`" if new else "Leaving it out"
-                harm = f", and broke {broken} of {plural(others, 'passing one')}" * bool(others)
-                evidence += [f"{lead} mended {mended} of {plural(tried, 'failing input')}{harm}."]
-                break
+        evidence += [_effect(t, source) for t in changes[line] if t.breaks < 0.5][:1]
         if line in rarest and passing > 2:
             runs = Counter(e.fails for e in examples if rarest[line].probe in e.reached)
             if runs[True] / failing - runs[False] / passing >= 0.75:
@@ -85,3 +87,14 @@ def suspects(
                 evidence.append(f"It is reached by {reach} of {passing} passing ones.")
         if evidence:
             yield line, " ".join(evidence)
+        elif changes[line] and not has_fix:
+            weak.append((line, f"{_effect(changes[line][0], source)} That is weak evidence."))
+    yield from weak
+
+
+def _effect(tally: Tally, source: Source) -> str:
+    change, mended, failing, broken, passing = tally
+    new = source.changed_line(change.edits[0])
+    lead = f"Changing it to `{new}`" if new else "Leaving it out"
+    harm = f", and broke {broken} of {plural(passing, 'passing one')}" * bool(passing)
+    return f"{lead} mended {mended} of {plural(failing, 'failing input')}{harm}."
