@@ -139,7 +139,8 @@ def test_bounds_agree_with_the_brute_force_whatever_counts_as_a_giant(ratio, mon
 
 def test_settling_the_hosts_loses_no_plan(monkeypatch):
     """With no plan from the swaps, each optimum must come from settling the hosts."""
-    monkeypatch.setattr(branching, "fill", lambda linear, _: linear.bounds.plan)
+    monkeypatch.setattr(branching, "fill", lambda linear, *_: linear.bounds.plan)
+    monkeypatch.setattr(branching, "MISSES", 0)
     settled = spy(monkeypatch, branching, "_other_hosts")
     rng, proofs = Random(6), 0
     for _ in range(40):

@@ -12,7 +12,7 @@ BATCH = 10_000  # swaps between looks at the clock
 HOT, COLD = 0.4, 0.1  # A swap that adds 2x to the cost is made with the chance exp(-x / this).
 
 
-def balance(bounds: Bounds, groups: Sequence[Group], target: int) -> Plan:
+def balance(bounds: Bounds, groups: Sequence[Group], target: int, seed: int) -> Plan:
     """Swap members of the same class between groups, until the cost is down to the target."""
     ranked = sorted((p - q, p, owner) for owner, group in enumerate(groups) for p, q in group)
     excesses, workers, _ = np.array(ranked).T
@@ -24,7 +24,7 @@ def balance(bounds: Bounds, groups: Sequence[Group], target: int) -> Plan:
     keys = excesses * (bounds.size + 1) + workers
     starts, ends = keys.searchsorted(keys, "right"), excesses.searchsorted(excesses, "right")
     movable = np.flatnonzero(starts < ends)
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     swaps = SWAPS_PER_MEMBER * len(ranked)
     for heat in np.geomspace(HOT, COLD, 2 + swaps // BATCH):
         if least <= target or not len(movable):

@@ -19,9 +19,10 @@ from upsolve.factory.solving.patterns.tiers import urgent_tally
 from upsolve.factory.solving.plans import Bounds, GiveUp
 
 MAX_BRANCHES = 20_000
-# With many classes, hosts can be filled in too many ways to settle each, until the patterns with
-# few members are real. With few classes, real patterns would only slow each branch.
-MANY_CLASSES, FEW_MEMBERS = 10, 4
+# Real patterns slow every branch, so a long search settles its hosts instead. With many classes,
+# though, hosts can be filled in too many ways for that.
+LONG_SEARCH, MANY_CLASSES = 30, 10
+MISSES = 12  # whole outlines whose plans miss their bound, before any search settles its hosts
 MAX_REAL_MEMBERS = 32
 FIRST_DIVE = 100  # after this many branches, and again each time that the number has doubled
 
@@ -34,7 +35,7 @@ def branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
         (bounds.lower, next(newest_first), {}, None)
     ]
     solved: Solved = {}
-    done, next_dive = 0, FIRST_DIVE
+    done, misses, next_dive = 0, 0, FIRST_DIVE
     while not bounds.optimal:
         bound, _, limits, basis = heappop(branches)
         outline = program.relax(limits, basis)
@@ -55,28 +56,26 @@ def branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
             parts = [limits]  # Its turn has not come.
         else:
             bounds.prove(bound)
-            parts = _finish(program, limits, outline._replace(bound=bound), solved)
+            bounds.offer(plan := fill(program, outline._replace(bound=bound), misses))
+            misses += 1
+            ready = misses > MISSES or (done > LONG_SEARCH and len(program.classes) < MANY_CLASSES)
+            if bounds.optimal:
+                parts = []
+            elif ready and settle_hosts(program, outline, solved):
+                parts = list(_other_hosts(program, limits, outline))
+            elif misses > 2 * MISSES:
+                raise GiveUp
+            else:
+                parts = [limits]
+                used = outline.counts[program.hosted :] > ROUNDING
+                fewest = min(program.patterns[used & ~program.real].sum(axis=1), default=inf)
+                if fewest <= MAX_REAL_MEMBERS:
+                    program.make_real(int(fewest), plan)
         for part in parts:
             heappush(branches, (bound, next(newest_first), part, outline.basis))
         bounds.prove(branches[0][0] if branches else bounds.upper)
         if len(branches) > MAX_BRANCHES:
             raise GiveUp
-
-
-def _finish(program: Program, limits: Limits, outline: Outline, solved: Solved) -> list[Limits]:
-    """Look for a plan that meets a whole outline's bound, and return the branches that are left."""
-    program.bounds.offer(plan := fill(program, outline))
-    if program.bounds.optimal:
-        return []
-    used = outline.counts[program.hosted :] > ROUNDING
-    fewest = min(program.patterns[used & ~program.real].sum(axis=1), default=inf)
-    ready = len(program.classes) < MANY_CLASSES or fewest > FEW_MEMBERS
-    if ready and settle_hosts(program, outline, solved):
-        return list(_other_hosts(program, limits, outline))
-    if fewest > MAX_REAL_MEMBERS:
-        raise GiveUp
-    program.make_real(int(fewest), plan)
-    return [limits]
 
 
 def _split_at_fraction(program: Program, limits: Limits, outline: Outline) -> list[Limits]:
@@ -107,4 +106,4 @@ def _dive(program: Program, parts: list[Limits], outline: Outline) -> None:
         if outline.bound >= program.bounds.upper:
             return
         parts = _split_at_fraction(program, limits, outline)
-    program.bounds.offer(fill(program, outline))
+    program.bounds.offer(fill(program, outline, 0))

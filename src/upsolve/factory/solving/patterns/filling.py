@@ -17,7 +17,7 @@ from upsolve.factory.solving.plans import Bounds, GiveUp, Group, Plan, size_of
 Solved = dict[tuple[int, ...], Bounds]  # of the other components, by the hosts' members in all
 
 
-def fill(program: Program, outline: Outline) -> Plan:
+def fill(program: Program, outline: Outline, seed: int) -> Plan:
     """A plan with this whole outline."""
     hosted, whole = program.hosted, outline.counts.round().astype(int)
     wanted = np.vstack([program.of_hosts(whole), program.patterns.repeat(whole[hosted:], axis=0)])
@@ -25,7 +25,7 @@ def fill(program: Program, outline: Outline) -> Plan:
         raise GiveUp
     sizes = [*program.of_hosts(outline.sizes)[:, 0], *outline.sizes[hosted:].repeat(whole[hosted:])]
     groups = _deal(program, wanted[np.argsort(np.negative(sizes), kind="stable")])
-    return balance(program.bounds, groups, outline.bound)
+    return balance(program.bounds, groups, outline.bound, seed)
 
 
 def settle_hosts(program: Program, outline: Outline, solved: Solved) -> bool:
@@ -57,7 +57,7 @@ def settle_hosts(program: Program, outline: Outline, solved: Solved) -> bool:
     branch_and_price(others, enough=bounds.upper - least)
     bound = bounds.round_up(least + others.lower, 1)
     if bound < bounds.upper:
-        bounds.offer(balance(bounds, hosts, bound - others.lower) + others.plan)
+        bounds.offer(balance(bounds, hosts, bound - others.lower, 0) + others.plan)
     return bound >= bounds.upper
 
 
