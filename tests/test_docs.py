@@ -18,6 +18,7 @@ from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MEASURED = re.compile(r" +[0-9.]+ s +[0-9]+ MB|[0-9]+ runs")  # these depend on the machine
+PATIENCE = "--shrink-seconds 200 --locate-seconds 200"
 
 
 def pages_with(language):
@@ -51,6 +52,9 @@ def test_python_examples(page, checkout):
 def test_console_examples(page, checkout):
     for step in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, expected = step.partition("\n")
+        # What a page shows must not depend on how busy the machine is.
+        command = re.sub("upsolve stress", r"\g<0> --seconds 200", command)
+        command = re.sub("upsolve (judge|stress)", rf"\g<0> {PATIENCE}", command)
         found = subprocess.run(
             ["bash", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
         ).stdout

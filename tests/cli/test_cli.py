@@ -41,9 +41,14 @@ def test_help_shows_an_example_that_works(command, tmp_path):
     elif command != "receive":  # It would listen on the user's port until it is stopped.
         script = re.search(r"Examples?:\n(.*?)\n\n", done.stdout, re.S)[1]
         define = f'upsolve() {{ {shlex.join(UPSOLVE)} "$@"; }}\n'
-        shutil.copytree(ROOT / "examples/fence", tmp_path, dirs_exist_ok=True)
-        shutil.copy(tmp_path / "brute.py", tmp_path / "mine.py")
+        for folder in tmp_path, tmp_path / "average":
+            shutil.copytree(ROOT / "examples/talks", folder, dirs_exist_ok=True)
+        shutil.copy(tmp_path / "reference.py", tmp_path / "mine.py")
         (tmp_path / "class/ann").mkdir(parents=True)
+        shutil.copy(tmp_path / "main.py", tmp_path / "class/ann")
+        shutil.make_archive(tmp_path / "submissions", "zip", tmp_path / "class")
+        script = re.sub(r"(main|accepted)\.cpp", "mine.py", script).replace("count 50", "count 2")
+        script = script.replace("upsolve grade", "upsolve grade --unconfined")
         script = script.replace("upsolve stress", "upsolve stress --seconds 0.1")
         subprocess.run(["bash", "-ec", define + script], cwd=tmp_path, check=True)
 

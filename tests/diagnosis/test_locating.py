@@ -80,7 +80,8 @@ def test_with_no_reference_the_tests_alone_give_a_line_and_no_diff(located):
 def test_a_change_that_only_suits_the_known_inputs_is_not_shown_as_a_fix(located, monkeypatch):
     monkeypatch.setattr(locating, "_NEW_TESTS", 0)
     assert located("input()\nprint(1)\n", inputs=["3 4 5"]).suspects[0].line == 2
-    assert located("input()\nprint(1)\n", inputs=["3 4 5"], **TOOLS).suspects == ()
+    (suspect,) = located("input()\nprint(1)\n", inputs=["3 4 5"], **TOOLS).suspects
+    assert (suspect.fix, suspect.evidence.endswith("That is weak evidence.")) == (None, True)
 
 
 def test_it_says_so_when_nothing_stands_out(located):

@@ -154,9 +154,9 @@ class _Proposer:
             # In a number such as 1e9, it is the exponent that changes.
             if parts := re.fullmatch(r"(\d+[eE]-?)?(0|[1-9]\d{0,17})([lLuU]*)", text):
                 head, n, tail = parts[1] or "", int(parts[2]), parts[3]
-                for new in n + 1, n - 1, n * 2, *((n * 10, n // 10) if n > 9 else (0, 2)):
-                    if new >= 0 or not (head or self.operator(parent) == "-"):
-                        yield Family.CONSTANT, f"{head}{new}{tail}"
+                for near in n + 1, n - 1, n * 2, *((n * 10, n // 10) if n > 9 else (0, 2)):
+                    if near >= 0 or not (head or self.operator(parent) == "-"):
+                        yield Family.CONSTANT, f"{head}{near}{tail}"
             if re.fullmatch(r"0|[1-9]\d{0,8}", self.words.get(text, "")):
                 yield Family.WORD, self.words[text]
             others = *self.literals(node), *self.variables(site, node.type)

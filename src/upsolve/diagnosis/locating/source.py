@@ -115,7 +115,7 @@ class Source:
         self.changes.append(Change(family, (Edit(start, end, text),), len(self.sites) - 1))
 
     def patched(self, edits: Iterable[Edit], start: int = 0, end: int | None = None) -> str:
-        pieces = []
+        pieces: list[str] = []
         for edit in sorted(edits):
             pieces += self.code[start : edit.start], edit.text
             start = edit.end

@@ -19,6 +19,7 @@ from upsolve.problems.tools import Tool, ToolError, error_summary, objection_of,
 from upsolve.running.programs import Launch
 from upsolve.running.runs import Run, Stop
 
+_MOST_COMPARED = 1 << 16  # A longer answer is not searched for signs of another right one.
 _TESTLIB_FAIL = 3
 _FILES = "input", "output", "answer"
 JUNK = b"upsolve tries this wrong output\n"
@@ -65,7 +66,7 @@ class Comparer(Checker):
                         "statement allows an error, give that, or put it in upsolve.toml."
                     )
                     return
-        if _may_be_another_answer(output, answer):
+        if len(answer) <= _MOST_COMPARED and _may_be_another_answer(output, answer):
             yield (
                 "The output is compared word by word. If the problem has several right answers, "
                 "this may be one of them: give a --checker that can tell."
