@@ -52,8 +52,8 @@ class Probe(NamedTuple, Generic[EvidenceT]):
 Screen = Callable[[Sequence[Cases]], Iterable[Outcome | None]]
 
 
-class _OutOfTime(Exception):
-    pass
+class OutOfTime(BaseException):
+    """It ends a step of the search, and may be raised by whatever makes the candidates."""
 
 
 class Shrinker(Generic[EvidenceT]):
@@ -99,7 +99,7 @@ class Shrinker(Generic[EvidenceT]):
             self._deadline = now + share * (end - now)
             self._last_gain, self._patience = inf, patience
             finished = False
-            with suppress(_OutOfTime):
+            with suppress(OutOfTime):
                 step()
                 finished = True
         return finished
@@ -248,5 +248,8 @@ class Shrinker(Generic[EvidenceT]):
             yield candidate
 
     def _require_time(self) -> None:
-        if self._clock() >= min(self._deadline, self._last_gain + self._patience):
-            raise _OutOfTime
+        # Each cut of a large input takes long, so a while with no gain says little.
+        is_large = not self._failing_is_slow and self._length(self.cases[:1]) > _BATCH_BYTES
+        patience = inf if is_large else self._patience
+        if self._clock() >= min(self._deadline, self._last_gain + patience):
+            raise OutOfTime

@@ -7,17 +7,17 @@ by value only to say where it goes wrong.
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from itertools import chain
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from upsolve.core.errors import InputError
 from upsolve.core.wording import quote
 from upsolve.formats.expressions import FUNCTIONS
 from upsolve.formats.grammar import (
-    NEWLINE,
     Call,
     Choice,
     Expr,
+    Grammar,
     Int,
     Literal,
     Newline,
@@ -30,7 +30,7 @@ from upsolve.formats.grammar import (
     has_lines,
 )
 from upsolve.formats.plans import INTEGER, Kind, Plan, Scope, count_of, length_key, tags_of, taken
-from upsolve.formats.tables import Column, Table
+from upsolve.formats.tables import Column, Settled, Table
 
 Step = Callable[[], None]
 
@@ -40,17 +40,50 @@ _PATTERNS = {
 }
 _TYPES: dict[type, Callable[[str], Any]] = {Int: int, Real: Decimal, Word: str}
 _LINES_AT_ONCE = 1 << 14
+_SPACE = r"[^\S\n]"
+_LARGE_BYTES, _FEWEST_ROWS, _WIDEST = 100_000, 4, 30
 
 
 def parse(plan: Plan, data: bytes) -> Table:
     """The values of an input, whatever the rules say of them. A misfit is an InputError."""
-    return _Parser(plan, data).table
+    return parse_cases(plan, data)[0]
 
 
 def parse_cases(plan: Plan, data: bytes) -> tuple[Table, list[int]]:
     """Also the line at which each case starts, from 0, and then the line after the last case."""
+    if len(data) > _LARGE_BYTES:
+        columns, starts = _parse_large(plan.grammar.nodes, data)
+        return Table(plan, columns), starts
     parser = _Parser(plan, data)
     return parser.table, parser.starts
+
+
+@lru_cache(maxsize=1)
+def _parse_large(nodes: Nodes, data: bytes) -> tuple[Settled, list[int]]:
+    """Learning, splitting and cutting all ask for the same large test."""
+    parser = _Parser(Plan(Grammar(nodes)), data)
+    return Settled(parser.table.columns), parser.starts
+
+
+def _pattern(nodes: Nodes) -> str | None:
+    """A regular expression for the rest of a line, if it has only plain fields or tags."""
+    match nodes:
+        case (Newline(),):
+            return rf"{_SPACE}*+\n"
+        case (Choice(branches=branches),):
+            rests = {rf"{re.escape(tag)}(?!\S)": _pattern(body) for tag, body in branches}
+            if all(rests.values()) and Choice not in (type(n) for _, b in branches for n in b):
+                return f"{_SPACE}*+(?:{'|'.join(f'{tag}{rest}' for tag, rest in rests.items())})"
+        case (Int() | Real() | Word() as field, *others) if rest := _pattern(tuple(others)):
+            if not isinstance(others[0], Choice):
+                return f"{_SPACE}*+{_word(field)}{rest}"
+    return None
+
+
+def _word(field: Node) -> str:
+    return (
+        rf"(?:{_PATTERNS[type(field)][0].pattern})(?!\S)" if type(field) in _PATTERNS else r"\S++"
+    )
 
 
 class _Parser:
@@ -167,9 +200,8 @@ class _Parser:
 
     def _loop(self, loop: Repeat | Until, scope: Scope) -> Step:
         body, is_block, passes = self._sequence(loop.body, scope), has_lines(loop.body), 0
-        fields = loop.body[: -1 if is_block else None]
-        is_plain = not loop.cases and fields and all(type(node) in _TYPES for node in fields)
-        is_plain = is_plain and (not is_block or loop.body[-1] == NEWLINE)
+        is_plain = not loop.cases and loop.body and all(type(n) in _TYPES for n in loop.body)
+        row = None if loop.cases or not 1 <= len(loop.body) <= _WIDEST else _pattern(loop.body)
         wraps = isinstance(loop, Repeat) and loop.wrap
 
         def goes_on(done: int, count: int | None) -> bool:
@@ -185,7 +217,9 @@ class _Parser:
             nonlocal passes
             count, done = self._count(loop.count) if isinstance(loop, Repeat) else None, 0
             if count and is_plain:
-                done = (self._rows if is_block else self._items)(fields, count)
+                done = self._items(loop.body, count)
+            elif count and row and count >= _FEWEST_ROWS:
+                done = self._rows(loop.body, row, scope, count)
             while goes_on(done, count):
                 if wraps and done and self._at == len(self._words):
                     self._go_to(self._line + 1)
@@ -207,30 +241,38 @@ class _Parser:
     def _items(self, fields: Nodes, count: int) -> int:
         """Read a list in bulk, and say how many items that gave."""
         words = self._words[self._at : self._at + count * len(fields)]
-        if len(words) < count * len(fields) or not self._store(fields, words):
+        item = "".join(f"{_word(field)} " for field in fields)
+        if len(words) < count * len(fields) or not re.fullmatch(
+            f"(?:{item})*+", " ".join(words) + " "
+        ):
             return 0
+        self._store(fields, words)
         self._at += len(words)
         return count
 
-    def _rows(self, fields: Nodes, count: int) -> int:
+    def _rows(self, body: Nodes, row: str, scope: Scope, count: int) -> int:
         """Read lines in bulk, and say how many that was."""
-        first, last = self._line, min(self._line + count, self._end)
+        first, last, choice = self._line, min(self._line + count, self._end), body[0]
         while self._line < last and not self._at:
             stop = min(last, self._line + _LINES_AT_ONCE)
-            rows = list(map(str.split, self._lines[self._line : stop]))
-            if set(map(len, rows)) != {len(fields)} or not self._store(fields, [*chain(*rows)]):
+            text = "\n".join(self._lines[self._line : stop]) + "\n"
+            if not re.fullmatch(f"(?:{row})*+", text):
                 break
+            if isinstance(choice, Choice):
+                tags = dict(zip(dict(choice.branches), tags_of(choice), strict=True))
+                self._columns[choice.name] += map(tags.get, re.findall(r"(\S+).*", text))
+                for word, branch in choice.branches:
+                    rests = re.findall(rf"(?m)^{_SPACE}*+{re.escape(word)}(?!\S)(.*)", text)
+                    self._store(branch[:-1], "".join(rests).split())
+                    self._instance[scope.children[taken(choice, tags[word])]] += len(rests)
+            else:
+                self._store(body[:-1], text.split())
             self._go_to(stop)
         return self._line - first
 
-    def _store(self, fields: Any, words: list[str]) -> bool:
-        parts = [words[at :: len(fields)] for at in range(len(fields))]
-        for field, part in zip(fields, parts, strict=True):
-            if type(field) in _PATTERNS and not all(map(_PATTERNS[type(field)][0].fullmatch, part)):
-                return False
-        for field, part in zip(fields, parts, strict=True):
-            self._columns[field.name] += map(_TYPES[type(field)], part)
-        return True
+    def _store(self, fields: Any, words: list[str]) -> None:
+        for at, field in enumerate(fields):
+            self._columns[field.name] += map(_TYPES[type(field)], words[at :: len(fields)])
 
     def _count(self, term: Expr) -> int:
         try:

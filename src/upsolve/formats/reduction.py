@@ -6,6 +6,7 @@ kept items, and ``mending.py`` repairs the rest.
 """
 
 import math
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -21,7 +22,7 @@ from upsolve.formats.grammar import Call, Choice, Expr, call, names_in
 from upsolve.formats.mending import Limits, Misfit
 from upsolve.formats.plans import Kind, Scope, length_key
 from upsolve.formats.properties import Components, edges_of
-from upsolve.formats.tables import Column, Table
+from upsolve.formats.tables import Column, Table, in_runs
 
 _FEW = 300  # Items and values are tried one by one only if there are at most this many.
 _LARGE = 10_000  # An edit of this many values is slow.
@@ -61,16 +62,14 @@ class Reducer:
         ]
 
     @property
+    def cuts(self) -> list[Callable[[], Iterator[Edit]]]:
+        return [self.keep_a_part, self.keep_named_items, self.drop_runs]
+
+    @property
     def passes(self) -> list[Callable[[], Iterator[Edit]]]:
         """The boldest come first."""
-        return [
-            self.keep_a_part,
-            self.keep_named_items,
-            self.drop_runs,
-            self.lower_columns,
-            self.lower_equal_values,
-            self.lower_single_values,
-        ]
+        lowering = [self.lower_columns, self.lower_equal_values, self.lower_single_values]
+        return [*self.cuts, *lowering, self.put_in_order]
 
     def keep_a_part(self) -> Iterator[Edit]:
         """Keep the start or the end of every list, and then of each one, in growing lengths."""
@@ -124,7 +123,12 @@ class Reducer:
             changes: list[Callable[[Any], Any]] = [lambda v: 0, ranks.__getitem__, int]
             changes += [partial(_divided, divisor) for divisor in (10**6, 1000, 10, 2)]
             changes += [lambda v: v % 10, partial(add, (values[0] > 0) - values[0])]
+            changes += [partial(_rounded, digit) for digit in (None, 9)]
             yield from (_everywhere(keys, change) for change in changes)
+        for key in self.values:
+            if key not in numbers and key not in self.mender.options:
+                least = min(self.mender.alphabet(key).replace(" ", "") or " ")
+                yield _everywhere([key], partial(re.sub, r"\S", least.replace("\\", r"\\")))
 
     def lower_equal_values(self) -> Iterator[Edit]:
         """Change a number or a letter wherever it occurs."""
@@ -156,6 +160,23 @@ class Reducer:
                 else:
                     lower = _lower(value)
                 yield from (Edit(changes={key: {row: new}.get}) for new in lower)
+
+    def put_in_order(self) -> Iterator[Edit]:
+        """Number the items as they come, and sort each list, so that like inputs end the same."""
+        table, slots = self.table, self.plan.slots
+        for indices in self.indices.values():
+            keys = [key for key in indices if key in self.values]
+            if len(keys) == len(indices) and len({slots[key].scope for key in keys}) == 1:
+                items = dict.fromkeys(chain(*zip(*map(table.columns.get, keys), strict=True)))
+                yield _everywhere(keys, dict(zip(items, sorted(items), strict=True)).__getitem__)
+        for scope in dict.fromkeys(slots[key].scope for key in self.values):
+            keys = [key for key in self.values if slots[key].scope is scope]
+            if scope.parent and not scope.children and not scope.is_branch:
+                runs = in_runs(
+                    [*zip(*map(table.columns.get, keys), strict=True)], table.sizes(scope)
+                )
+                columns = zip(keys, zip(*chain(*map(sorted, runs)), strict=True), strict=True)
+                yield Edit(changes={key: dict(enumerate(new)).get for key, new in columns})
 
     @cached_property
     def indices(self) -> dict[str, dict[str, int]]:
@@ -205,6 +226,13 @@ def _everywhere(keys: list[str], change: Callable[[Any], Any]) -> Edit:
 
 def _divided(divisor: int, value: Any) -> Any:
     return abs(value) // divisor * (-1 if value < 0 else 1)
+
+
+def _rounded(digit: int | None, value: Any) -> Any:
+    """The value's first digit, or another one, and then zeros. A sum may need them all large."""
+    unit = 10 ** (len(str(abs(int(value)))) - 1)
+    size = (digit or abs(int(value)) // unit) * unit
+    return value if unit == 1 else size * (-1 if value < 0 else 1)
 
 
 def _replaced(old: Any, new: Any, value: Any) -> Any:

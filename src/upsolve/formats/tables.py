@@ -29,6 +29,14 @@ from upsolve.formats.properties import PROPERTIES, Run, is_on_graph
 Column = list[Any]
 
 
+class Settled(dict[str, Column]):
+    """Columns that never change, so what is found about them is remembered."""
+
+    def __init__(self, columns: dict[str, Column]) -> None:
+        super().__init__(columns)
+        self.properties: dict[tuple[Call, int], Column] = {}
+
+
 def in_runs(values: Column, sizes: Iterable[int]) -> list[Column]:
     return [values[start:stop] for start, stop in pairwise(accumulate(sizes, initial=0))]
 
@@ -107,13 +115,19 @@ class Table:
         if not isinstance(term, Call):
             return [term.text if isinstance(term, Quoted) else term]
         if term.op in PROPERTIES:
-            return _apply(PROPERTIES[term.op].holds, [self.runs(term)])
+            known = self.columns.properties if isinstance(self.columns, Settled) else {}
+            if (key := (term, self.plan.first_index(term))) not in known:
+                known[key] = _apply(PROPERTIES[term.op].holds, [self.runs(term)])
+            return known[key]
         if term.op in AGGREGATES:
             return _apply(AGGREGATES[term.op].apply, self.lists(term.args))
         if term.op == "prev":
             return [value for run in self.lists(term.args)[0] for value in [None, *run][:-1]]
         columns = [self.column(arg, scope) for arg in term.args]
-        return columns[0] if term.op == "all" else _apply(FUNCTIONS[term.op].apply, columns)
+        if term.op == "all":
+            return columns[0]
+        has_gaps = any(isinstance(arg, Call) for arg in term.args)
+        return _apply(FUNCTIONS[term.op].apply, columns, has_gaps)
 
     def text(self, nodes: Nodes | None = None) -> bytes:
         """The whole input, or some of the plan's outermost nodes."""
@@ -153,7 +167,7 @@ class Table:
             yield "\n".join(rows) + end
 
 
-def _apply(function: Callable[..., Any], columns: list[Column]) -> Column:
+def _apply(function: Callable[..., Any], columns: list[Column], has_gaps: bool = True) -> Column:
     def guarded(*values: Any) -> Any:
         try:
             return None if None in values else function(*values)
@@ -161,6 +175,6 @@ def _apply(function: Callable[..., Any], columns: list[Column]) -> Column:
             return None
 
     with suppress(ArithmeticError, TypeError, ValueError):
-        if not any(None in column for column in columns):
+        if not (has_gaps and any(None in column for column in columns)):
             return list(map(function, *columns))
     return list(map(guarded, *columns))

@@ -1,13 +1,16 @@
 """Shrinks a failure by running the program, confirms the result, and says how that went."""
 
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from types import FrameType
 from typing import NamedTuple
 
 from upsolve.core.wording import plural
 from upsolve.diagnosis.differences import find_difference
-from upsolve.diagnosis.shrinking import Outcome, Probe, Shrinker
+from upsolve.diagnosis.shrinking import Outcome, OutOfTime, Probe, Shrinker
 from upsolve.formats.structures import Structure
 from upsolve.judging.attempts import Attempt, Submission
 from upsolve.judging.growth import duration
@@ -129,8 +132,13 @@ def shrink(submission: Submission, failure: Attempt, seconds: float, seed: int |
     """Learn the format, search, and confirm the result under the full limits, in ``seconds``."""
     spare = min(seconds / 4, seconds / 20 + failure.run.seconds)  # This is for confirming.
     runs = QuickRuns(submission, failure, time.monotonic() + seconds - spare)
-    if space := failure.test.space():
-        space = space.verify_split(lambda test: _output(runs, test))
+    try:
+        with _interrupted_at(runs.deadline):
+            space = failure.test.space()
+    except OutOfTime:
+        note = "Not shrunk: time ran out while its format was learnt. Raise --shrink-seconds."
+        return Finding(failure, note)
+    space = space and space.verify_split(lambda test: _output(runs, test))
     count = failure.test.case_count or 1
     while True:
         best, finished = _search(runs, failure, space, seed)
@@ -156,6 +164,29 @@ def shrink(submission: Submission, failure: Attempt, seconds: float, seed: int |
         if again.test.case_count == 1 and again.run.seconds * count > 2 * failure.limits.seconds:
             return slow_case(again, failure, runs.count)
         runs.allow_for(again)
+
+
+@contextmanager
+def _interrupted_at(deadline: float) -> Iterator[None]:
+    """Work on a grammar raises OutOfTime after the deadline. It holds nothing to be cleaned up."""
+
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        module = frame and frame.f_code.co_name != "<module>" and frame.f_globals.get("__name__")
+        if str(module).startswith("upsolve.formats."):
+            raise OutOfTime
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGALRM) != signal.SIG_DFL:
+        yield  # The alarm is not ours to use.
+        return
+    signal.signal(signal.SIGALRM, interrupt)
+    try:
+        seconds = min(max(deadline - time.monotonic(), _LEAST_SECONDS), 1e6)
+        signal.setitimer(signal.ITIMER_REAL, seconds, _LEAST_SECONDS / 5)
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
 
 
 def _output(runs: QuickRuns, test: Test) -> bytes | None:
@@ -187,7 +218,9 @@ def _search(
         screen = _Screen(lambda cases: predicate(cases).outcome, runs, stack)
         first, slow = Probe(Outcome.FAILS, failure, failure.suspects), failure.is_slow
         shrinker = Shrinker(space, first, predicate, screen=screen, failing_is_slow=slow, seed=seed)
-        finished = shrinker.shrink(runs.deadline - time.monotonic())
+        finished = False
+        with suppress(OutOfTime), _interrupted_at(runs.deadline):
+            finished = shrinker.shrink(runs.deadline - time.monotonic())
     return shrinker.best.evidence, finished
 
 

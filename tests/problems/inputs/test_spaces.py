@@ -73,7 +73,7 @@ def test_lines_that_depend_on_each_other_are_never_cut_apart():
 def test_a_reference_shrinks_lines_that_depend_on_each_other():
     right = each_line(accumulate)
     source = Functions(stored(right, printed(2, 3, 1), printed(5, 8, 300, 5, 900, 7)), right)
-    assert shrink(source, each_line(list))[0].input in (b"2\n1\n1\n", b"2\n2\n1\n")
+    assert shrink(source, each_line(list))[0].input in (b"2\n1\n1\n", b"2\n1\n2\n")
 
 
 def test_queries_on_one_array_are_cut_out_with_the_array():

@@ -84,8 +84,9 @@ class _WholeFiles(_Pieces):
         is_official = failing.standing.basis is Basis.OFFICIAL
         self.example = Example(input, failing.answer or None, failing.name, is_official)
         self.grammar = source.knowledge.grammar(self.example if self.is_known else None)
+        model = input if source.can_judge and len(input) <= _MOST_BYTES else None
         self.variants = self.grammar and Variants(
-            self.grammar, source.can_judge and source.can_validate, self.is_known
+            self.grammar, model, source.can_judge and source.can_validate, self.is_known
         )
         self.cases = (_Piece(_weight(input), stored=-1, test=failing.name),)
         self._length = len(input)  # This is the length of the latest case to be taken apart.
