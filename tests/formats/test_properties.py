@@ -1,6 +1,8 @@
 """Whatever a grammar generates or cuts is legal, by a check that shares no code with it."""
 
+from functools import partial
 from itertools import islice, product
+from math import isqrt
 from random import Random
 
 import pytest
@@ -10,7 +12,7 @@ from upsolve.formats.describing import describe
 from upsolve.formats.expressions import is_prime
 from upsolve.formats.generation import FULL, generate
 from upsolve.formats.grammar import Source
-from upsolve.formats.mutation import mutate
+from upsolve.formats.mutation import mutate, relate
 from upsolve.formats.notation import read_notation
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
@@ -51,7 +53,7 @@ def test_generated_inputs_are_legal_and_parse_to_the_same_values(name):
 
 @every_format
 def test_variants_are_legal_and_some_are_shorter(name):
-    table = generate(plan_of(FORMATS[name].notation), Random(name), 8, cases=2, style=1)
+    table = generate(plan_of(FORMATS[name].notation), Random(name), 8, cases=3, style=1)
     texts = variants(table, most=12)
     assert all(FORMATS[name].is_legal(rows_of(text)) for text in texts)
     assert min(map(len, texts)) < len(table.text()) * 0.6
@@ -61,7 +63,8 @@ def test_variants_are_legal_and_some_are_shorter(name):
 def test_mutants_are_legal_and_differ(name):
     rng = Random(name)
     table = generate(plan_of(FORMATS[name].notation), rng, 6, cases=2, style=1)
-    texts = {mutant.text() for mutant in (mutate(table, rng) for _ in range(12)) if mutant}
+    mutants = (change(table, rng) for change in [mutate, partial(relate, constants=[7, "ab"])] * 12)
+    texts = {mutant.text() for mutant in mutants if mutant}
     assert all(FORMATS[name].is_legal(rows_of(text)) for text in texts)
     assert len(texts) > 1
 
@@ -92,6 +95,43 @@ def test_the_edges_are_reached():
     assert sum(generate(plan, Random(1), FULL, style=0).values("A")) > 499 * 10**9
 
 
+def has_long_path(table):
+    edges = set(zip(table.values("u"), table.values("v"), strict=True))
+    return table.values("N")[0] > 5 and {(1, 2), (2, 3), (3, 4), (4, 5), (5, 6)} <= edges
+
+
+def is_rotation(table):
+    (s,), (t,) = table.values("S"), table.values("T")
+    return s != t and len(set(s)) > 3 and len(s) == len(t) and t in s + s
+
+
+def is_odd_square(n):
+    return n > 10**6 and n % 2 and n % 5 and isqrt(n) ** 2 == n
+
+
+NUMBERS = "A B C\nConstraints\n1 <= A, B <= 10^9\n1 <= C <= 10^18"
+WORDS = "S:word\nT:word\nConstraints\n1 <= len(S), len(T) <= 99"
+GRAPH = "N M\nM times:\n  u v\nConstraints\n2 <= N, M <= 99\n1 <= u, v <= N"
+
+
+@pytest.mark.parametrize(
+    ("notation", "is_hit"),
+    [
+        (NUMBERS, lambda t: t.values("A")[0] * t.values("B")[0] == t.values("C")[0] > 10**10),
+        (NUMBERS, lambda t: is_odd_square(t.values("C")[0])),
+        (NUMBERS, lambda t: t.values("B") == [1199]),
+        (WORDS, lambda t: "meow" in t.values("S")[0]),
+        (WORDS, lambda t: len(set(s := t.values("S")[0])) > 2 and s == s[::-1]),
+        (WORDS, is_rotation),
+        (GRAPH, has_long_path),
+    ],
+)
+def test_coincidences_come_soon(notation, is_hit):
+    plan, rng = plan_of(notation), Random(1)
+    tables = (generate(plan, rng, 9) for _ in range(1000))
+    assert any(is_hit(t) or is_hit(relate(t, rng, [1200, "meow"]) or t) for t in tables)
+
+
 def test_a_string_of_counted_letters_reaches_any_size():
     table = generate(plan_of(FORMATS["counted letters"].notation), Random(1), 500, style=1)
     assert table.values("N") == [500]
@@ -105,7 +145,7 @@ def test_an_inferred_list_with_no_count_is_explained_only_by_its_sum():
 
 def test_trees_include_paths_and_stars():
     plan = plan_of(FORMATS["tree"].notation)
-    tables = [generate(plan, Random(seed), 9, style=1) for seed in range(30)]
+    tables = [generate(plan, Random(1), 9, style=style) for style in (0, 2)]
     ends = [table.values("u") + table.values("v") for table in tables]
     assert {2, 8} <= {max(map(each.count, each)) for each in ends}
 

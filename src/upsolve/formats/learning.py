@@ -7,7 +7,8 @@ least or greatest value seen. The real limit is most likely wider, so it can be 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from math import inf
+from itertools import compress, product
+from math import inf, prod
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -16,8 +17,19 @@ from upsolve.core.wording import abridge
 from upsolve.formats.bounds import bounds_of, size_keys
 from upsolve.formats.describing import show
 from upsolve.formats.expressions import alphabet
-from upsolve.formats.grammar import Expr, Grammar, Quoted, Rule, Source, Unread, call, names_in
+from upsolve.formats.grammar import (
+    Call,
+    Expr,
+    Grammar,
+    Quoted,
+    Rule,
+    Source,
+    Unread,
+    call,
+    names_in,
+)
 from upsolve.formats.inference import infer, learn_rules
+from upsolve.formats.inference.rules import SURE
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Kind, Plan, count_of_cases
 from upsolve.formats.tables import Table
@@ -25,6 +37,7 @@ from upsolve.formats.validation import broken
 
 Number = int | Decimal
 _LARGE_SIZE, _LARGE_OFFICIAL_SIZE = 10, 100
+_MOST_WORDS = 2000
 
 
 class Stage(NamedTuple):
@@ -43,9 +56,9 @@ STAGES = (
     Stage(40, 10, 10, 3, 6),
     Stage(100, 100, 100, 2, 4, 0.5),
     Stage(250, 100, 100, 1, 3, 1),
-    Stage(500, 100, 1000, 1, 3, 2.5),
-    Stage(1000, 100, 10**5, 1, 3, inf),
-    Stage(1500, 1000, 10**9, 1, 3, inf),
+    Stage(450, 100, 1000, 1, 3, 2.5),
+    Stage(800, 100, 10**5, 1, 3, inf),
+    Stage(1200, 1000, 10**9, 1, 3, inf),
 )
 
 
@@ -129,7 +142,11 @@ def _believed(stated: Grammar, examples: Sequence[Example]) -> Grammar | None:
 
 
 def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
-    """The guesses that fill a gap in what was read."""
+    """The guesses that fill a gap in what was read.
+
+    One that may be what an unread sentence says is only assumed. Statements give their comparisons
+    as formulas, which are read, so a guess of that kind is most likely chance.
+    """
     plan = Plan(stated)
     bounds, known = bounds_of(plan, look_ahead=True), [rule.condition for rule in stated.rules]
     closed = {condition.args[0] for condition in known if condition.op == "in"}
@@ -139,7 +156,7 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
     closed |= {name for condition in known if condition.op == "or" for name in names_in(condition)}
     spelt = {condition.args[0] for condition in known if condition.op == "letters"}
     doubted = {name for unread in stated.unread for name in unread.names or plan.keys}
-    doubted |= set(plan.keys if stated.source is Source.SAMPLES else ())
+    named = {name for unread in stated.unread for name in unread.names}
 
     def lacks(subject: Expr, is_upper: bool) -> bool:
         sides = ([b.is_upper for b in bounds.get(str(key), ())] for key in plan.resolve(subject))
@@ -149,18 +166,26 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         op, subject, names = rule.condition.op, rule.condition.args[0], names_in(rule.condition)
         if rule.condition in known or (len(set(names)) == 1 and names[0] in closed):
             continue
+        is_spelling = (
+            op in ("letters", "in") and plan.slots[plan.keys[names[0]][0]].kind is Kind.STRING
+        )
         if seen := seen_in(rule):
             is_needed = lacks(seen.subject, seen.is_upper)
-        elif op in ("letters", "in") and plan.slots[plan.keys[names[0]][0]].kind is Kind.STRING:
+        elif is_spelling:
             is_needed = subject not in spelt
         elif op == "among":
             is_needed = True
         elif op in ("in", "=") and len(names) == 1:
-            is_needed = lacks(subject, True) or bool(doubted.intersection(names))
+            is_needed = lacks(subject, True)
         else:
-            is_open = op in ("<", "<=") and subject in plan.keys and lacks(subject, True)
-            is_needed = is_open or bool(doubted.intersection(names))
-        yield from [rule] * is_needed
+            is_needed = op in ("<", "<=") and subject in plan.keys and lacks(subject, True)
+        is_on_values = not (seen or is_spelling)
+        if is_needed or (is_on_values and stated.source is Source.SAMPLES):
+            yield rule
+        elif is_on_values and doubted.intersection(names):
+            is_chance = op in ("<", "<=", "!=", "in") and not named.issuperset(names)
+            weight = rule.weight if rule.source is Source.ASSUMED else SURE
+            yield Rule(rule.condition, Source.ASSUMED, weight=0 if is_chance else weight)
 
 
 def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> Grammar:
@@ -186,6 +211,8 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
             assert isinstance(letters, Quoted)
             wider = _with_whole_classes(alphabet(letters.text), reach.letters)
             rule = replace(rule, condition=call("letters", subject, Quoted(wider)))
+        elif stage and rule.source is Source.SAMPLES and (words := _alike(rule.condition)):
+            rule = replace(rule, condition=call("in", rule.condition.args[0], *words))
         elif rule.source is Source.ASSUMED and rule.weight < min(reach.doubt, doubt):
             continue
         rules.append(rule)
@@ -201,6 +228,20 @@ def _wider(seen: Seen, least: int, most: int) -> Number:
     size: Number = seen.value if seen.is_upper else -seen.value
     size = max(most, 10 ** len(str(int(size) - 1)) if size <= 10**9 else size)
     return size if seen.is_upper else -size
+
+
+def _alike(condition: Call) -> list[Quoted]:
+    """For a set of words such as "G3" or "12:21", all whose digits are in the same ranges."""
+    words = [arg.text for arg in condition.args if isinstance(arg, Quoted)]
+    if condition.op != "in" or len(set(map(len, words))) != 1:
+        return []
+    places = [sorted(set(place)) for place in zip(*words, strict=True)]
+    if not any(is_digit := [set(place) <= set(digits) for place in places]):
+        return []
+    for place in compress(places, is_digit):
+        place[:] = digits[min(1, int(place[0])) : int(place[-1]) + 1]
+    is_few = prod(map(len, places)) <= _MOST_WORDS
+    return [Quoted("".join(word)) for word in product(*places)] if is_few else []
 
 
 def _with_whole_classes(letters: str, enough: int) -> str:

@@ -25,10 +25,12 @@ Weighed = Iterable[tuple[float, Call]]
 
 SURE = 5  # A rule of this weight is unlikely to be chance.
 _LIKELY = 4  # An assumed rule of this weight is the last to be dropped.
+_EVEN = 2  # A rule of this weight is about as often true as not.
 _MOST_WEIGHED = 400  # This many values of a field, or lists of it, are evidence enough.
 _MOST_COMPARED = 8  # A field is compared with this many of those before it.
 _MOST_OPTIONS = 52
 _HUGE = 10**100  # Only the range of such a number is learnt.
+_MARKS = frozenset("/$+-<@")
 _FLAGS = ({0, 1}, {-1, 1})
 _ORDERS = {"nondecreasing": "increasing", "nonincreasing": "decreasing"}
 
@@ -75,7 +77,8 @@ class Learner:
     def _keep(self, candidates: Weighed) -> None:
         for weight, rule in candidates:
             if weight >= 0 and rule not in self.weights and self._holds(rule):
-                self.weights[rule] = weight
+                # Even on little evidence, values that always differ must do so half of the time.
+                self.weights[rule] = max(weight, _EVEN * (rule.op in ("distinct", "!=")))
 
     def _holds(self, rule: Call) -> bool:
         plan = self.plan
@@ -264,6 +267,12 @@ class Learner:
         letters = "".join(sorted({*"".join(word for t in self._tables for word in t.values(name))}))
         yield SURE, call("letters", name, Quoted(letters))
         lengths, options = set(map(len, seen)), seen
+        if len(letters) > 2 and max(lengths) > 1:
+            if letters.isdigit():  # A long number has no leading zero.
+                yield _LIKELY, call("<=", Quoted("1"), name)
+            elif seen[1:] and (mark := seen[0][:1]) in _MARKS:  # A path always starts with "/".
+                after = call("<", name, Quoted(chr(ord(mark) + 1)))
+                yield _LIKELY, call("and", call("<=", Quoted(mark), name), after)
         for other in filter(self._is_listed, words if max(lengths) > 1 else ()):
             if self._scopes[other] not in self._scopes[name].path:  # The word may name its items.
                 yield 2 * len(seen) - 1, (among := call("among", name, call("values", other)))

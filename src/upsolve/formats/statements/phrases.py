@@ -145,6 +145,9 @@ def _items(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
         if lists[1:] and not is_row:  # It may well mean that no value is in two of the lists.
             yield {"x": call("all", *lists)}
         yield from ({"x": n if is_row or not loops[n][1:] else call("all", n)} for n in lists)
+    else:  # It is most likely the first value of each row, which names something.
+        clause.has_failed = True
+        yield {"x": lists[0]}
 
 
 def _types(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:

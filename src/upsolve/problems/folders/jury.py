@@ -34,6 +34,7 @@ from upsolve.problems.folders.output_validators import OutputValidators
 from upsolve.problems.folders.programs import PackagePrograms, checktestdata_script
 from upsolve.problems.interface import Checked, Result, Test
 from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, Tools, Validator
+from upsolve.running.building import is_source
 from upsolve.running.programs import Given, Launch, name_of
 from upsolve.running.runs import Limits
 from upsolve.running.system.runner import Runner
@@ -108,6 +109,11 @@ class Jury:
     @property
     def reference(self) -> Tool | None:
         return next(iter(self.references), None)
+
+    def reference_texts(self) -> list[str]:
+        """The reference's source code, where it is at hand."""
+        paths = self.reference.program.sources if self.reference else ()
+        return [path.read_text("utf-8", "replace") for path in paths if is_source(path)]
 
     @property
     def can_answer(self) -> bool:

@@ -216,13 +216,14 @@ class FolderProblem(Problem):
         _ = self.jury.validators  # They are built now, so that the workers share them.
         if self._contents.output_mb is None:
             limits = limits._replace(output=8 * OUTPUT_LIMIT)
+        texts = self.jury.reference_texts()
         if self.generator is None:
             short = (f for f in self.files if f.answer and size(f.input) <= _SAMPLE_BYTES)
             samples = [t for t in map(self.stored, short) if not t.standing.assumptions]
-            own = GrammarTests(source, limits, samples[:_MOST_SAMPLES])
+            own = GrammarTests(source, limits, samples[:_MOST_SAMPLES], texts)
             own.require_grammar()
             return own
-        own = GrammarTests(source, limits)
+        own = GrammarTests(source, limits, texts=texts)
         self._notes += self.generator.warnings
         return WithEdges(GeneratedTests(self.generator, own, partial(self._generated, source)), own)
 

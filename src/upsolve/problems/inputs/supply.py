@@ -15,16 +15,19 @@ from upsolve.core.errors import InputError
 from upsolve.formats.generation import FULL, generate, is_explained
 from upsolve.formats.grammar import Grammar, Source
 from upsolve.formats.learning import STAGES, is_certain, is_guess, ranges, widened
-from upsolve.formats.mutation import mutate
-from upsolve.formats.plans import Kind, Plan, count_of_cases
+from upsolve.formats.mutation import constants_in, mutate, relate
+from upsolve.formats.plans import Plan, count_of_cases
 from upsolve.formats.tables import Table
 from upsolve.problems.inputs.knowledge import standing_of
 from upsolve.problems.inputs.source import InputSource
 from upsolve.problems.interface import Dropped, RandomTests, Standing, Test
 from upsolve.running.runs import Limits
 
-_FULL_SIZED = [60 * 3**turn for turn in range(15)]  # These are the numbers of full-size tests.
-_FIRST_MUTANTS, _SHARE_OF_MUTANTS = 40, 0.25
+_FULL_SIZED = [60 * 2**turn for turn in range(25)]  # These are the numbers of full-size tests.
+_FULL_STYLES = ((0, 1), (1, 1), (2, 1), (1, FULL), (None, 1))  # Each has its number of cases.
+_FIRST_MUTANTS, _SHARE_OF_MUTANTS, _SHARE_OF_RELATED = 40, 0.2, 0.3
+_SHARE_AT_LIMITS, _QUICK_VALUES = 0.05, 3000  # Sizes are often at their limits, if that is quick.
+_TINY_TESTS = 30
 _MOST_MODELS, _MODEL_BYTES = 20, 1000
 _CASE_ITEMS = 300  # A file of small cases has about this many items in all.
 _LIKELY = 1  # An assumed rule of this weight may well be true.
@@ -38,10 +41,20 @@ _ADVICE = "Give --gen, or write format.txt; `upsolve format -o format.txt` start
 class GrammarTests(RandomTests):
     """Each input depends only on the seed and its number."""
 
-    def __init__(self, source: InputSource, limits: Limits, samples: Sequence[Test] = ()) -> None:
-        """The ``samples`` come first, since no failure is surer than one on them."""
+    def __init__(
+        self,
+        source: InputSource,
+        limits: Limits,
+        samples: Sequence[Test] = (),
+        texts: Sequence[str] = (),
+    ) -> None:
+        """The ``samples`` come first, since no failure is surer than one on them.
+
+        ``texts`` are solutions' sources, whose words and numbers are likely to matter.
+        """
         self.limits, self.source, self._samples = limits, source, samples
         self._seen: set[int] = set()
+        self._constants = constants_in(texts)
 
     def require_grammar(self) -> Grammar:
         return usable(self.source.knowledge.grammar())
@@ -61,10 +74,8 @@ class GrammarTests(RandomTests):
 
     @cached_property
     def _models(self) -> list[Table]:
-        """The short examples, to change a little. Their words are often the ones that matter."""
-        knowledge, slots = self.source.knowledge, self._plans[0].slots.values()
-        if not self._may_lack_rule and all(slot.kind is not Kind.STRING for slot in slots):
-            return []
+        """The short examples, to change a little. They show answers that chance seldom gives."""
+        knowledge = self.source.knowledge
         inputs = (each.input for each in knowledge.examples if len(each.input) <= _MODEL_BYTES)
         return list(filter(None, map(knowledge.parsed, islice(inputs, _MOST_MODELS))))
 
@@ -82,13 +93,19 @@ class GrammarTests(RandomTests):
         plans = self._plans[: sum(max(0, number) * pace >= stage.start for stage in STAGES)]
         plan = plans[-1] if rng.random() < 0.6 else rng.choice(plans)
         if number in _FULL_SIZED:
-            # They have the greatest values and random ones by turns, and every third many cases.
-            turn = _FULL_SIZED.index(number)
-            return generate(plans[-1], rng, FULL, FULL if turn % 3 == 2 else 1, turn % 2)
+            style, cases = _FULL_STYLES[_FULL_SIZED.index(number) % len(_FULL_STYLES)]
+            return generate(plans[-1], rng, FULL, cases, style)
         if self._models and (number < 0 or rng.random() < _SHARE_OF_MUTANTS):
-            return mutate(Table(plan, rng.choice(self._models).columns), rng)
+            model = Table(plan, rng.choice(self._models).columns)
+            is_bold = number > _TINY_TESTS and rng.random() < _SHARE_OF_RELATED
+            return relate(model, rng, self._constants) if is_bold else mutate(model, rng)
+        if number > _TINY_TESTS and rng.random() < _SHARE_AT_LIMITS:
+            return generate(plan, rng, FULL, room=_QUICK_VALUES)
         size = _size(number, rng)
-        return generate(plan, rng, size, min(1 + number, _CASE_ITEMS // size + 1))
+        table = generate(plan, rng, size, min(1 + number, _CASE_ITEMS // size + 1))
+        while table and number > _TINY_TESTS and rng.random() < _SHARE_OF_RELATED:
+            table = relate(table, rng, self._constants) or table
+        return table
 
     def of(self, table: Table | None) -> Test | None:
         """The test of an input that has not been seen before."""
@@ -117,7 +134,7 @@ def usable(grammar: Grammar | None) -> Grammar:
 
 
 def _size(number: int, rng: Random) -> int:
-    if number >= 30 and rng.random() < 0.15:
+    if number > _TINY_TESTS and rng.random() < 0.15:
         return int(10 ** rng.uniform(1, 3.3 if rng.random() < 0.15 and number > 200 else 2))
     return rng.randint(1 + (number > 8), min(10, 1 + number // 3))
 

@@ -1,0 +1,60 @@
+"""Guesses give way in stages, and those that keep an input legal give way last."""
+
+from random import Random
+
+import pytest
+
+from upsolve.formats.describing import show
+from upsolve.formats.generation import generate
+from upsolve.formats.learning import Example, learn, widened
+from upsolve.formats.plans import Plan
+from upsolve.formats.statements import read_statement
+
+
+def learnt(*inputs, text=""):
+    stated = read_statement(text, inputs=inputs).grammar if text else None
+    return learn(stated, (), [Example(data, None, "", True) for data in inputs])
+
+
+def inputs_at(stage, grammar):
+    plan, rng = Plan(widened(grammar, stage)), Random(1)
+    return {table.text() for _ in range(80) if (table := generate(plan, rng, 9))}
+
+
+@pytest.mark.parametrize(
+    ("inputs", "firsts"),
+    [((b"/usr//bin\n", b"//a/b/\n"), b"/"), ((b"10" * 2200, b"3047" * 1100), b"123456789")],
+)
+def test_a_string_keeps_its_kind_of_first_character(inputs, firsts):
+    assert {text[0] for text in inputs_at(3, learnt(*inputs))} <= set(firsts)
+
+
+def test_a_pattern_widens_within_the_digits_seen_in_each_place():
+    times = inputs_at(1, learnt(b"12:21\n", b"23:59\n"))
+    assert b"11:11\n" in times
+    assert all(len(time) == 6 and time[:2] < b"24" and time[3:5] < b"60" for time in times)
+
+
+def test_values_that_always_differ_do_so_for_long():
+    lists = [t.split()[1:] for t in inputs_at(3, learnt(b"3\n50 9 71\n", b"2\n4 80\n"))]
+    assert all(len(set(values)) == len(values) for values in lists)
+
+
+ROWS = """Input
+The first line contains n and k (1 ≤ n ≤ 50, 1 ≤ k ≤ 50).
+Each of the next n lines contains a and b (1 ≤ a ≤ 50, 1 ≤ b ≤ 50). """
+
+
+def rules_at(stage, sentence):
+    grammar = learnt(b"4 3\n1 1\n3 2\n2 4\n4 4\n", b"5 2\n1 2\n2 1\n3 5\n5 5\n4 2\n", text=sentence)
+    return {show(rule.condition) for rule in widened(grammar, stage).rules}
+
+
+def test_an_unread_promise_does_not_keep_chance_comparisons_for_long():
+    text = ROWS + "It is guaranteed that an answer exists."
+    assert "b <= n" in rules_at(0, text)
+    assert not {"k <= n", "b <= n"} & rules_at(2, text)
+
+
+def test_an_unnamed_value_that_never_repeats_is_the_first_of_its_row():
+    assert "distinct(a)" in rules_at(-1, ROWS + "No id appears more than once.")
