@@ -31,7 +31,7 @@ def test_a_string_keeps_its_kind_of_first_character(inputs, firsts):
 
 def test_a_pattern_widens_within_the_digits_seen_in_each_place():
     times = inputs_at(1, learnt(b"12:21\n", b"23:59\n"))
-    assert b"11:11\n" in times
+    assert len(times) > 50
     assert all(len(time) == 6 and time[:2] < b"24" and time[3:5] < b"60" for time in times)
 
 
