@@ -50,10 +50,27 @@ def rules_at(stage, sentence):
     return {show(rule.condition) for rule in widened(grammar, stage).rules}
 
 
-def test_an_unread_promise_does_not_keep_chance_comparisons_for_long():
-    text = ROWS + "It is guaranteed that an answer exists."
-    assert "b <= n" in rules_at(0, text)
-    assert not {"k <= n", "b <= n"} & rules_at(2, text)
+def test_an_unread_promise_does_not_keep_chance_comparisons():
+    assert "b <= n" in rules_at(0, ROWS + "It is guaranteed that b is one of the n towns.")
+    assert not {"k <= n", "b <= n"} & rules_at(0, ROWS + "It is guaranteed that an answer exists.")
+
+
+CONDITIONAL = """Input
+The first line contains n and q. Each of the next q lines contains t and x.
+Constraints
+1 ≤ n, q ≤ 9
+1 ≤ t ≤ 2
+If t = 1, then 1 ≤ x ≤ n.
+If t > 1, then 0 ≤ x ≤ 10^9."""
+
+
+def test_a_bound_holds_only_under_its_condition():
+    grammar = learnt(b"3 2\n1 2\n2 3\n", text=CONDITIONAL)
+    rows = [[*map(int, text.split())] for text in inputs_at(0, grammar)]
+    triples = [(n, *pair) for n, _, *r in rows for pair in zip(r[::2], r[1::2], strict=True)]
+    assert not grammar.unread
+    assert all(1 <= x <= n for n, t, x in triples if t == 1)
+    assert {0, 10**9} <= {x for _, t, x in triples if t == 2}
 
 
 def test_an_unnamed_value_that_never_repeats_is_the_first_of_its_row():

@@ -46,6 +46,12 @@ def solve(plan: Plan, condition: Call, unknown: Expr) -> list[Bound]:
     if condition.op == "and":
         parts = (arg for arg in condition.args if isinstance(arg, Call))
         return [bound for part in parts for bound in solve(plan, part, unknown)]
+    if condition.op == "or" and len(condition.args) == 2:
+        excuse, rule = condition.args
+        if isinstance(rule, Call) and not set(names_in(unknown)) & set(names_in(excuse)):
+            applies = call("-", 1, excuse)  # Dividing by 0 gives no value, and so no bound.
+            bounds = solve(plan, rule, unknown)
+            return [Bound(is_upper, call("/", term, applies)) for is_upper, term in bounds]
     if condition.op not in COMPARISONS or list(parts_of(condition))[1:].count(unknown) != 1:
         return []
     side, other = condition.args

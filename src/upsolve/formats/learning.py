@@ -145,7 +145,7 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
     """The guesses that fill a gap in what was read.
 
     One that may be what an unread sentence says is only assumed. Statements give their comparisons
-    as formulas, which are read, so a guess of that kind is most likely chance.
+    as formulas, so a guess of that kind is chance, unless the sentence names its fields.
     """
     plan = Plan(stated)
     bounds, known = bounds_of(plan, look_ahead=True), [rule.condition for rule in stated.rules]
@@ -160,7 +160,7 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
 
     def lacks(subject: Expr, is_upper: bool) -> bool:
         sides = ([b.is_upper for b in bounds.get(str(key), ())] for key in plan.resolve(subject))
-        return any(is_upper not in side for side in sides)
+        return subject not in closed and any(is_upper not in side for side in sides)
 
     for rule in guesses:
         op, subject, names = rule.condition.op, rule.condition.args[0], names_in(rule.condition)
@@ -179,13 +179,13 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
             is_needed = lacks(subject, True)
         else:
             is_needed = op in ("<", "<=") and subject in plan.keys and lacks(subject, True)
+        is_chance = op in ("<", "<=", "!=", "in") and not named.issuperset(names)
         is_on_values = not (seen or is_spelling)
         if is_needed or (is_on_values and stated.source is Source.SAMPLES):
             yield rule
-        elif is_on_values and doubted.intersection(names):
-            is_chance = op in ("<", "<=", "!=", "in") and not named.issuperset(names)
+        elif is_on_values and doubted.intersection(names) and not is_chance:
             weight = rule.weight if rule.source is Source.ASSUMED else SURE
-            yield Rule(rule.condition, Source.ASSUMED, weight=0 if is_chance else weight)
+            yield Rule(rule.condition, Source.ASSUMED, weight=weight)
 
 
 def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> Grammar:

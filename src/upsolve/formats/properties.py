@@ -93,7 +93,8 @@ def _ordered(follows: Callable[[Any, Any], bool]) -> Property:
 
 def _is_permutation(run: Run) -> bool:
     (values,), first = run.columns, run.vertices.start
-    return sorted(values) == list(range(first, first + len(values)))
+    wanted = range(first, first + len(values))
+    return all(map(wanted.__contains__, values)) and len(set(values)) == len(values)
 
 
 def _mend_permutation(run: Run, rng: Random) -> None:

@@ -99,7 +99,7 @@ def test_a_rule_that_a_sample_breaks_is_listed_and_not_kept():
         "The product of all a_i is a square",
         "a_i and n are coprime",
         "a_1 + a_2 ≤ 100",
-        "If n > 2, then a_i ≤ 10",
+        "If n > 2 or n = 1, then a_i ≤ 10",
         "The array is distinct and bitonic",
         "1 ≤ k ≤ n",
         "At least half of the a_i are even",

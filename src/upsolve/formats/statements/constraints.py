@@ -7,7 +7,7 @@ constraint counts as understood only if nothing but harmless words is left.
 import re
 from itertools import product, zip_longest
 
-from upsolve.formats.grammar import Unread, call
+from upsolve.formats.grammar import Call, Choice, Unread, call, names_in
 from upsolve.formats.statements.alphabets import read_alphabets
 from upsolve.formats.statements.clauses import Clause
 from upsolve.formats.statements.formulas import Chain, chains
@@ -16,6 +16,7 @@ from upsolve.formats.statements.scope import Scope
 from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, rewrite, says
 
 _HARMLESS = frozenset([*VOCABULARY["harmless"].split(), "i", "j"])
+_OPPOSITES = {"=": "!=", "!=": "=", "<": "<=", "<=": "<"}
 
 
 def read_constraints(
@@ -38,13 +39,21 @@ def read_constraints(
 
 def _read_formulas(clause: Clause) -> None:
     scope, text = clause.scope, clause.text
-    found = list(chains(text))
+    found, premise = list(chains(text)), None
     for chain, after in zip_longest(found, found[1:]):
         meanings = [scope.conditions(each, clause.own) for each in chain.comparisons]
         if all(meaning == [] for meaning in meanings):
             clause.blank(chain.start, chain.end)
         elif says("condition", text[: chain.start]) or text[chain.end :].startswith(" implies"):
-            continue  # It stays unread. What follows from it is taken to hold always.
+            # If it stays unread, what follows from it is taken to hold always.
+            premise = None if premise else _premise(clause, chain, meanings)
+        elif (
+            premise and all(meanings) and not says("alternative", text[premise[0].end : chain.end])
+        ):
+            conditions = (each for meaning in meanings for each in meaning or ())
+            if scope.accept(*(call("or", premise[1], each) for each in conditions)):
+                clause.blank(premise[0].start, premise[0].end)
+                clause.blank(chain.start, chain.end)
         elif after and re.fullmatch(r",? or ", text[chain.end : after.start]):
             others = [scope.conditions(each, clause.own) for each in after.comparisons]
             ways = [[meaning[0] for meaning in way if meaning] for way in (meanings, others)]
@@ -55,6 +64,19 @@ def _read_formulas(clause: Clause) -> None:
             accepted = [scope.accept(each) for meaning in meanings for each in meaning or ()]
             if None not in meanings and all(accepted):
                 clause.blank(chain.start, chain.end)
+
+
+def _premise(
+    clause: Clause, chain: Chain, meanings: list[list[Call] | None]
+) -> tuple[Chain, Call] | None:
+    """A condition such as "if t = 1", with its opposite. A typed query has fields of its own."""
+    match meanings:
+        case [[Call("=" | "!=" | "<" | "<=" as op, (left, right)) as condition]]:
+            fields = map(clause.scope.fields.get, names_in(condition))
+            if not any(isinstance(field, Choice) for field in fields):
+                sides = (right, left) if "<" in op else (left, right)
+                return chain, call(_OPPOSITES[op], *sides)
+    return None
 
 
 def _is_definition(clause: Clause, chain: Chain) -> bool:
