@@ -43,7 +43,7 @@ def located(tmp_path, monkeypatch):
     """Judges some code with --locate. The searches end by their counts, and never by the clock."""
     monkeypatch.setattr(locating, "_NEW_TESTS", 3)
     monkeypatch.setattr(locating, "_ENOUGH_FAILURES", 0)
-    monkeypatch.setattr(locating, "_MOST_STRESS", 20)
+    monkeypatch.setattr(locating, "_MOST_STRESS", 32)
 
     def run(code, name="a.py", inputs=INPUTS, answer=reference, **options):
         (tmp_path / "tests").mkdir(exist_ok=True)
@@ -90,9 +90,10 @@ def test_it_says_so_when_nothing_stands_out(located):
     assert example.suspects_note.startswith("No line stands out.")
 
 
-def test_a_change_that_breaks_as_much_as_it_mends_is_no_evidence(located):
+def test_a_change_that_breaks_as_much_as_it_mends_is_weak_evidence(located):
     example = located("input()\nprint(1)\n", inputs=["1 0", "2 0", "1 1", "2 2"])
-    assert example.suspects == ()
+    (suspect,) = example.suspects
+    assert suspect.evidence.endswith("broke 2 of 2 passing ones. That is weak evidence.")
     assert "Time ran out" not in example.suspects_note
 
 

@@ -137,7 +137,9 @@ def test_a_long_reason_is_cut_short_in_its_message_but_not_in_its_facts():
     case = CONTEST.family("barely-impossible").make(Random(0), 300)
     found = record("gardener", solve(case))
     oracle.verify(case, found)
-    assert found["reason"]["message"].endswith(f" and {len(found['reason']['pairs']) - 8} more")
+    assert found["reason"]["message"].endswith(
+        f" and {len(found['reason']['pairs']) - 8} more pairs"
+    )
 
 
 @pytest.mark.parametrize(

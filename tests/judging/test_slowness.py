@@ -28,7 +28,7 @@ class Model:
     def __init__(self, seconds):
         self.seconds, self.spent = seconds, 0
 
-    def run(self, input, limits, **_):
+    def run(self, input, limits, *_, **__):
         puzzle = load_contest("showdown").puzzle
         cases = puzzle.read(input)
         seconds = min(0.02 + self.seconds([case.rounds for case in cases]), limits.seconds + 0.01)
@@ -123,7 +123,7 @@ def test_no_early_waits_for_the_limit():
 
 def test_a_wrong_answer_leaves_later_sets_their_full_limit(tmp_path):
     class WrongAtFirst(Model):
-        def run(self, input, limits, **_):
+        def run(self, input, limits, *_, **__):
             run = super().run(input, limits)
             return run._replace(output=b"") if input == GROUPS[0].tests[0].input else run
 
