@@ -40,6 +40,17 @@ def test_values_that_always_differ_do_so_for_long():
     assert all(len(set(values)) == len(values) for values in lists)
 
 
+def test_a_line_that_may_be_no_list_keeps_its_length():
+    lines = inputs_at(4, learnt(b"5 7 1 3 2 2\n", b"5 5 2 3 1 1\n"))
+    assert {len(line.split()) for line in lines} == {6}
+
+
+def test_the_two_names_of_a_row_differ():
+    grammar = learnt(b"2\nann bob\nbob eve\n", b"3\neve ann\nsam bob\nann joe\n")
+    rows = [line.split() for text in inputs_at(3, grammar) for line in text.splitlines()[1:]]
+    assert all(a != b for a, b in rows)
+
+
 ROWS = """Input
 The first line contains n and k (1 ≤ n ≤ 50, 1 ≤ k ≤ 50).
 Each of the next n lines contains a and b (1 ≤ a ≤ 50, 1 ≤ b ≤ 50). """

@@ -179,7 +179,9 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
             is_needed = lacks(subject, True)
         else:
             is_needed = op in ("<", "<=") and subject in plan.keys and lacks(subject, True)
-        is_chance = op in ("<", "<=", "!=", "in") and not named.issuperset(names)
+        is_in_row = plan.scope_of(plan.keys[names[0]][0]).count not in (1, count_of_cases(plan))
+        is_formula = op in ("<", "<=", "in") or (op == "!=" and not is_in_row)
+        is_chance = is_formula and not named.issuperset(names)
         is_on_values = not (seen or is_spelling)
         if is_needed or (is_on_values and stated.source is Source.SAMPLES):
             yield rule

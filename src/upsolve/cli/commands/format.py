@@ -11,6 +11,7 @@ from upsolve.core.errors import InputError
 from upsolve.core.files import write_whole
 from upsolve.core.wording import printable
 from upsolve.formats.describing import describe
+from upsolve.formats.grammar import Source
 from upsolve.formats.learning import seen_in
 from upsolve.judging import Options, Session
 from upsolve.problems.folders.problem import FolderProblem
@@ -48,6 +49,8 @@ def command(name: str, output: Path | None, **choices: Any) -> None:
     text = describe(grammar)
     if any(map(seen_in, grammar.rules)):
         text += "# A limit that was only seen is likely too tight. In format.txt it is final.\n"
+    if any(rule.source is Source.ASSUMED for rule in grammar.rules):
+        text += "# An assumed rule may be chance. Delete it from format.txt unless it is true.\n"
     if has_validator:
         text += "# The validator has the last word on every new input.\n"
     if output:

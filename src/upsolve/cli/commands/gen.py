@@ -79,7 +79,9 @@ def command(
     if out:
         write_folder(out, dict(_named(files)))
         unanswered = sum(answer is None for _, answer in files)
-        lack = f"; no reference answered {unanswered} of them" if unanswered else ""
+        lack = (
+            f", {unanswered} of them with no answer, which takes a reference" if unanswered else ""
+        )
         streams.complain(f"wrote {plural(len(files), 'test')} to {printable(str(out))}{lack}")
     else:
         click.echo(files[0][0], nl=False)

@@ -66,6 +66,8 @@ class Learner:
                 self._keep(self._of_rows(*pair))
             if len(row) > 1 and set(row) & set(words):  # Such rows name things, as "7 C" does.
                 self._keep([(1, call("distinct", *row))])
+            for pair in (pair for pair in pairwise(row) if set(pair) <= set(words)):
+                self._keep([(1, call("!=", *pair))])
         for name in filter(self._is_listed, numbers + words):
             self._keep(self._of_list(name, numbers))
 
@@ -169,6 +171,9 @@ class Learner:
             price = 1.5 if set(seen) in _FLAGS else 3 if seen == [1, 2] else 8
             weight = len(values) * log2(1 + 1 / len(seen)) - price
             yield weight if seen[1:] else min(len(values) - 5, 1), call("in", name, *seen)
+        is_one_line = [*grammar.walk(self.plan.nodes)].count(NEWLINE) == 1
+        if is_one_line and name in self._counts and len(seen) == 1 < len(values):
+            yield _LIKELY, call("=", name, seen[0])  # It may be no count, but one of a few values.
         # Round numbers are even for no reason. A first number is often promised to be odd or even.
         is_first = name == next(iter(self._slots)) and name not in self._counts
         price = 1.5 if is_first else 6 if self._is_listed(name) else 3
@@ -210,7 +215,10 @@ class Learner:
                 yield 2 * sum(lengths), call("tree", size, u, v)
             if self._has("tree", size, u, v):
                 return
-            yield 3 * sum(lengths) / max(self._values(size)) - 1, call("simple", size, u, v)
+            vertices = min(
+                max(self._values(size)), _MOST_WEIGHED
+            )  # The lists were cut to this too.
+            yield 3 * sum(lengths) / vertices - 1, call("simple", size, u, v)
             yield min(len(lengths) - 1, SURE), call("connected", size, u, v)
             if not self._has("<=", u, v) and not self._has("<=", v, u):
                 cycles = sum(max(0, m - n + 1) for m, n in self._pairs(call("size", u), size))

@@ -23,7 +23,7 @@ from upsolve.problems.inputs.source import InputSource
 from upsolve.problems.interface import Dropped, RandomTests, Standing, Test
 from upsolve.running.runs import Limits
 
-_FULL_SIZED = [60 * 2**turn for turn in range(25)]  # These are the numbers of full-size tests.
+_FULL_SIZED = [120 * 2**turn for turn in range(25)]  # These are the numbers of full-size tests.
 _FULL_STYLES = ((0, 1), (1, 1), (2, 1), (1, FULL), (None, 1))  # Each has its number of cases.
 _FIRST_MUTANTS, _SHARE_OF_MUTANTS, _SHARE_OF_RELATED = 40, 0.2, 0.3
 _SHARE_AT_LIMITS, _QUICK_VALUES = 0.05, 3000  # Sizes are often at their limits, if that is quick.
