@@ -12,6 +12,7 @@ from benchmarks import (
     giants,
     grading,
     judging,
+    locating,
     loops,
     measure,
     mutants,
@@ -54,11 +55,10 @@ def _speed(folder: Path, only: str, repeats: int, peers: list[tuple[str, str]]) 
 @main.command("giants")
 @_only
 @click.option("--seeds", type=click.IntRange(1), default=10, help="Factories in each row.")
-@_commit
 @click.pass_obj
-def _giants(folder: Path, only: str, seeds: int, commit: str) -> None:
-    """How many factories with a giant component are proven in time, against an earlier release."""
-    giants.report(folder, only, seeds, commit)
+def _giants(folder: Path, only: str, seeds: int) -> None:
+    """How many factories with a giant component are proven in time."""
+    giants.report(folder, only, seeds)
 
 
 @main.command("release")
@@ -135,6 +135,13 @@ def _formats(folder: Path) -> None:
     """A stress test with no generator, and shrinking a test of 5 MB."""
     formats.stress_rate(folder)
     formats.large_test(folder)
+
+
+@main.command("locating")
+@_only
+def _locating(only: str) -> None:
+    """How often --locate names the line of a fault that was planted in a program."""
+    locating.report(only)
 
 
 @main.command("mutants")

@@ -1,10 +1,6 @@
-"""Plants one fault at a time in the programs of benchmarks/faulty, and sees what --locate says.
-
-python -m benchmarks.locating [PART OF A FILE'S NAME] [SECONDS FOR EACH SEARCH]
-"""
+"""Plants one fault at a time in the programs of benchmarks/faulty, and sees what --locate says."""
 
 import random
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -74,35 +70,31 @@ def roads(seed):
     return "".join(f"{line}\n" for line in lines)
 
 
-def measure(name, right, wrong, folder, seconds):
+def measure(name, right, wrong, folder):
     """The faulty line's place among the suspects or None, and whether a fix was shown."""
     code = (PROGRAMS / name).read_text()
     (folder / name).write_text(code.replace(right, wrong, 1))
     line = code.partition(right)[0].count("\n") + 1
     problem = Path(name).stem.lower()
     tools = {"gen": globals()[problem], "reference": PROGRAMS / f"{problem}.py"}
-    options = {"seed": 1, "locate": True, "locate_seconds": float(seconds), **tools}
+    options = {"seed": 1, "locate": True, **tools}
     example = stress(None, folder / name, **options).counterexample
     suspects = example.suspects if example else ()
     lines = [suspect.line for suspect in suspects]
     return lines.index(line) + 1 if line in lines else None, any(s.fix for s in suspects)
 
 
-def main(part="", seconds=20):
+def report(part):
     places = []
     print("| program | fault | place | fix | seconds |\n| --- | --- | --- | --- | --- |")
     for name in (name for name in FAULTS if part in name):
         for right, wrong in FAULTS[name]:
             started = time.monotonic()
             with tempfile.TemporaryDirectory() as folder:
-                place, fixed = measure(name, right, wrong, Path(folder), seconds)
+                place, fixed = measure(name, right, wrong, Path(folder))
             places.append(place)
             fault = f"`{wrong}`" if wrong else f"no `{right.strip()}`"
             cells = name, fault, place or "none", "yes" if fixed else "no"
             print("", *cells, f"{time.monotonic() - started:.0f} |", sep=" | ", flush=True)
     among = len(places) - places.count(None)
     print(f"\nOf {len(places)} faults, {places.count(1)} are first and {among} among the three.")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -152,6 +151,7 @@ def verified(folder):
 
 @every_puzzle
 def test_verifyproblem_confirms_the_scores_on_secret_tests(package, name):
+    tool("verifyproblem")  # Without it, spare the export.
     small, large = (contest_set.points for contest_set in load_contest(name).sets)
     log = verified(package(name, "legacy", scoring=True))
     assert "0 errors" in log
@@ -213,22 +213,21 @@ def test_bapctools_confirms_which_groups_each_solution_passes(package, name, tmp
 
 
 @every_puzzle
-@pytest.mark.parametrize("format", ["legacy", "2025-09"])
-def test_a_scored_package_gives_the_verdicts_and_points_of_the_puzzle(package, name, format):
-    folder = package(name, format, scoring=True)
-    for program in solutions(name):
-        if program.parent.name != "time_limit_exceeded":  # The contest tools wait for those.
-            packaged = judging.judge(folder, program, shrink=False)
-            assert outcome(packaged) == built_in_outcome(name, program), program
+def test_a_scored_package_gives_the_verdicts_and_points_of_the_puzzle(package, name):
+    # The contest tools wait for the slow ones.
+    programs = [path for path in solutions(name) if path.parent.name != "time_limit_exceeded"]
+
+    def outcomes(problem, **options):
+        with judging.Session(problem, judging.Options(**options)) as session:
+            return {path.name: outcome(session.judge(path, diagnose=False)) for path in programs}
+
+    expected = outcomes(name, seed=SEED)
+    for format in "legacy", "2025-09":
+        assert outcomes(package(name, format, scoring=True)) == expected
 
 
 def outcome(judgement):
     return [(result.verdict, result.points, result.max_points) for result in judgement.sets]
-
-
-@cache
-def built_in_outcome(name, program):
-    return outcome(judging.judge(name, program, seed=SEED, shrink=False))
 
 
 def test_a_group_is_validated_under_its_own_limits(package):
