@@ -15,6 +15,7 @@ from tests.support import ROOT
 from upsolve import InputError, judging
 from upsolve.cli import transcript
 from upsolve.cli.group import upsolve
+from upsolve.problems.interface import Dropped
 from upsolve.problems.saving import read_saved
 
 QUERIES = r"""# Range Raises
@@ -209,6 +210,18 @@ def test_an_input_on_which_two_references_disagree_is_dropped(tmp_path):
     judgement = stress(tmp_path, odd, references=[total, odd])
     assert judgement.ok
     assert judgement.covered["N"] == (2, 2)
+
+
+def test_a_brute_force_is_not_asked_again_about_numbers_that_were_too_large(tmp_path):
+    brute = "a, b = map(int, input().split())\nwhile a > 10**7: pass\nprint(a + b)"
+    with opened(write(tmp_path, {"brute.py": brute, "1.in": "1 2\n", "1.ans": "3\n"})) as problem:
+        new = partial(problem.source("large").new, standing=lambda: None)
+        assert new(b"1 9000000000\n").answer == b"9000000001\n"
+        with pytest.raises(Dropped, match="failed on a new input"):
+            new(b"50000000 9000000000\n")
+        with pytest.raises(Dropped, match="too slow for large numbers"):
+            new(b"700000000 1\n")
+        assert new(b"2000000 9000000000\n").answer == b"9002000000\n"
 
 
 def test_the_hidden_input_of_an_interactive_problem_shrinks():

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from upsolve.problems.inputs.knowledge import Knowledge
 
 _SMALL_BYTES = 100  # Even a brute force should answer an input of this size.
+_FEW_DIGITS = 6  # It should also cope with a number of this length.
 _MOST_PARSED_BYTES = 50_000
 
 
@@ -115,6 +116,25 @@ class FolderTest(Test):
         return replace(checked, cases=count, faults=(fault,))
 
 
+def _long_numbers(input: bytes) -> set[tuple[int, int]]:
+    """The place of each long number in a small input, with each length that it reaches."""
+    words = input.split() if len(input) <= _SMALL_BYTES else []
+    lengths = ((at, len(word)) for at, word in enumerate(words) if word.isdigit())
+    return {(at, digits) for at, length in lengths for digits in range(_FEW_DIGITS, length)}
+
+
+@dataclass
+class _Reach:
+    """The long numbers that a brute force has met, so that no time is spent on hopeless ones."""
+
+    answered: set[tuple[int, int]] = field(default_factory=set)
+    timed_out: list[set[tuple[int, int]]] = field(default_factory=list)
+
+    def is_passed_by(self, numbers: set[tuple[int, int]]) -> bool:
+        suspects = (each - self.answered for each in self.timed_out)
+        return any(each and each <= numbers for each in suspects)
+
+
 @dataclass
 class JurySource(InputSource):
     """It makes tests under one set of rules. Without ``needs_answers``, a test may have none."""
@@ -124,6 +144,7 @@ class JurySource(InputSource):
     learn: Callable[[], "Knowledge"]
     needs_answers: bool = True
     _time_outs: list[int] = field(default_factory=list)  # These are the lengths of the inputs.
+    _reach: _Reach = field(default_factory=_Reach)
 
     @property
     def knowledge(self) -> "Knowledge":
@@ -176,11 +197,17 @@ class JurySource(InputSource):
         if not self.jury.can_answer:
             return None
         may_go_without = not self.needs_answers and len(input) > _SMALL_BYTES
+        numbers = _long_numbers(input)
+        if self._reach.is_passed_by(numbers):
+            raise ToolError("the reference is too slow for large numbers")
         if not (may_go_without and sum(length <= len(input) for length in self._time_outs) >= 2):
             try:
-                return self.jury.answer(input, place, quickly=True, rules=self.rules)
+                answer = self.jury.answer(input, place, quickly=True, rules=self.rules)
+                self._reach.answered |= numbers
+                return answer
             except TooSlow:
                 if not may_go_without:
+                    self._reach.timed_out.append(numbers)
                     raise
                 self._time_outs.append(len(input))
         if standing().assumptions and not self.can_validate:
