@@ -6,6 +6,7 @@ by value only to say where it goes wrong.
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NoReturn
@@ -28,6 +29,8 @@ from upsolve.formats.grammar import (
     Until,
     Word,
     has_lines,
+    names_in,
+    walk,
 )
 from upsolve.formats.plans import INTEGER, Kind, Plan, Scope, count_of, length_key, tags_of, taken
 from upsolve.formats.tables import Column, Settled, Table
@@ -52,7 +55,9 @@ def parse(plan: Plan, data: bytes) -> Table:
 def parse_cases(plan: Plan, data: bytes) -> tuple[Table, list[int]]:
     """Also the line at which each case starts, from 0, and then the line after the last case."""
     if len(data) > _LARGE_BYTES:
-        columns, starts = _parse_large(plan.grammar.nodes, data)
+        counts = (node.count for node in walk(plan.grammar.nodes) if isinstance(node, Repeat))
+        used = {name for count in counts for name in names_in(count)}
+        columns, starts = _parse_large(_with_indices(plan.grammar.nodes, used), data)
         return Table(plan, columns), starts
     parser = _Parser(plan, data)
     return parser.table, parser.starts
@@ -63,6 +68,16 @@ def _parse_large(nodes: Nodes, data: bytes) -> tuple[Settled, list[int]]:
     """Learning, splitting and cutting all ask for the same large test."""
     parser = _Parser(Plan(Grammar(nodes)), data)
     return Settled(parser.table.columns), parser.starts
+
+
+def _with_indices(nodes: Nodes, used: set[str]) -> Nodes:
+    """The same layout, in which only these loop indices have names."""
+    return tuple(
+        replace(node, body=_with_indices(node.body, used), index=node.index * (node.index in used))
+        if isinstance(node, Repeat)
+        else node
+        for node in nodes
+    )
 
 
 def _pattern(nodes: Nodes) -> str | None:

@@ -51,7 +51,12 @@ class Reducer:
         follows |= set(map(length_key, self.mender.options))
         self._sizes = [k for k in self.mender.sizes if k not in follows]
         if sum(map(len, table.columns.values())) > _LARGE:  # Its outer lists must shrink first.
-            self._sizes = [key for key in self._sizes if len(table.columns[key]) <= _FEW]
+            self._sizes = [
+                key
+                for key in self._sizes
+                if len(column := table.columns[key]) <= _FEW
+                if not any(b.term == max(column, default=0) and not b.is_upper for b in bounds[key])
+            ]
         self.values = [
             key
             for key, slot in slots.items()
@@ -283,7 +288,10 @@ class _Cut:
         slot, old = self._plan.slots[key], self._old.columns[key]
         picked = self._pick(table, slot.scope)
         if key in self._kept:
-            return [len(self._kept[key][at]) for at in picked]
+            sizes = [len(self._kept[key][at]) for at in picked]
+            if any(low > max(_FEW, _GROWTH * n) for n, low in zip(sizes, limits.lows, strict=True)):
+                raise Misfit  # Mending would slowly put back most of what was cut.
+            return sizes
         if key in self._changes:
             kind = {Kind.INTEGER: int, Kind.REAL: Decimal}.get(slot.kind, str)
             return [kind(self._changes[key](at, old[at])) for at in picked]

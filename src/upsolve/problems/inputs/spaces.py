@@ -15,7 +15,9 @@ from random import Random
 
 from upsolve.core.errors import InputError
 from upsolve.core.labels import join_answers, without_numbers
+from upsolve.formats.grammar import Source
 from upsolve.formats.learning import Example
+from upsolve.formats.plans import Plan, count_of_cases
 from upsolve.problems.inputs.knowledge import standing_of
 from upsolve.problems.inputs.source import InputSource
 from upsolve.problems.inputs.splitting import Answers, CaseFile, NoSplit, with_queries_as_cases
@@ -25,7 +27,6 @@ from upsolve.problems.interface import Basis, Cases, CaseSpace, Dropped, Standin
 _MOST_BYTES = 12 << 20  # A longer case is not taken apart, since that needs 40 times its size.
 _KNOWN = (Basis.OFFICIAL, Basis.VALIDATOR, Basis.GENERATOR)
 _FILES_MIRRORED = 3
-_FRESH_OF_A_SIZE = 8
 _NO_ANSWERS = {
     "nothing": re.compile(rb"\A\s*\Z"),
     "zero": re.compile(rb"(?m)(^|: )-?0(\.0*)?\s*$"),
@@ -84,9 +85,10 @@ class _WholeFiles(_Pieces):
         is_official = failing.standing.basis is Basis.OFFICIAL
         self.example = Example(input, failing.answer or None, failing.name, is_official)
         self.grammar = source.knowledge.grammar(self.example if self.is_known else None)
-        model = input if source.can_judge and len(input) <= _MOST_BYTES else None
+        is_model = self.is_known and source.can_judge and len(input) <= _MOST_BYTES
+        models = [*(each.input for each in source.knowledge.examples), input] * is_model
         self.variants = self.grammar and Variants(
-            self.grammar, model, source.can_judge and source.can_validate, self.is_known
+            self.grammar, models, source.can_judge and source.can_validate, self.is_known
         )
         self.cases = (_Piece(_weight(input), stored=-1, test=failing.name),)
         self._length = len(input)  # This is the length of the latest case to be taken apart.
@@ -164,7 +166,7 @@ class _WholeFiles(_Pieces):
         self, rng: Random, is_first: bool, cut: Callable[[bytes], bytes] = bytes
     ) -> Iterator[list[_Piece]]:
         if self.variants and self.source.can_judge:
-            for batch in self.variants.fresh(rng, self._length, _FRESH_OF_A_SIZE, is_first):
+            for batch in self.variants.fresh(rng, self._length, is_first, is_whole=cut is bytes):
                 yield [_Piece(_weight(text), text) for text in map(cut, batch)]
 
     def _stored(self, case: _Piece) -> Test | None:
@@ -179,6 +181,8 @@ class _SplitFiles(_Pieces):
             raise NoSplit("no layout of cases fits all the tests and their answers")
         self._whole, self._source, plan = whole, whole.source, whole.variants.plan
         plan = plan if self._source.can_judge else with_queries_as_cases(plan)
+        if self._source.can_judge and _names_cases(plan):
+            raise NoSplit("it is shrunk as a whole")
         self._file = CaseFile(plan, whole.example.input)
         others = [e for e in self._source.knowledge.examples if e.input != whole.example.input]
         examples = [*others, whole.example]
@@ -295,6 +299,13 @@ class _SplitFiles(_Pieces):
             for piece, words in zip(pieces[1:50], outputs[0][1:], strict=False)
         )
         return any(right) or None
+
+
+def _names_cases(plan: Plan) -> bool:
+    """Whether a value surely keeps within the number of cases, which are then items of one list."""
+    rules = (rule for rule in plan.grammar.rules if rule.source is not Source.ASSUMED)
+    limits = (rule.condition.args for rule in rules if rule.condition.op in ("<", "<="))
+    return any(low in plan.keys and high == count_of_cases(plan) for low, high in limits)
 
 
 def _largest_number(text: bytes) -> tuple[int, bytes]:
