@@ -6,7 +6,7 @@ import pytest
 
 from upsolve.formats.describing import show
 from upsolve.formats.generation import generate
-from upsolve.formats.learning import Example, learn, widened
+from upsolve.formats.learning import Example, is_guess, learn, widened
 from upsolve.formats.plans import Plan
 from upsolve.formats.statements import read_statement
 
@@ -85,4 +85,12 @@ def test_a_bound_holds_only_under_its_condition():
 
 
 def test_an_unnamed_value_that_never_repeats_is_the_first_of_its_row():
-    assert "distinct(a)" in rules_at(-1, ROWS + "No id appears more than once.")
+    grammar = learnt(b"2 3\n1 1\n3 1\n", text=ROWS + "No id appears more than once.")
+    kept = {show(rule.condition): rule for rule in widened(grammar, -1).rules}
+    assert is_guess(kept["distinct(a)"])
+
+
+def test_a_value_that_an_unread_sentence_may_limit_widens_last():
+    text = ROWS.replace("1 ≤ b ≤ 50", "b = 1 for a cat and b = 5 for a bee")
+    assert "b <= 5" in rules_at(4, text)
+    assert "b <= 5" not in rules_at(5, text)

@@ -197,6 +197,7 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
     """
     plan, reach = Plan(grammar), STAGES[stage]
     sizes, cases, rules = size_keys(plan), count_of_cases(plan), []
+    unclear = {name for each in grammar.unread for name in each.names}  # They widen last.
     for rule in grammar.rules:
         if seen := seen_in(rule):
             key = plan.resolve(seen.subject)[0]
@@ -205,7 +206,7 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
                 rule = rule if seen.is_upper else seen.moved(rule, min(seen.value, 1))
             elif key in sizes and seen.is_upper and size > seen.value:
                 rule = seen.moved(rule, size)
-            elif stage:
+            elif stage and (reach.doubt == inf or key in sizes or seen.subject not in unclear):
                 most = reach.size if key in sizes else reach.value
                 rule = seen.moved(rule, _wider(seen, 1 if is_item else reach.least, most))
         elif is_guess(rule) and rule.condition.op == "letters":

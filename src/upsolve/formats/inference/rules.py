@@ -167,7 +167,8 @@ class Learner:
 
     def _of_number(self, name: str) -> Weighed:
         values, seen = self._values(name), sorted(set(self._values(name)))
-        if name not in self._counts and not self._sizes[name] and len(seen) <= 6:
+        is_index = self._sizes[name] and seen != [1, 2]  # Those two are as often types.
+        if name not in self._counts and not is_index and len(seen) <= 6:
             price = 1.5 if set(seen) in _FLAGS else 3 if seen == [1, 2] else 8
             weight = len(values) * log2(1 + 1 / len(seen)) - price
             yield weight if seen[1:] else min(len(values) - 5, 1), call("in", name, *seen)

@@ -146,8 +146,7 @@ def _items(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
             yield {"x": call("all", *lists)}
         yield from ({"x": n if is_row or not loops[n][1:] else call("all", n)} for n in lists)
     else:  # It is most likely the first value of each row, which names something.
-        clause.has_failed = True
-        yield {"x": lists[0]}
+        clause.scope.guesses.append(call("distinct", lists[0]))
 
 
 def _types(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:

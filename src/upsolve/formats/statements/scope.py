@@ -66,6 +66,7 @@ class Scope:
         self.loops = {node.name: loops for node, loops in fields_of(nodes)}
         self.cases = next((n.count for n in nodes if isinstance(n, Repeat) and n.cases), None)
         self.is_directed = False  # This is said of its graphs.
+        self.guesses: list[Call] = []  # An unread sentence may mean these.
         self._tables = [parse(Plan(Grammar(nodes)), data) for data in inputs]
         self._rules: list[Call] = []
         self._tried: dict[tuple[Expr, ...], bool | None] = {}
@@ -76,7 +77,8 @@ class Scope:
         used = {name for expr in counts + self._rules for name in names_in(expr)} | {*self.fields}
         nodes = rewritten(self.nodes, rename=lambda name: name if name in used else "")
         rules = [Rule(rule, Source.STATEMENT) for rule in self._rules]
-        rules += (Rule(rule, Source.SAMPLES) for rule in self._unstated_lengths())
+        guesses = [*filter(self.holds, dict.fromkeys(self.guesses)), *self._unstated_lengths()]
+        rules += (Rule(rule, Source.SAMPLES) for rule in guesses)
         # Each rule held by itself, but a bound can change where a graph's vertices count from.
         plan = Plan(Grammar(self.nodes, tuple(rules)))
         for rule in [r for table in self._tables for r in broken(Table(plan, table.columns))]:
