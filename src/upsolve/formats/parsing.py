@@ -37,6 +37,7 @@ from upsolve.formats.tables import Column, Settled, Table
 
 Step = Callable[[], None]
 
+LARGE_BYTES = 100_000
 _PATTERNS = {
     Int: (INTEGER, "a whole number"),
     Real: (re.compile(r"-?(?:0|[1-9][0-9]*)?\.?[0-9]+|-?[0-9]+\."), "a number"),
@@ -44,7 +45,7 @@ _PATTERNS = {
 _TYPES: dict[type, Callable[[str], Any]] = {Int: int, Real: Decimal, Word: str}
 _LINES_AT_ONCE = 1 << 14
 _SPACE = r"[^\S\n]"
-_LARGE_BYTES, _FEWEST_ROWS, _WIDEST = 100_000, 4, 30
+_FEWEST_ROWS, _WIDEST = 4, 30  # Other loops of lines are read value by value.
 
 
 def parse(plan: Plan, data: bytes) -> Table:
@@ -54,7 +55,7 @@ def parse(plan: Plan, data: bytes) -> Table:
 
 def parse_cases(plan: Plan, data: bytes) -> tuple[Table, list[int]]:
     """Also the line at which each case starts, from 0, and then the line after the last case."""
-    if len(data) > _LARGE_BYTES:
+    if len(data) > LARGE_BYTES:
         counts = (node.count for node in walk(plan.grammar.nodes) if isinstance(node, Repeat))
         used = {name for count in counts for name in names_in(count)}
         columns, starts = _parse_large(_with_indices(plan.grammar.nodes, used), data)

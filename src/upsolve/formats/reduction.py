@@ -26,7 +26,7 @@ from upsolve.formats.tables import Column, Table, in_runs
 
 _FEW = 300  # Items and values are tried one by one only if there are at most this many.
 _LARGE = 10_000  # An edit of this many values is slow.
-_GROWTH = 4
+_GROWTH, _LONG = 4, 30
 
 
 class Edit(NamedTuple):
@@ -50,13 +50,14 @@ class Reducer:
         }
         follows |= set(map(length_key, self.mender.options))
         self._sizes = [k for k in self.mender.sizes if k not in follows]
+        # A long list that the rules keep at its length leaves little to gain from other cuts.
+        self.is_stuck = any(
+            not bound.is_upper and [bound.term] == table.columns[key] > [_LONG]
+            for key in self._sizes
+            for bound in bounds[key]
+        )
         if sum(map(len, table.columns.values())) > _LARGE:  # Its outer lists must shrink first.
-            self._sizes = [
-                key
-                for key in self._sizes
-                if len(column := table.columns[key]) <= _FEW
-                if not any(b.term == max(column, default=0) and not b.is_upper for b in bounds[key])
-            ]
+            self._sizes = [key for key in self._sizes if len(table.columns[key]) <= _FEW]
         self.values = [
             key
             for key, slot in slots.items()

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import chain, zip_longest
+from itertools import chain, islice, takewhile, zip_longest
 from random import Random
 
 from upsolve.core.errors import InputError
 from upsolve.core.labels import join_answers, without_numbers
 from upsolve.formats.grammar import Source
 from upsolve.formats.learning import Example
+from upsolve.formats.parsing import LARGE_BYTES
 from upsolve.formats.plans import Plan, count_of_cases
 from upsolve.problems.inputs.knowledge import standing_of
 from upsolve.problems.inputs.source import InputSource
@@ -26,7 +27,7 @@ from upsolve.problems.interface import Basis, Cases, CaseSpace, Dropped, Standin
 
 _MOST_BYTES = 12 << 20  # A longer case is not taken apart, since that needs 40 times its size.
 _KNOWN = (Basis.OFFICIAL, Basis.VALIDATOR, Basis.GENERATOR)
-_FILES_MIRRORED = 3
+_FILES_MIRRORED, _FIRST_CUTS = 3, 30
 _NO_ANSWERS = {
     "nothing": re.compile(rb"\A\s*\Z"),
     "zero": re.compile(rb"(?m)(^|: )-?0(\.0*)?\s*$"),
@@ -127,7 +128,12 @@ class _WholeFiles(_Pieces):
                 yield _Piece(
                     _weight(example.input), example.input, None, Basis.GENERATOR, example.name
                 )
-        fresh = chain.from_iterable(self.random(Random(0), is_first=True))
+        fresh: Iterator[_Piece] = chain.from_iterable(self.random(Random(0), is_first=True))
+        if self.variants and self.variants.needs_cuts_first and longest > LARGE_BYTES:
+            # A short cut is likelier to keep a rule that was not understood, and is quickly made.
+            cuts = islice(self.smaller(self.cases[0]), _FIRST_CUTS)
+            changed = (cut for cut in cuts if self.length(cut) < longest)
+            fresh = chain(takewhile(lambda c: self.length(c) < 20 * HANDY_BYTES, changed), fresh)
         for number, test in enumerate(knowledge.tests):
             piece = _Piece(_weight(test.input), stored=number, test=test.name)
             if self.length(piece) > 20 * HANDY_BYTES:

@@ -21,10 +21,10 @@ from upsolve.formats.learning import (
     seen_in,
     widened,
 )
-from upsolve.formats.parsing import parse
-from upsolve.formats.plans import Plan, count_of_cases
+from upsolve.formats.parsing import LARGE_BYTES, parse
+from upsolve.formats.plans import Kind, Plan, count_of_cases
 from upsolve.formats.reduction import Reducer
-from upsolve.formats.tables import Settled, Table
+from upsolve.formats.tables import Table, in_runs
 from upsolve.formats.validation import is_legal
 
 HANDY_BYTES = 100  # An input of this size can be worked by hand, and is worth no further risk.
@@ -68,6 +68,8 @@ class Variants:
         self._is_validated, self._has_unread = is_validated, bool(grammar.unread)
         self._is_safe = is_validated or is_certain(grammar)
         self._is_known = is_known
+        self.needs_cuts_first = self._has_unread and not self._is_safe
+        self._ends: set[tuple[str, str, str]] = set()
         self._levels = self._levels_of(grammar, models)
 
     def _levels_of(self, grammar: Grammar, models: Sequence[bytes]) -> list[_Level]:
@@ -82,6 +84,7 @@ class Variants:
             with suppress(InputError):
                 short = (text for text in models[:_MOST_MODELS] if len(text) <= _FRESH_VALUES)
                 tables = [parse(self.plan, text) for text in (*short, models[-1])]
+                self._ends = set() if self._is_safe else set(chain(*map(_ends_of_words, tables)))
                 choices = [*_rules_of_lists(tables[-1])]
                 orders = [] if self._is_safe else _kept(_orders_of_numbers(self.plan), tables)
                 ordered = {rule.args[0] for rule in orders}
@@ -96,7 +99,7 @@ class Variants:
         levels[1:1] = [_Level(modest, is_risky=True, is_modest=True)] * self._is_known
         if grammar.source is Source.GENERATOR:
             levels = [_Level(loose)]  # A generator's least size is seldom the problem's.
-        if grammar.unread and not self._is_safe:
+        if self.needs_cuts_first:
             names = frozenset(chain(*(each.names or self.plan.keys for each in grammar.unread)))
             risky = (level._replace(is_risky=True) for level in levels)
             levels = [levels[0]._replace(fixed=names), *risky]
@@ -124,10 +127,12 @@ class Variants:
         start = start if start.level < len(levels) else Place()
         for number, level in islice(enumerate(levels), start.level, None):
             only_cuts = is_long and level is not levels[-1]
-            is_fit = self._is_known and isinstance(table.columns, Settled)  # Checking is slow.
+            is_fit = self._is_known and len(input) > LARGE_BYTES  # Checking is slow.
             table = Table(Plan(level.grammar), table.columns)
             reducer = Reducer(table if is_fit else fitted(level.grammar, table), level.fixed)
             if (rules := (reducer.plan.grammar.rules, level.fixed, only_cuts)) in tried:
+                continue
+            if only_cuts and reducer.is_stuck:
                 continue
             tried.add(rules)
             _, first, skipped = start if number == start.level else Place()
@@ -138,7 +143,14 @@ class Variants:
             for at, edits, begin, end in (rest, *turns, done):
                 for index, edit in zip(count(begin), islice(edits(), begin, end)):
                     variant = reducer.apply(edit)
-                    yield variant.text() if variant else input, Place(number, at, index)
+                    is_usable = variant and self._ends_as_usual(variant)
+                    yield (
+                        variant.text() if variant and is_usable else input,
+                        Place(number, at, index),
+                    )
+
+    def _ends_as_usual(self, table: Table) -> bool:
+        return not self._ends or self._ends.issuperset(_ends_of_words(table))
 
     def fresh(
         self, rng: Random, length: int, is_first: bool, is_whole: bool
@@ -149,9 +161,8 @@ class Variants:
         An input has one case, unless it ``is_whole``.
         """
         is_worth_it = length > (20 * HANDY_BYTES if is_first else HANDY_BYTES)
-        if not (self._is_safe or is_worth_it) or (
-            is_first and self._has_unread and not self._is_safe
-        ):
+        must_wait = is_first and self.needs_cuts_first and length < LARGE_BYTES
+        if must_wait or not (self._is_safe or is_worth_it):
             return
         plans = [Plan(level.grammar) for level in self._levels]
         for size in _FRESH_SIZES + _SECOND_LOOK * (length > HANDY_BYTES):
@@ -163,11 +174,11 @@ class Variants:
                 draws = (generate(plan, rng, size, each, room=room) for each in cases)
                 first = list(filter(None, islice(draws, 2)))  # Draws that fail are slow.
                 tables = filter(None, chain(first, draws if first else ()))
-                if batch := [text for table in tables if len(text := table.text()) < length]:
+                if batch := [table for table in tables if len(table.text()) < length]:
                     break
-            if batch:
-                yield sorted(batch, key=len)
-            elif size > 3:
+            if texts := [table.text() for table in batch if self._ends_as_usual(table)]:
+                yield sorted(texts, key=len)
+            elif size > 3 and not batch:
                 return
 
 
@@ -221,6 +232,16 @@ def _rules_of_lists(table: Table) -> Iterator[list[Call]]:
             graphs = [call(op, size, u, v) for op in ("tree", "simple") for size in sizes]
             yield from ([*graphs, call(op, u, v)] for op in ("distinct", "!="))
             yield [call(op, size, u, v) for op in ("tree", "connected") for size in sizes]
+
+
+def _ends_of_words(table: Table) -> Iterator[tuple[str, str, str]]:
+    """The signs that start words, and those in a grid's corners. Few statements leave them free."""
+    for key, slot in table.plan.slots.items():
+        if isinstance(slot.node, Word) and slot.kind is Kind.STRING and slot.scope.parent:
+            for run in filter(None, in_runs(table.columns[key], table.sizes(slot.scope))):
+                ends = [("first", run[0][0]), ("last", run[-1][-1])]
+                ends += (("any", sign) for sign in {word[0] for word in run})
+                yield from ((key, place, "a" if c.isalnum() else c) for place, c in ends)
 
 
 def _is_chance(least: Seen, greatest: Number) -> bool:
