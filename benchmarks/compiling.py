@@ -47,7 +47,6 @@ _STANDARDS = {
     "C++": ([], ""),
     "C++23": (["-std=c++23"], "int swapped = std::byteswap(1);\n"),
 }
-_TARGETS = {"first, with an empty cache": "1.5", "after an edit": "0.35"}
 _MOST_WAIT_SECONDS = 300
 
 
@@ -57,7 +56,7 @@ def report(folder: Path, repeats: int) -> None:
     (folder / "1.ans").write_text("Case #1: PR\n")
     os.environ["XDG_CACHE_HOME"] = str(cache)
     judge = [*UPSOLVE, "judge", str(folder), str(source)]
-    print_header("language", "step", "wall time", "CPU time", "share of wall", "of CPU", "target")
+    print_header("language", "step", "wall time", "CPU time", "share of wall", "of CPU")
     for language, (flags, line) in _STANDARDS.items():
         plain = ["g++", "-O2", *flags, str(source), "-o", str(folder / "plain")]
         times, waits = defaultdict(list), []
@@ -75,8 +74,8 @@ def report(folder: Path, repeats: int) -> None:
         for name, (wall, cpu) in rows.items():
             figures = f"{wall:.2f} s", f"{cpu:.2f} s"
             shares = f"{wall / plain_wall:.2f}", f"{cpu / plain_cpu:.2f}"
-            print_row(language, name, *figures, *shares, _TARGETS.get(name, ""))
-        print_row(language, "the header, in the background", f"{median(waits):.2f} s", *[""] * 4)
+            print_row(language, name, *figures, *shares)
+        print_row(language, "the header, in the background", f"{median(waits):.2f} s", *[""] * 3)
 
 
 def _wait_for_header(cache: Path) -> float:
