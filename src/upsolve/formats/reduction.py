@@ -53,7 +53,7 @@ class Reducer:
         # A long list that the rules keep at its length leaves little to gain from other cuts.
         self.is_stuck = any(
             not bound.is_upper and [bound.term] == table.columns[key] > [_LONG]
-            for key in self._sizes
+            for key in self.mender.sizes
             for bound in bounds[key]
         )
         if sum(map(len, table.columns.values())) > _LARGE:  # Its outer lists must shrink first.
@@ -78,15 +78,15 @@ class Reducer:
         return [*self.cuts, *lowering, self.put_in_order]
 
     def keep_a_part(self) -> Iterator[Edit]:
-        """Keep the start or the end of every list, and then of each one, in growing lengths."""
+        """Keep the start, the end or both of all lists, and then of each, in growing lengths."""
         longest = {key: max(self.table.columns[key], default=0) for key in self._sizes}
         length = 1
         while length < max(longest.values(), default=0):
             keys = [key for key in self._sizes if longest[key] > length]
             for chosen in [keys] + [[key] for key in keys if len(keys) > 1]:
                 if len(chosen) == len(keys) or longest[chosen[0]] <= _FEW * length:
-                    for is_end in (False, True):
-                        yield Edit(dict.fromkeys(chosen, partial(_part, length, is_end)))
+                    for head in dict.fromkeys((length, 0, length // 2)):
+                        yield Edit(dict.fromkeys(chosen, partial(_part, head, length - head)))
             length *= _GROWTH
 
     def keep_named_items(self) -> Iterator[Edit]:
@@ -222,8 +222,8 @@ class Reducer:
             return None
 
 
-def _part(length: int, is_end: bool, instance: int, size: int) -> range:
-    return range(size)[-length:] if is_end else range(size)[:length]
+def _part(head: int, tail: int, instance: int, size: int) -> list[int]:
+    return [*range(size)[:head], *range(max(head, size - tail), size)]
 
 
 def _everywhere(keys: list[str], change: Callable[[Any], Any]) -> Edit:

@@ -32,6 +32,7 @@ _MODEST_STAGE = 2  # At this stage of widening, no size or single number falls b
 _PLAIN = 100  # A rule that holds for this many items is taken to be meant.
 _LISTS = ("permutation", "increasing", "decreasing", "nondecreasing", "nonincreasing", "distinct")
 _MOST_MODELS, _MOST_NUMBERS = 10, 8
+_MIXED = ""  # It stands for the signs on a grid's edge, unless they make a wall.
 _FRESH_VALUES = 5000  # A longer fresh input costs more than a cut.
 _FRESH_OF_A_SIZE = 8
 _FRESH_SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12, 16, 24, 40, 64, 100, 300, 1000)
@@ -150,7 +151,9 @@ class Variants:
                     )
 
     def _ends_as_usual(self, table: Table) -> bool:
-        return not self._ends or self._ends.issuperset(_ends_of_words(table))
+        return not self._ends or all(
+            end in self._ends or (*end[:2], _MIXED) in self._ends for end in _ends_of_words(table)
+        )
 
     def fresh(
         self, rng: Random, length: int, is_first: bool, is_whole: bool
@@ -235,12 +238,15 @@ def _rules_of_lists(table: Table) -> Iterator[list[Call]]:
 
 
 def _ends_of_words(table: Table) -> Iterator[tuple[str, str, str]]:
-    """The signs that start words, and those in a grid's corners. Few statements leave them free."""
+    """The signs that start words, and a grid's corners and edges. A statement often fixes them."""
     for key, slot in table.plan.slots.items():
         if isinstance(slot.node, Word) and slot.kind is Kind.STRING and slot.scope.parent:
             for run in filter(None, in_runs(table.columns[key], table.sizes(slot.scope))):
                 ends = [("first", run[0][0]), ("last", run[-1][-1])]
-                ends += (("any", sign) for sign in {word[0] for word in run})
+                starts = {word[0] for word in run}
+                ends += (("start", sign) for sign in starts)
+                wall, *others = starts.union(run[0], run[-1], (word[-1] for word in run))
+                yield key, "edge", _MIXED if others or wall.isalnum() else wall
                 yield from ((key, place, "a" if c.isalnum() else c) for place, c in ends)
 
 
