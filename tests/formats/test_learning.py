@@ -6,7 +6,7 @@ import pytest
 
 from upsolve.formats.describing import show
 from upsolve.formats.generation import generate
-from upsolve.formats.learning import Example, is_guess, learn, widened
+from upsolve.formats.learning import Example, is_guess, learn, lowered, widened
 from upsolve.formats.plans import Plan
 from upsolve.formats.statements import read_statement
 
@@ -43,6 +43,15 @@ def test_values_that_always_differ_do_so_for_long():
 def test_a_line_that_may_be_no_list_keeps_its_length():
     lines = inputs_at(4, learnt(b"5 7 1 3 2 2\n", b"5 5 2 3 1 1\n"))
     assert {len(line.split()) for line in lines} == {6}
+
+
+def test_shrinking_keeps_a_least_value_that_looks_meant():
+    rules = lowered(learnt(b"2 30\n", b"4 20\n"), 2).rules
+    assert {"2 <= X", "2 <= Y"} <= {show(rule.condition) for rule in rules}
+
+
+def test_the_ends_of_a_wide_range_are_assumed_to_be_in_order():
+    assert "X <= Y" in {show(rule.condition) for rule in learnt(b"2 47\n", b"47 1024\n").rules}
 
 
 def test_the_two_names_of_a_row_differ():

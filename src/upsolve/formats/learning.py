@@ -256,7 +256,7 @@ def _with_whole_classes(letters: str, enough: int) -> str:
 
 
 def lowered(grammar: Grammar, floor: int) -> Grammar:
-    """Guessed lower bounds fall to ``floor``, or for a value that is no size to 1 at most.
+    """Guessed lower bounds fall to ``floor``, or for the values of a list to 1 at most.
 
     A size that is large and fixed is taken for the test maker's choice. Other constants stay.
     """
@@ -269,10 +269,12 @@ def lowered(grammar: Grammar, floor: int) -> Grammar:
     for rule in grammar.rules:
         op, (subject, *others) = rule.condition.op, rule.condition.args
         if (seen := seen_in(rule)) and not seen.is_upper:
-            if plan.resolve(seen.subject)[0] in sizes:
+            key = plan.resolve(seen.subject)[0]
+            is_constant = floor > 1 and call("<=", seen.subject, seen.value) in conditions
+            if key in sizes or (plan.scope_of(key) is plan.root and not is_constant):
                 is_meant = floor > 1 and seen.value <= floor + 1  # As in N >= 3.
                 rule = rule if is_meant else seen.moved(rule, min(seen.value, floor))
-            elif call("<=", seen.subject, seen.value) not in conditions or floor < 2:
+            elif not is_constant:
                 rule = seen.moved(rule, min(seen.value, floor, 1))
         elif is_guess(rule) and op in ("=", "in") and plan.resolve(subject)[0] in sizes:
             large = _LARGE_OFFICIAL_SIZE if grammar.source is Source.SAMPLES else _LARGE_SIZE

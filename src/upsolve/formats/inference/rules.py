@@ -189,7 +189,10 @@ class Learner:
         """Two numbers of one line, or of one case, may be equal, in order or different."""
         pairs, counts = self._pairs(first, second), self._counts & {first, second}
         if not any(abs(a - b) <= max(9, 3 * min(abs(a), abs(b))) for a, b in pairs):
-            return  # Numbers of different magnitudes are in order only by chance.
+            # Numbers of different magnitudes are in order by chance, unless they make a range.
+            is_range = are_next and not counts and not self._is_listed(first)
+            yield 0 if is_range and len(pairs) > 1 else -1, call("<=", first, second)
+            return
         if all(a == b for a, b in pairs):  # If one is a count, the other may be the true one.
             least = _LIKELY if len(counts) == 1 else min(len(self._values(first)) - 3, 0)
             yield max(3 * len(pairs) - 9, least), call("=", first, second)
