@@ -27,7 +27,7 @@ from upsolve.problems.interface import Basis, Cases, CaseSpace, Dropped, Standin
 
 _MOST_BYTES = 12 << 20  # A longer case is not taken apart, since that needs 40 times its size.
 _KNOWN = (Basis.OFFICIAL, Basis.VALIDATOR, Basis.GENERATOR)
-_FILES_MIRRORED, _FIRST_CUTS = 3, 30
+_FILES_MIRRORED, _FIRST_CUTS = 3, 12
 _NO_ANSWERS = {
     "nothing": re.compile(rb"\A\s*\Z"),
     "zero": re.compile(rb"(?m)(^|: )-?0(\.0*)?\s*$"),
