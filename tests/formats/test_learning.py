@@ -54,6 +54,10 @@ def test_the_ends_of_a_wide_range_are_assumed_to_be_in_order():
     assert "X <= Y" in {show(rule.condition) for rule in learnt(b"2 47\n", b"47 1024\n").rules}
 
 
+def test_a_short_code_keeps_its_length():
+    assert set(map(len, inputs_at(-1, learnt(b"QH\n", b"8D\n")))) == {3}
+
+
 def test_the_two_names_of_a_row_differ():
     grammar = learnt(b"2\nann bob\nbob eve\n", b"3\neve ann\nsam bob\nann joe\n")
     rows = [line.split() for text in inputs_at(3, grammar) for line in text.splitlines()[1:]]

@@ -307,7 +307,8 @@ class Learner:
             for price, op, n in ((1, "", 0), (5, "-", 1), (6, "*", 2), (6, "+", 1))
             for other in sorted(earlier, key=self._counts.__contains__)
         ]
-        sizes.append((min(lengths) / 4 + 2 * len(seen) - 4 + 6 * (lengths == {1}), min(lengths)))
+        is_code = lengths == {1} or (lengths == {2} and len(seen) > 1)  # It may be a card, as "QH".
+        sizes.append((min(lengths) / 4 + 2 * len(seen) - 4 + 6 * is_code, min(lengths)))
         equal = ((w, call("=", call("len", name), size)) for w, size in sizes if w >= 0)
         yield from islice((pair for pair in equal if self._holds(pair[1])), 1)
         if "(" in letters or "[" in letters:
