@@ -61,6 +61,15 @@ def test_list_names_every_puzzle_method_and_family():
 
 
 @every_puzzle
+def test_solve_imports_nothing_that_is_slow_to_load(name):
+    log = upsolve("solve", name, example(name), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    own = log.stderr.partition("| site\n")[2]  # What comes before that is the environment's doing.
+    loaded = {line.split()[-1] for line in own.splitlines()}
+    assert "upsolve.core.reader" in loaded
+    assert not loaded & {"click", "dataclasses", "numpy", "pathlib", "unicodedata"}
+
+
+@every_puzzle
 def test_json_has_the_promised_keys(name):
     lines = upsolve("solve", name, example(name), "--json").stdout.splitlines()
     assert len(lines) == int(example(name).read_text().split()[0])

@@ -4,7 +4,6 @@ pandas is never imported. A table is known by its methods.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
@@ -94,6 +93,8 @@ def is_name(cell: Any) -> bool:
 
 def require_distinct(names: Iterable[Any], kind: str, exact: bool = False) -> None:
     """Unless they are ``exact``, names must differ by more than case and spaces."""
+    import unicodedata  # ``solve`` does without it.
+
     seen: dict[Any, Any] = {}
     for name in names:
         key = name

@@ -1,7 +1,10 @@
 """Text as users save it: UTF-8, with or without a byte-order mark."""
 
 from codecs import BOM_UTF8
-from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # ``solve`` does without it.
+    from pathlib import Path
 
 ENCODING = "utf-8-sig"
 
@@ -10,7 +13,7 @@ def decode(data: bytes, errors: str = "replace") -> str:
     return data.decode(ENCODING, errors)
 
 
-def read_text(path: Path, errors: str = "replace") -> str:
+def read_text(path: "Path", errors: str = "replace") -> str:
     return path.read_text(ENCODING, errors)
 
 
