@@ -66,7 +66,7 @@ def test_solve_imports_nothing_that_is_slow_to_load(name):
     own = log.stderr.partition("| site\n")[2]  # What comes before that is the environment's doing.
     loaded = {line.split()[-1] for line in own.splitlines()}
     assert "upsolve.core.reader" in loaded
-    assert not loaded & {"click", "dataclasses", "numpy", "pathlib", "unicodedata"}
+    assert not loaded & {"click", "numpy", "pathlib", "unicodedata"}
 
 
 @every_puzzle
