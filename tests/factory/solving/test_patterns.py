@@ -220,6 +220,7 @@ def test_when_outlines_run_out_of_room_columns_take_over(module, name, monkeypat
     optimum = proven(by_outlines, counts)
     monkeypatch.setattr(module, name, 0)
     monkeypatch.setattr(solver, "SEARCH_BUDGET", 0)
+    monkeypatch.setattr(solver, "COLUMNS_BUDGET", 0)
     assert by_outlines(counts, inf).lower_bound < optimum == proven(best_grouping, counts)
 
 
@@ -230,6 +231,15 @@ def test_factories_with_a_giant_meet_or_beat_the_best_known():
         cost = proven(by_outlines, {(p, q): copies for p, q, copies in row["components"]})
         assert cost <= row["best_known"]
         assert row["sum_squares"] in (None, cost)
+
+
+def test_a_huge_sparse_factory_needs_no_outlines(monkeypatch):
+    """They stall on this one."""
+    monkeypatch.setattr(branching, "branch_on_outlines", lambda *_: pytest.fail("they ran"))
+    rng = Random("0.6")
+    workers, machines = (rng.choices(range(10**5), k=60_000) for _ in range(2))
+    case = factory.Factory.from_pairs(10**5, zip(workers, machines, strict=True))
+    assert factory.solve(case, time_limit=3600).answer == 116_738
 
 
 def test_a_giant_among_many_classes_is_proven_when_column_generation_gives_up(monkeypatch):

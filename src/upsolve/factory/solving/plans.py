@@ -12,6 +12,7 @@ cost       the sum of the squared sizes of a plan's groups
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from math import inf
 from time import monotonic
 
 from upsolve.factory.model import Shape
@@ -70,6 +71,7 @@ class Bounds:
     def __init__(self, counts: Counts, deadline: float) -> None:
         self.counts = counts
         self.deadline = deadline
+        self.budget = inf  # the steps that the present phase may still take
         self.size = sum([workers * count for (workers, _), count in counts.items()])
         self.plan = one_group(counts)
         self.upper = self.size**2
@@ -97,8 +99,13 @@ class Bounds:
         cost = -(-numerator // denominator)
         return cost + (cost - self.size) % 2
 
-    def check_time(self) -> float:
-        """Give up if the time has run out. Otherwise return the seconds left."""
-        if (seconds := self.deadline - monotonic()) <= 0:
+    def check_time(self, steps: int = 0) -> float:
+        """Give up if the time or the budget has run out. Otherwise return the seconds left.
+
+        The caller is about to take these steps, of about 0.1 microseconds each.
+        """
+        seconds = self.deadline - monotonic()
+        self.budget -= steps
+        if seconds <= 0 or self.budget < 0:
             raise GiveUp
         return seconds

@@ -30,6 +30,7 @@ from upsolve.factory.solving.search import memoised_search
 # This many steps of the search take about a quarter as long as importing NumPy and HiGHS. A factory
 # of the contest's size needs under a tenth of them.
 SEARCH_BUDGET = 400_000
+COLUMNS_BUDGET = 12_000_000  # about two seconds
 # HiGHS keeps its own clock, and may stop this many seconds before the deadline.
 _CLOCK_SLACK = 0.05
 _TINY_SIZE = 7  # Factories this small have so few sets of shapes that their groupings are cached.
@@ -76,7 +77,7 @@ def _tiny_grouping(shapes: tuple[Shape, ...]) -> Grouping:
 
 def best_grouping(counts: Counts, deadline: float) -> Grouping:
     """The cheapest grouping, or the best found when time.monotonic() reaches the deadline."""
-    early = _short_search, greedy, _branch_on_outlines, _generate_columns
+    early = _short_search, greedy, _short_columns, _branch_on_outlines, _generate_columns
     return _group(
         counts, deadline, *early, partial(_branch_on_outlines, late=True), memoised_search
     )
@@ -108,6 +109,16 @@ def _group(counts: Counts, deadline: float, *phases: Callable[[Bounds], None]) -
 
 def _short_search(bounds: Bounds) -> None:
     memoised_search(bounds, SEARCH_BUDGET)
+
+
+def _short_columns(bounds: Bounds) -> None:
+    """Where both methods apply, column generation gets a short turn first, for the easy cases."""
+    if len(classify(bounds.counts).ordinary) <= FEW_CLASSES:
+        bounds.budget = COLUMNS_BUDGET
+        try:
+            _generate_columns(bounds)
+        finally:
+            bounds.budget = inf
 
 
 def _branch_on_outlines(bounds: Bounds, late: bool = False) -> None:

@@ -19,6 +19,7 @@ Ints = NDArray[np.int64]
 Traced = tuple[int, Group]  # the value that a half loses against the best, and the half
 
 LENGTH_BITS = 31  # a half's key is imbalance << LENGTH_BITS | length
+CALL_STEPS = 500  # what the calls to NumPy for one item cost, however short their arrays are
 MAX_FRONT = 500_000
 MAX_ENTRIES = 3_000_000  # in any working array
 MAX_STORED = 6_000_000  # entries of 16 bytes, over all of a side's fronts
@@ -72,7 +73,7 @@ class Knapsack:
         members: int,
         scale: int,
         slack: int,
-        check_time: Callable[[], object],
+        check_time: Callable[[int], object],
     ) -> None:
         """Find the halves with an imbalance up to ``reach`` and up to ``members`` members.
 
@@ -85,7 +86,7 @@ class Knapsack:
         for item in items:
             self.earlier.append(self.front)
             for copies in bundles(item.copies):
-                check_time()
+                check_time(CALL_STEPS + len(self.front.keys))
                 # A half of one member can only grow from the empty half.
                 room = reach - copies * imbalance(item.shape) if members > 1 else 0
                 self._add(copies * item.key, copies * item.value, room)
@@ -132,7 +133,7 @@ class Knapsack:
         halves = np.empty(len(entries), object)
         halves.fill(())
         for item, front in zip(self.items[::-1], self.earlier[::-1], strict=True):
-            self.check_time()
+            self.check_time(CALL_STEPS + len(keys) * item.copies)
             if len(keys) * item.copies > MAX_ENTRIES:
                 raise TooMany
             copies = np.arange(item.copies + 1)

@@ -28,6 +28,8 @@ from upsolve.factory.solving.plans import (
 
 PRIMAL_SIMPLEX, DUAL_SIMPLEX = 4, 1
 MAX_COLUMNS, MAX_MEMBERS = 200_000, 15_000_000  # in the linear program, to bound its memory
+COLUMN_STEPS = 30  # what each column costs a solve, in the steps of a budget
+ROOT_NODES = 30  # An integer program's first node costs as much as this many others.
 COST_BITS = 26
 ROUNDING = 1e-5  # amounts this close are equal
 MIP_OPTIONS: dict[str, Option] = {
@@ -89,7 +91,8 @@ class LinearProgram:
         self.model.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
 
     def solve(self) -> Solution:
-        if run(self.model, self.bounds.check_time()) != HighsModelStatus.kOptimal:
+        seconds = self.bounds.check_time(COLUMN_STEPS * len(self.columns))
+        if run(self.model, seconds) != HighsModelStatus.kOptimal:
             raise GiveUp
         solution = self.model.getSolution()
         amounts = zip(self.columns, solution.col_value[2:], strict=True)
@@ -126,7 +129,12 @@ def best_plan(
     model.changeColsIntegrality(
         len(pool), np.arange(len(pool), dtype=np.int32), np.ones(len(pool), np.uint8)
     )
-    status = run(model, bounds.check_time())
+    node_steps = COLUMN_STEPS * (len(pool) + 10 * len(counts))
+    seconds = bounds.check_time(ROOT_NODES * node_steps)
+    if bounds.budget < inf:
+        model.setOptionValue("mip_max_nodes", 1 + int(bounds.budget // node_steps))
+    status = run(model, seconds)
+    bounds.budget -= node_steps * max(model.getInfo().mip_node_count, 0)
     if status == HighsModelStatus.kInfeasible:
         return None
     if status != HighsModelStatus.kOptimal:

@@ -80,7 +80,7 @@ class Pricing:
         prices: Prices,
         reach: int,
         slack: int,
-        check_time: Callable[[], object],
+        check_time: Callable[[int], object],
     ) -> None:
         self.slack, self.check_time = slack, check_time
         sides = sides_of(sorted(counts, key=max))
@@ -95,7 +95,7 @@ class Pricing:
         self.capacity = max(1, MAX_ENTRIES // words)
         surplus, deficit = (knapsack.front for knapsack in self.knapsacks)
         left, right = _equal_pairs(surplus.imbalances, deficit.imbalances)
-        check_time()
+        check_time(len(left))
         sizes = (surplus.lengths - surplus.imbalances)[left] + deficit.lengths[right]
         price = surplus.values[left] + deficit.values[right] + prices.per_group
         reduced = prices.scale * sizes**2 - price
@@ -130,7 +130,7 @@ class Pricing:
             for loss, half, sums in halves:
                 if loss > margin:
                     break
-                self.check_time()
+                self.check_time(len(others))
                 for other_loss, other, other_sums in others:
                     if loss + other_loss > margin:
                         break
@@ -154,7 +154,7 @@ class Pricing:
     def _subset_sums(self, half: Group) -> int:
         sums = 1
         for shape, count in Counter(half).items():
-            self.check_time()
+            self.check_time(50)
             for copies in bundles(count):
                 sums |= sums << copies * imbalance(shape)
         return sums
