@@ -33,23 +33,26 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture
 def tab(browser):
-    """The one page that the tests share, with a list of what it has asked for or raised."""
+    """A new page, with a list of what it has asked for or raised.
+
+    A page is not shared, since in Firefox the keyboard's focus then stops working.
+    """
     page, events = browser.new_page(has_touch=True), []
     page.set_default_timeout(120_000)  # A large page is slow to load on a busy machine.
     page.on("request", lambda request: events.append(request.url))
     page.on("console", lambda message: events.append(message.text))  # a blocked load shows here
     page.on("pageerror", lambda error: events.append(error.message))
     page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
-    return page, events
+    yield page, events
+    page.close()
 
 
 @pytest.fixture
 def visit(tab, tmp_path):
     """Opens a file. The test then fails if that asks for anything else, or raises any alarm."""
     (page, events), path = tab, tmp_path / "page"
-    events.clear()
 
     def open_file(text, ending=".html", width=1000, height=800, scheme="light"):
         path.with_suffix(ending).write_text(text, encoding="utf-8")
