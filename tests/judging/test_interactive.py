@@ -160,6 +160,16 @@ def test_a_long_conversation_is_bounded_and_shown_at_its_end(guess):
     assert lines[-1] == (Sender.PROGRAM, "5999")
 
 
+def test_a_conversation_that_fails_late_is_not_run_a_third_time(guess, monkeypatch):
+    monkeypatch.setattr("upsolve.running.system.runner._RECORDED_SECONDS", 0)
+    source = "for i in range(2000): print(i); int(input())\nraise SystemExit('enough')"
+    write(guess / "interactor.py", source)
+    judgement = judge(guess, ["cat"], shrink=False)
+    assert judgement.verdict == "WA"
+    assert "enough" in judgement.counterexample.reason
+    assert "The rest was not recorded" in said(judgement)[-1][1]
+
+
 def test_a_checker_reads_the_log_of_a_testlib_interactor(guess):
     source = "import sys  # registerInteraction\nprint(10); open(sys.argv[2], 'w').write(input())"
     write(guess / "interactor.py", source)

@@ -30,6 +30,7 @@ _HARMLESS = re.compile(
     r"PATH|HOME|LD_LIBRARY_PATH|(JAVA|RUSTUP|CARGO)_HOME|(GO|DOTNET_|PYENV_)ROOT"
 )
 _RECORDED_CHUNKS = 2000
+_RECORDED_SECONDS = 1.0  # Both sides may take this much CPU time in a run that is recorded whole.
 _WARM_RUNS = 300  # A kept interpreter is then replaced, so that the hashes of strings vary.
 _PACKAGE = os.path.dirname(upsolve.__file__)
 # This loads one module of the folder, and not the rest of upsolve.
@@ -113,8 +114,8 @@ class Runner:
     ) -> Conversation:
         """Join each one's output to the other's input. ``passing`` are the statuses that accept.
 
-        Recording doubles the cost of an exchange. So a long conversation is begun again with
-        nothing in between, and is recorded in full only if it fails before its time is up.
+        Recording multiplies the cost of an exchange. So a long conversation is begun again with
+        nothing in between, and is recorded in full only if it fails soon.
         """
         opening, is_whole = self._converse(program, interactor, passing, _RECORDED_CHUNKS)
         if is_whole:
@@ -124,7 +125,8 @@ class Runner:
             return talk
         remark = Said(Sender.JUDGE, "This is how another run began. The rest was not recorded.")
         transcript = [*opening.program.transcript, remark]
-        if not (talk.program.timed_out or talk.interactor.timed_out):
+        is_brief = talk.program.seconds + talk.interactor.seconds < _RECORDED_SECONDS
+        if is_brief and not (talk.program.timed_out or talk.interactor.timed_out):
             again, _ = self._converse(program, interactor, passing, math.inf)
             if again.interactor[:2] == talk.interactor[:2] and not again.program.timed_out:
                 transcript = [*again.program.transcript]
