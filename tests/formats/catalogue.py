@@ -1,6 +1,8 @@
 """Formats in the notation, each with a check of its inputs that shares no code with the grammar."""
 
-from itertools import chain, combinations, pairwise
+import re
+from fractions import Fraction
+from itertools import accumulate, chain, combinations, pairwise
 from typing import NamedTuple
 
 
@@ -45,6 +47,38 @@ def is_convex(points):
         for j, c in enumerate(points)
         if j not in (i, (i + 1) % len(points))
     )
+
+
+def reached(edges):
+    found = {1}
+    for _ in edges:
+        found |= {v for u, v in edges if u in found}
+    return found
+
+
+def cross(a, b, c):
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def touch(a, b, c, d):
+    def lies_on(p, q, r):
+        return not cross(p, q, r) and all((p[i] - r[i]) * (q[i] - r[i]) <= 0 for i in (0, 1))
+
+    if slant := cross(a, b, d) - cross(a, b, c):
+        share = Fraction(-cross(a, b, c), slant)
+        return 0 <= share <= 1 and lies_on(a, b, [c[i] + share * (d[i] - c[i]) for i in (0, 1)])
+    return lies_on(a, b, c) or lies_on(a, b, d) or lies_on(c, d, a)
+
+
+def is_polygon(points):
+    sides = list(enumerate(pairwise(points + points[:1])))
+    apart = (s + t for (i, s), (j, t) in combinations(sides, 2) if j - i not in (1, len(sides) - 1))
+    area = sum(cross(points[0], *side) for _, side in sides)
+    return area > 0 and not any(touch(*ends) for ends in apart)
+
+
+def cells(box):
+    return {(x, y) for x in range(box[0], box[2]) for y in range(box[1], box[3])}
 
 
 def is_balanced(text):
@@ -185,6 +219,59 @@ FORMATS = {
     "intervals": Format(
         "N\nN times:\n L R\nConstraints\n1 <= N <= 100\n1 <= L < R <= 10^4\nprev(R) < L",
         lambda r: len(r) == r[0][0] + 1 and all(a < b for a, b in pairwise(chain(*r[1:]))),
+    ),
+    "simple polygon": Format(
+        "N\nN times:\n x y\nConstraints\n3 <= N <= 1000\n|x|, |y| <= 99\npolygon(x, y)",
+        lambda r: len(r) == r[0][0] + 1 > 3 and is_polygon(r[1:]),
+    ),
+    "general position": Format(
+        "N\nN times:\n x y\nConstraints\n1 <= N <= 99\n|x|, |y| <= 99\nnoncollinear(x, y)",
+        lambda r: all(cross(*three) for three in combinations(r[1:], 3)),
+    ),
+    "segments": Format(
+        "N\nN times:\n L R\nConstraints\n1 <= N <= 99\n1 <= L <= R <= 500\ndisjoint(L, R)",
+        lambda r: all(a < b for (_, a), (b, _) in pairwise(sorted(r[1:]))),
+    ),
+    "circles": Format(
+        "N\nN times:\n x y r\nConstraints\n1 <= N, r <= 99\n|x|, |y| <= 99\ndisjoint(x, y, r)",
+        lambda r: all(
+            abs(complex(a - x, b - y)) > c + z for (a, b, c), (x, y, z) in combinations(r[1:], 2)
+        ),
+    ),
+    "boxes": Format(
+        "N\nN times:\n a b c d\nConstraints\n1 <= N <= 99\n0 <= a < c <= 20\n0 <= b < d <= 20\n"
+        "nonoverlapping(a, b, c, d)",
+        lambda r: (
+            all(map(cells, r[1:]))
+            and not any(cells(a) & cells(b) for a, b in combinations(r[1:], 2))
+        ),
+    ),
+    "route": Format(
+        "N M\nM times:\n u v\nConstraints\n2 <= N <= 99\n1 <= M <= 99\nroute(N, u, v)",
+        lambda r: r[0][0] in reached(r[1:]),
+    ),
+    "strongly connected": Format(
+        "N M\nM times:\n u v\nConstraints\n2 <= N <= M <= 99\nreachable(N, u, v)\nreachable(N, v, u)",
+        lambda r: len(reached(r[1:])) == len(reached([e[::-1] for e in r[1:]])) == r[0][0],
+    ),
+    "one root": Format(
+        "N\nA[N]\nConstraints\n1 <= N <= 99\nA = -1 or 1 <= A <= N\nhow_many(A = -1) = 1",
+        lambda r: r[1].count(-1) == 1 and 0 not in r[1] and within(r[1], -1, r[0][0]),
+    ),
+    "two sets": Format(
+        "N M\nA[N]\nB[M]\nConstraints\n1 <= N, M, A, B <= 99\ndistinct(A)\ndistinct(B)\n"
+        "outside(B, values(A))",
+        lambda r: len({*r[1], *r[2]}) == sum(r[0]),
+    ),
+    "stack": Format(
+        "Q\nQ times:\n one of t:\n  1: x\n  2:\nConstraints\n1 <= Q, x <= 99\n"
+        "so_far(t = 2) <= so_far(t = 1)",
+        lambda r: min(accumulate(3 - 2 * row[0] for row in r[1:])) >= 0,
+    ),
+    "walled grid": Format(
+        'H W\nH times:\n S:word\nConstraints\n3 <= H, W <= 99\nlen(S) = W\nletters(S, ".#")\n'
+        'letters(part(S, 1, 1), "#")\nletters(part(last(S), 1, -1), "#")',
+        lambda r: re.fullmatch(r"(#[.#]+ )+#+", " ".join(row for (row,) in r[1:])),
     ),
     "names": Format(
         "N M\nN times:\n s:word\nM times:\n a:word\nConstraints\n1 <= N, M, len(s), len(a) <= 20\n"

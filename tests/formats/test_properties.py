@@ -1,5 +1,6 @@
 """Whatever a grammar generates or cuts is legal, by a check that shares no code with it."""
 
+import re
 from functools import partial
 from itertools import islice, product
 from math import isqrt
@@ -7,7 +8,16 @@ from random import Random
 
 import pytest
 
-from tests.formats.catalogue import FORMATS, is_acyclic, is_convex, is_simple, rows_of, spans
+from tests.formats.catalogue import (
+    FORMATS,
+    is_acyclic,
+    is_convex,
+    is_polygon,
+    is_simple,
+    reached,
+    rows_of,
+    spans,
+)
 from upsolve.formats.describing import describe
 from upsolve.formats.expressions import is_prime
 from upsolve.formats.generation import FULL, generate
@@ -16,7 +26,8 @@ from upsolve.formats.mutation import mutate, relate
 from upsolve.formats.notation import read_notation
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan
-from upsolve.formats.properties import PROPERTIES, Run
+from upsolve.formats.properties import PROPERTIES
+from upsolve.formats.properties.runs import Run
 from upsolve.formats.reduction import Reducer
 from upsolve.formats.validation import validate
 
@@ -143,6 +154,16 @@ def test_an_inferred_list_with_no_count_is_explained_only_by_its_sum():
         assert (generate(Plan(grammar), Random(1), 3) is not None) == is_known
 
 
+@pytest.mark.parametrize(
+    ("field", "pattern"), [("real(2)", rb"\d\.\d\d"), ("real(0, 2)", rb"\d(\.\d?[1-9])?")]
+)
+def test_reals_have_the_decimals_that_the_format_says(field, pattern):
+    plan = plan_of(f"x:{field}[9]\nConstraints\n0 <= x < 9")
+    table = generate(plan, Random(1), 9, style=1)
+    for text in (table.text(), *variants(table, most=12)):
+        assert all(re.fullmatch(pattern, word) for word in text.split())
+
+
 def test_trees_include_paths_and_stars():
     plan = plan_of(FORMATS["tree"].notation)
     tables = [generate(plan, Random(1), 9, style=style) for style in (0, 2)]
@@ -164,9 +185,12 @@ def test_properties_agree_with_brute_force():
             assert PROPERTIES["tree"].holds(run) == (count == 2 and spans(3, some))
             assert PROPERTIES["simple"].holds(run) == is_simple(some)
             assert PROPERTIES["acyclic"].holds(run) == is_acyclic(some)
+            assert PROPERTIES["route"].holds(run) == (3 in reached(some))
+            assert PROPERTIES["reachable"].holds(run) == (len(reached(some)) == 3)
     rng, star = Random(1), [(0, 3), (-2, -3), (3, 1), (-3, 1), (2, -3)]
     shapes = [[(rng.randrange(4), rng.randrange(4)) for _ in range(4)] for _ in range(800)]
     for points in [star, *shapes]:
         run = Run([list(column) for column in zip(*points, strict=True)])
         assert PROPERTIES["convex"].holds(run) == is_convex(points)
+        assert PROPERTIES["polygon"].holds(run) == is_polygon(points), points
     assert all(is_prime(n) == all(n % d for d in range(2, n)) for n in range(2, 1700))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from upsolve.formats.expressions import AGGREGATES, FUNCTIONS, alphabet
 from upsolve.formats.grammar import Call, Expr, Quoted, Real, Source, Until, Word, call, names_in
 from upsolve.formats.plans import Kind, Plan, Scope, count_of_cases, length_key
-from upsolve.formats.properties import is_on_graph
+from upsolve.formats.properties import PROPERTIES, is_on_graph
 
 COMPARISONS = ("<", "<=", "=")
 _MOST_BOUNDS = 10  # Looking ahead adds none to a slot that has this many.
@@ -177,6 +177,9 @@ def _structural(plan: Plan) -> Iterator[Call]:
         if length_key(key) in plan.slots:
             yield call("<=", int(isinstance(slot.node, Word)), length_key(key))
     for _, term in plan.checks:
+        if term.op in PROPERTIES and (most := PROPERTIES[term.op].most_rows):
+            rows = plan.scope_of(term.args[0])
+            yield from () if rows.is_branch else [call("<=", rows.count, most)]
         if is_on_graph(term.op) and len(term.args) == 3:
             first = plan.first_index(term)
             for end in term.args[1:]:
@@ -203,12 +206,14 @@ def _implied(plan: Plan, bounds: dict[str, list[Bound]]) -> Iterator[Call]:
             continue
         elif term.op in ("distinct", "increasing", "decreasing") and len(term.args) == 1:
             yield from _room(bounds[first] if isinstance(first, str) else [], scope.count)
-        elif term.op in ("convex", "clockwise"):
+        elif term.op in ("convex", "clockwise", "polygon"):
             yield call("<=", 3, scope.count)
         elif term.op in ("simple", "acyclic"):
             yield call("<=", scope.count, call("/", call("*", first, call("-", first, 1)), 2))
-        if term.op in ("tree", "connected") and len(term.args) == 3:
+        if term.op in ("tree", "connected", "reachable") and len(term.args) == 3:
             yield call("<=", call("-", first, 1), scope.count)
+        if term.op == "route":
+            yield call("<=", 1, scope.count)
         if term.op in ("tree", "forest") and len(term.args) == 3:
             yield call("<=", scope.count, call("-", first, 1))
 

@@ -157,7 +157,8 @@ def _item(node: Node) -> str:
     if isinstance(node, Literal):
         return _quoted(node.text)
     if isinstance(node, Real):
-        return f"{node.name}:real({node.decimals})"
+        least = f"{node.least}, " * (node.least < node.decimals)
+        return f"{node.name}:real({least}{node.decimals})"
     assert not isinstance(node, Newline | Choice), "a list lies within one line"
     return node.name if isinstance(node, Int) else f"{node.name}:{type(node).__name__.lower()}"
 

@@ -38,6 +38,15 @@ def alphabet(letters: str) -> str:
     return "".join(dict.fromkeys(re.sub(r"[a-z]-[a-z]|[A-Z]-[A-Z]|[0-9]-[0-9]", spelt, letters)))
 
 
+def span(first: int, last: int) -> slice:
+    """The letters from one place to another. Places count from 1, or back from -1 at the end.
+
+    >>> "abcd"[span(2, -1)]
+    'bcd'
+    """
+    return slice(first - (first > 0), last if last >= 0 else last + 1 or None)
+
+
 def is_prime(n: int) -> bool:
     """The test of Miller and Rabin."""
     if n < 2 or any(n % p == 0 for p in _WITNESSES):
@@ -85,12 +94,14 @@ FUNCTIONS = {
     "gcd": Function("nn+n", math.gcd),
     "len": Function("sn", len),
     "count": Function("sqn", str.count),
+    "part": Function("snns", lambda text, first, last: text[span(first, last)]),
     "<": Function("xxt", operator.lt),
     "<=": Function("xxt", operator.le),
     "=": Function("xxt", operator.eq),
     "!=": Function("xxt", operator.ne),
     "in": Function("xx+t", lambda value, *options: value in options),
     "among": Function("xlt", lambda value, values: value in values),
+    "outside": Function("xlt", lambda value, values: value not in values),
     "and": Function("tt+t", lambda *truths: all(truths)),
     "or": Function("tt+t", lambda *truths: any(truths)),
     "letters": Function("sqt", lambda text, letters: not text.strip(alphabet(letters))),
@@ -103,6 +114,7 @@ FUNCTIONS = {
 AGGREGATES = {
     "sum": Function("nn", sum),
     "size": Function("xn", len),
+    "how_many": Function("tn", lambda truths: truths.count(True)),
     "values": Function("xl", dict.fromkeys),
     "least": Function("xx", lambda values: min(values, default=None)),
     "most": Function("xx", lambda values: max(values, default=None)),

@@ -51,7 +51,17 @@ class Int:
 @dataclass(frozen=True, slots=True)
 class Real:
     name: str
-    decimals: int = 2  # A new value has this many. Any number of them is read.
+    decimals: int = 2  # A new value has this many at most. Any number of them is read.
+    least: int = 2  # Zeros at its end are printed only to make this many.
+
+    def spell(self, value: Decimal | int) -> str:
+        """The value as an input writes it.
+
+        >>> [Real("x", 3, least).spell(Decimal("20.000")) for least in (0, 1)]
+        ['20', '20.0']
+        """
+        whole, _, fraction = f"{Decimal(value or 0):f}".partition(".")
+        return f"{whole}.{fraction.rstrip('0'):0<{self.least}}".removesuffix(".")
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ then the rules that end at that slot mend it. The result is checked, so mending 
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import accumulate, chain, pairwise
@@ -15,7 +15,7 @@ from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from upsolve.formats.bounds import Bound, bounds_of, last_key, parts_of, size_keys, solve, step_of
-from upsolve.formats.expressions import alphabet
+from upsolve.formats.expressions import alphabet, span
 from upsolve.formats.grammar import Call, Choice, Expr, Quoted, Word, call, names_in
 from upsolve.formats.plans import Kind, Plan, Scope, length_key, tags_of
 from upsolve.formats.properties import PROPERTIES, is_on_graph
@@ -23,6 +23,8 @@ from upsolve.formats.tables import Column, Table, in_runs
 from upsolve.formats.validation import holds, is_legal
 
 _ROUNDS = 40  # A value that breaks a rule is moved this many times at most.
+_PASSES = 8  # Mending one rule may break another, so a slot's rules take this many turns at most.
+_LONG = 5000  # With this many values, they take one turn.
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _ORDERS = {"<": "increasing", "<=": "nondecreasing"}
 
@@ -172,15 +174,26 @@ class _Building:
             limits = self._limits[key] = limits_of(table, key, self._bounds.get(key, []))
             values = propose(table, key, limits)
             columns[key] = values if slot.kind is Kind.STRING else limits.clamp(values)
-            for term in self._mender.rules.get(key, ()):
-                if not holds(table, term):
-                    with suppress(ArithmeticError):
-                        self._mend(term, key)
+            self._settle(key)
             if length_key(key) in columns:
                 columns[length_key(key)] = list(map(len, columns[key]))
                 if isinstance(slot.node, Word) and "" in columns[key]:
                     raise Misfit
         return table
+
+    def _settle(self, key: str) -> None:
+        """The rules that end at a slot take turns to mend it, until none has to."""
+        rules, waiting = self._mender.rules.get(key, []), 0
+        passes = _PASSES if len(self._columns[key]) < _LONG else 1
+        for term in rules * (passes if len(rules) > 1 else 1):
+            if holds(self._table, term):
+                waiting += 1
+            else:
+                waiting = 1
+                with suppress(ArithmeticError):
+                    self._mend(term, key)
+            if waiting == len(rules):
+                return
 
     def _mend(self, term: Call, key: str) -> None:
         if term.op in PROPERTIES:
@@ -191,6 +204,9 @@ class _Building:
             return None
         if term.op == "among" and term.args[0] == key:
             return self._mend_names(key, term.args[1])
+        match term:
+            case Call("letters", (Call("part", (rows, int(first), int(last))), Quoted(letters))):
+                return self._mend_letters(key, rows, span(first, last), alphabet(letters))
         for part in parts_of(term):
             if isinstance(part, Call) and (bounds := solve(self._plan, term, part)):
                 match part:
@@ -203,6 +219,19 @@ class _Building:
                     ) if inner == key and len(mark) == 1:
                         return self._mend_marks(part, key, mark, bounds)
         return self._move_culprits(term, key)
+
+    def _mend_letters(self, key: str, rows: Expr, places: slice, letters: str) -> None:
+        """Some places of every string, or of the first or the last, get letters from a set."""
+        values, scope = self._columns[key], self._plan.slots[key].scope
+        chosen: Iterable[int] = range(len(values))
+        if isinstance(rows, Call):
+            runs = filter(None, in_runs(list(chosen), self._table.sizes(scope, scope.outside)))
+            chosen = [run[-(rows.op == "last")] for run in runs]
+        allowed = [c for c in letters if c in self._mender.letters.get(key, c)] or list(letters)
+        for at in chosen:
+            text = list(values[at])
+            text[places] = (c if c in letters else self._rng.choice(allowed) for c in text[places])
+            values[at] = "".join(text)
 
     def _mend_names(self, key: str, known: Expr) -> None:
         """A value that names nothing in an earlier list becomes one that does."""
@@ -222,20 +251,44 @@ class _Building:
     def _move_culprits(self, term: Call, key: str) -> None:
         """Each value that breaks the rule moves a little, or into one of its alternatives."""
         table, values, rng = self._table, self._columns[key], self._rng
-        if self._plan.scope_of(term) is not self._plan.slots[key].scope:
+        if self._plan.scope_of(term) not in self._plan.slots[key].scope.path:
             return
         ways = [arg for arg in term.args if isinstance(arg, Call)] if term.op == "or" else []
         ranges = [limits_of(table, key, b) for way in ways if (b := solve(self._plan, way, key))]
-        for round in range(_ROUNDS):
-            if not (culprits := [at for at, ok in enumerate(table.column(term)) if ok is False]):
+        tallied = (p.args[0] for p in parts_of(term) if isinstance(p, Call) and p.op == "how_many")
+        sought = [part for each in tallied for part in parts_of(each) if isinstance(part, int)]
+        for round in range(_ROUNDS if len(values) < _LONG or self._is_on_rows(term, key) else 3):
+            if not (culprits := self._culprits(term, key)):
                 return
             for at in culprits:
                 low, high = (side[at] for side in rng.choice(ranges or [self._limits[key]]))
-                values[at] = self._near(key, values[at], low, high, 1 + round // 2)
+                start = (
+                    values[at] if isinstance(values[at], str) else rng.choice([values[at], *sought])
+                )
+                values[at] = self._near(key, start, low, high, 1 + round // 2)
                 match term:
                     case Call("=", (Call("%", (str(), int(step))), int(rest))):
                         values[at] += (rest - values[at]) % step
                         values[at] -= step * (values[at] > high)
+
+    def _is_on_rows(self, term: Expr, key: str) -> bool:
+        return self._plan.scope_of(term) is self._plan.slots[key].scope
+
+    def _culprits(self, term: Call, key: str) -> list[int]:
+        """The rows to change. A rule on a whole list picks some that could mend its tally."""
+        table, scope = self._table, self._plan.slots[key].scope
+        oks = table.column(term)
+        if self._is_on_rows(term, key):
+            return [at for at, ok in enumerate(oks) if ok is False]
+        for tally in (p for p in parts_of(term) if isinstance(p, Call) and p.op == "how_many"):
+            if self._is_on_rows(tally.args[0], key) and (bounds := solve(self._plan, term, tally)):
+                truths, picked = table.column(tally.args[0]), []
+                for rows, now, wanted in self._targets(tally, key, bounds):
+                    pool = [at for at in rows if truths[at] is (now > wanted)]
+                    picked += self._rng.sample(pool, min(len(pool), abs(now - wanted)))
+                return picked
+        runs = in_runs([*range(table.count(scope))], table.sizes(scope, self._plan.scope_of(term)))
+        return [self._rng.choice(r) for r, ok in zip(runs, oks, strict=True) if r and ok is False]
 
     def _near(self, key: str, value: Any, low: Any, high: Any, reach: int) -> Any:
         rng = self._rng
@@ -299,7 +352,7 @@ class _Building:
         runs, start = self._table.runs(term), 0
         for run in runs:
             rows = range(start, start := start + len(run.columns[0]) // len(keys[0]))
-            if not rows or property.holds(run):
+            if not rows or property.check(run) is not False:
                 continue
             run.ranges = tuple(
                 self._range(each[0], rows, column)

@@ -60,8 +60,9 @@ sums: sum ("," sum)*
 ?signed: power | MINUS signed -> negative
 ?power: atom | atom POWER signed -> binary
 ?atom: NUMBER -> number | NAME -> name | STRING -> string | NAME "(" sums ")" -> function
-     | "|" sum "|" -> absolute | "(" either ")" -> bracketed
-TYPE: /:(word|text|opaque|int|real(\([0-9]{1,2}\))?)(?!\w)/
+     | "|" sum "|" -> absolute | "(" either ")" -> bracketed | TALLY "(" either ")" -> tally
+TYPE: /:(word|text|opaque|int|real(\([0-9]{1,2}(, ?[0-9]{1,2})?\))?)(?!\w)/
+TALLY.2: /(how_many|so_far)(?=\()/
 NAME: /[^\W\d]\w*/
 NUMBER: /[0-9]{1,1000}(\.[0-9]{1,30})?([eE]-?[0-9]{1,3})?/
 STRING: /"([^"\\]|\\.)*"/
@@ -264,7 +265,10 @@ class _Builder(Transformer[Token, Any]):
 
     def field(self, name: str, kind: str | None) -> Nodes:
         kind, _, decimals = (kind or ":int").removesuffix(")").partition("(")
-        return (Real(str(name), int(decimals)) if decimals else _FIELDS[kind](str(name)),)
+        if not decimals:
+            return (_FIELDS[kind](str(name)),)
+        counts = list(map(int, decimals.split(",")))
+        return (Real(str(name), max(counts), min(counts)),)
 
     def literal(self, text: str) -> Nodes:
         return tuple(map(Literal, _unquoted(text).split())) or (Literal(_word("")),)
@@ -327,6 +331,9 @@ class _Builder(Transformer[Token, Any]):
 
     def function(self, name: str, args: list[Expr]) -> Expr:
         return Call(str(name), tuple(args))
+
+    def tally(self, name: str, condition: Expr) -> Expr:
+        return call(str(name), condition)
 
     def absolute(self, value: Expr) -> Expr:
         return call("abs", value)

@@ -39,7 +39,7 @@ from upsolve.formats.properties import PROPERTIES, is_on_graph
 
 _SIGNATURES = {op: each.signature for op, each in (FUNCTIONS | AGGREGATES).items()}
 _SIGNATURES |= {op: each.signature for op, each in PROPERTIES.items()}
-_SIGNATURES |= {"prev": "xx", "all": "x+x"}
+_SIGNATURES |= {"prev": "xx", "so_far": "tn", "all": "x+x"}
 _MOST_MEANINGS = 4096  # A rule's names are looked up in this many combinations of branches.
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,4200}")
 
@@ -217,7 +217,7 @@ class Plan:
             return keys[expr] if isinstance(expr, str) else expr
         term = Call(expr.op, tuple(self._term(arg, keys) for arg in expr.args))
         result, first = self._type(term), term.args[0]
-        if term.op == "prev":
+        if term.op in ("prev", "so_far"):
             _ = self.scope_of(first).outside  # It must be in a loop.
         if term.op == "len" and isinstance(first, str) and length_key(first) in self.slots:
             return length_key(first)

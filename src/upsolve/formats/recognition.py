@@ -12,7 +12,9 @@ from typing import Any
 from upsolve.formats import plans
 from upsolve.formats.grammar import Call, Expr, Field, Newline, Repeat, Source, Until, call, walk
 from upsolve.formats.plans import Scope, count_of, length_key
-from upsolve.formats.properties import PROPERTIES, Run, edges_of, is_on_graph
+from upsolve.formats.properties import PROPERTIES, is_on_graph
+from upsolve.formats.properties.graphs import edges_of
+from upsolve.formats.properties.runs import Run
 from upsolve.formats.structures import (
     Cells,
     Edge,
@@ -76,7 +78,7 @@ class _Case:
                 yield partial(self._permutation, str(term.args[0]))
 
     def _polygon(self, loop: Scope) -> _Maker | None:
-        for term in self._stated(loop, "convex", "clockwise"):
+        for term in self._stated(loop, "convex", "clockwise", "polygon"):
             x, y = map(str, term.args)
             return partial(self._points, Kind.POLYGON, x, y)
         return None

@@ -21,7 +21,7 @@ from upsolve.formats.generation import mender_of
 from upsolve.formats.grammar import Call, Choice, Expr, call, names_in
 from upsolve.formats.mending import Limits, Misfit
 from upsolve.formats.plans import Kind, Scope, length_key
-from upsolve.formats.properties import Components, edges_of
+from upsolve.formats.properties.graphs import Components, edges_of
 from upsolve.formats.tables import Column, Table, in_runs
 
 _FEW = 300  # Items and values are tried one by one only if there are at most this many.

@@ -24,7 +24,8 @@ from upsolve.formats.grammar import (
     has_lines,
 )
 from upsolve.formats.plans import Kind, Plan, Scope, count_of, tags_of, taken
-from upsolve.formats.properties import PROPERTIES, Run, is_on_graph
+from upsolve.formats.properties import PROPERTIES, is_on_graph
+from upsolve.formats.properties.runs import Run
 
 Column = list[Any]
 
@@ -117,12 +118,15 @@ class Table:
         if term.op in PROPERTIES:
             known = self.columns.properties if isinstance(self.columns, Settled) else {}
             if (key := (term, self.plan.first_index(term))) not in known:
-                known[key] = _apply(PROPERTIES[term.op].holds, [self.runs(term)])
+                known[key] = _apply(PROPERTIES[term.op].check, [self.runs(term)])
             return known[key]
         if term.op in AGGREGATES:
             return _apply(AGGREGATES[term.op].apply, self.lists(term.args))
         if term.op == "prev":
             return [value for run in self.lists(term.args)[0] for value in [None, *run][:-1]]
+        if term.op == "so_far":
+            runs = self.lists(term.args)[0]
+            return [count for run in runs for count in accumulate(int(bool(each)) for each in run)]
         columns = [self.column(arg, scope) for arg in term.args]
         if term.op == "all":
             return columns[0]
@@ -153,8 +157,9 @@ class Table:
                 tags = self.columns[node.name]
                 parts += [tags, map(next, map(branches.__getitem__, tags))]
             else:
-                pattern += "{:f} " if isinstance(node, Real) else "{} "
-                parts.append(self.columns[node.name])
+                pattern += "{} "
+                values = self.columns[node.name]
+                parts.append(map(node.spell, values) if isinstance(node, Real) else values)
         return map(pattern.format, *parts or [range(self.count(scope))])
 
     def _printed_loop(self, loop: Repeat | Until, scope: Scope) -> Iterator[str]:

@@ -51,7 +51,8 @@ def field_of(words: Sequence[bytes], name: str, is_string: bool = False) -> Shap
         return Shape(FIELD + spread, (Word(name) if is_string or is_binary else Int(name),))
     if all(map(_REAL.fullmatch, words)):
         decimals = [len(word.partition(b".")[2]) for word in words]
-        return Shape(FIELD + _surprise([d > 0 for d in decimals]) / 2, (Real(name, max(decimals)),))
+        real = Real(name, max(decimals), min(decimals))
+        return Shape(FIELD + _surprise([d > 0 for d in decimals]) / 2, (real,))
     if all(map(bytes.isdigit, words)):
         return Shape(FIELD + 1, (Word(name),))
     lengths = {len(word) for word in words if not _REAL.fullmatch(word)}
