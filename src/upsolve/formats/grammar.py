@@ -155,6 +155,9 @@ class Unread:
 
     text: str
     names: tuple[str, ...] = ()  # It seems to be about these fields. With none, it may be any.
+    # Its words suggest one rule from each of these sets of operators.
+    topics: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
+    largest: int = field(default=0, compare=False)  # This is the largest number in it.
 
 
 @dataclass(frozen=True, slots=True)

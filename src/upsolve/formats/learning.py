@@ -4,17 +4,18 @@ A *guess* is a rule that was only seen to hold in the examples. A guessed consta
 least or greatest value seen. The real limit is most likely wider, so it can be widened in stages.
 """
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import compress, product
+from itertools import product
 from math import inf, prod
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
 
 from upsolve.core.errors import InputError
 from upsolve.core.wording import abridge
-from upsolve.formats.bounds import bounds_of, size_keys
+from upsolve.formats.bounds import Bound, bounds_of, parts_of, size_keys
 from upsolve.formats.describing import show
 from upsolve.formats.expressions import alphabet
 from upsolve.formats.grammar import (
@@ -29,7 +30,6 @@ from upsolve.formats.grammar import (
     names_in,
 )
 from upsolve.formats.inference import infer, learn_rules
-from upsolve.formats.inference.rules import SURE
 from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Kind, Plan, count_of_cases
 from upsolve.formats.tables import Table
@@ -109,7 +109,7 @@ def learn(
     source = Source.SAMPLES if all(e.is_official for e in examples) else Source.GENERATOR
     if stated and (believed := _believed(stated, examples)):
         guesses = _credited(learn_rules(stated.nodes, inputs), source)
-        rules = (*believed.rules, *_lacking(believed, guesses))
+        rules = (*believed.rules, *_with_topics(_lacking(believed, guesses), believed.unread))
         return replace(
             believed,
             rules=rules,
@@ -118,13 +118,35 @@ def learn(
     if not examples or not (inferred := infer(inputs, [e.answer for e in examples])):
         return None
     if stated:
-        unread = [*stated.unread, *(Unread(show(rule.condition)) for rule in stated.rules)]
-    rules = _credited(inferred.rules, source)
-    return Grammar(inferred.nodes, rules, source, tuple(Unread(each.text) for each in unread))
+        unread = [*stated.unread, *map(_given_up, stated.rules)]
+    unread = tuple(replace(each, names=()) for each in unread)
+    rules = _with_topics(_credited(inferred.rules, source), unread)
+    return Grammar(inferred.nodes, rules, source, unread)
+
+
+def _given_up(rule: Rule) -> Unread:
+    condition = rule.condition
+    return Unread(show(condition), tuple(names_in(condition)), largest=_largest([rule]))
+
+
+def _largest(rules: Iterable[Rule]) -> int:
+    parts = (part for rule in rules for part in parts_of(rule.condition))
+    return max((abs(int(part)) for part in parts if isinstance(part, Number)), default=0)
+
+
+def _with_topics(guesses: Iterable[Rule], unread: Sequence[Unread]) -> tuple[Rule, ...]:
+    """The guess that is likeliest to be what an unread sentence says is never given up."""
+    rules = list(guesses)
+    for sentence, ops in ((each, ops) for each in unread for ops in each.topics):
+        fitting = [rule for rule in rules if rule.condition.op in ops]
+        named = [rule for rule in fitting if set(names_in(rule.condition)) & set(sentence.names)]
+        if best := max(named or fitting, key=lambda rule: rule.weight, default=None):
+            rules[rules.index(best)] = replace(best, weight=inf)
+    return tuple(rules)
 
 
 def _credited(rules: Sequence[Rule], source: Source) -> tuple[Rule, ...]:
-    return tuple(Rule(r.condition, source) if r.source is Source.SAMPLES else r for r in rules)
+    return tuple(replace(r, source=source) if r.source is Source.SAMPLES else r for r in rules)
 
 
 def _believed(stated: Grammar, examples: Sequence[Example]) -> Grammar | None:
@@ -136,7 +158,7 @@ def _believed(stated: Grammar, examples: Sequence[Example]) -> Grammar | None:
         except InputError:
             return None
         wrong += broken(table) if example.is_official else ()
-    unread = (Unread(show(r.condition), tuple(names_in(r.condition))) for r in dict.fromkeys(wrong))
+    unread = map(_given_up, dict.fromkeys(wrong))
     rules = tuple(rule for rule in stated.rules if rule not in wrong)
     return replace(stated, rules=rules, unread=(*stated.unread, *unread))
 
@@ -157,9 +179,12 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
     spelt = {condition.args[0] for condition in known if condition.op == "letters"}
     doubted = {name for unread in stated.unread for name in unread.names or plan.keys}
     named = {name for unread in stated.unread for name in unread.names}
+    may_be_large = any(unread.largest > _LARGE_OFFICIAL_SIZE for unread in stated.unread)
 
     def lacks(subject: Expr, is_upper: bool) -> bool:
-        sides = ([b.is_upper for b in bounds.get(str(key), ())] for key in plan.resolve(subject))
+        unsaid = () if call("<=", 0, subject) in known else [Bound(False, 0)]  # As for any count.
+        each = (bounds.get(str(key), ()) for key in plan.resolve(subject))
+        sides = ([b.is_upper for b in own if b not in unsaid] for own in each)
         return subject not in closed and any(is_upper not in side for side in sides)
 
     for rule in guesses:
@@ -172,7 +197,7 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         if seen := seen_in(rule):
             is_needed = lacks(seen.subject, seen.is_upper)
         elif is_spelling:
-            is_needed = subject not in spelt
+            is_needed = names[0] not in spelt or (isinstance(subject, Call) and names[0] in doubted)
         elif op == "among":
             is_needed = True
         elif op in ("in", "=") and len(names) == 1:
@@ -183,11 +208,12 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         is_formula = op in ("<", "<=", "in") or (op == "!=" and not is_in_row)
         is_chance = is_formula and not named.issuperset(names)
         is_on_values = not (seen or is_spelling)
-        if is_needed or (is_on_values and stated.source is Source.SAMPLES):
+        if is_needed and (op == "among" or (op in ("<", "<=") and not may_be_large)):
+            yield replace(rule, weight=inf)  # The statement must limit it somehow.
+        elif is_needed or (is_on_values and stated.source is Source.SAMPLES):
             yield rule
         elif is_on_values and doubted.intersection(names) and not is_chance:
-            weight = rule.weight if rule.source is Source.ASSUMED else SURE
-            yield Rule(rule.condition, Source.ASSUMED, weight=weight)
+            yield replace(rule, source=Source.ASSUMED)
 
 
 def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> Grammar:
@@ -198,6 +224,9 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
     plan, reach = Plan(grammar), STAGES[stage]
     sizes, cases, rules = size_keys(plan), count_of_cases(plan), []
     unclear = {name for each in grammar.unread for name in each.names}  # They widen last.
+    # No limit is larger than every number that the statement has.
+    stated = _largest(rule for rule in grammar.rules if not is_guess(rule))
+    ceiling = max([stated, *(each.largest for each in grammar.unread)])
     for rule in grammar.rules:
         if seen := seen_in(rule):
             key = plan.resolve(seen.subject)[0]
@@ -208,16 +237,21 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
                 rule = seen.moved(rule, size)
             elif stage and (reach.doubt == inf or key in sizes or seen.subject not in unclear):
                 most = reach.size if key in sizes else reach.value
-                rule = seen.moved(rule, _wider(seen, 1 if is_item else reach.least, most))
+                wider = _wider(seen, 1 if is_item else reach.least, most)
+                if max(-wider, wider) > ceiling >= _LARGE_SIZE:
+                    wider = max(seen.value, ceiling) if wider > 0 else min(seen.value, -ceiling)
+                rule = seen.moved(rule, wider)
+        elif rule.source is Source.ASSUMED and rule.weight < min(reach.doubt, doubt):
+            continue
+        elif rule.weight == inf:
+            pass
         elif is_guess(rule) and rule.condition.op == "letters":
             subject, letters = rule.condition.args
             assert isinstance(letters, Quoted)
-            wider = _with_whole_classes(alphabet(letters.text), reach.letters)
-            rule = replace(rule, condition=call("letters", subject, Quoted(wider)))
+            spelt = _with_whole_classes(alphabet(letters.text), reach.letters)
+            rule = replace(rule, condition=call("letters", subject, Quoted(spelt)))
         elif stage and rule.source is Source.SAMPLES and (words := _alike(rule.condition)):
             rule = replace(rule, condition=call("in", rule.condition.args[0], *words))
-        elif rule.source is Source.ASSUMED and rule.weight < min(reach.doubt, doubt):
-            continue
         rules.append(rule)
     return replace(grammar, rules=tuple(rules))
 
@@ -234,16 +268,16 @@ def _wider(seen: Seen, least: int, most: int) -> Number:
 
 
 def _alike(condition: Call) -> list[Quoted]:
-    """For a set of words such as "G3" or "12:21", all whose digits are in the same ranges."""
-    words = [arg.text for arg in condition.args if isinstance(arg, Quoted)]
-    if condition.op != "in" or len(set(map(len, words))) != 1:
+    """For a set of words such as "G3" or "12:21", all whose numbers are in the same ranges."""
+    words = [re.split(r"(\d+)", arg.text) for arg in condition.args if isinstance(arg, Quoted)]
+    if condition.op != "in" or len({tuple(map(len, word)) for word in words}) != 1:
         return []
     places = [sorted(set(place)) for place in zip(*words, strict=True)]
-    if not any(is_digit := [set(place) <= set(digits) for place in places]):
-        return []
-    for place in compress(places, is_digit):
-        place[:] = digits[min(1, int(place[0])) : int(place[-1]) + 1]
-    is_few = prod(map(len, places)) <= _MOST_WORDS
+    for place in places[1::2]:
+        low, high = int(place[0]), int(place[-1])
+        numbers = range(low if low > 99 else min(low, 1), high + 1)[: _MOST_WORDS + 1]
+        place[:] = (f"{number:0{len(place[0])}}" for number in numbers)
+    is_few = len(places) > 1 and prod(map(len, places)) <= _MOST_WORDS
     return [Quoted("".join(word)) for word in product(*places)] if is_few else []
 
 

@@ -256,15 +256,13 @@ class _Building:
         ways = [arg for arg in term.args if isinstance(arg, Call)] if term.op == "or" else []
         ranges = [limits_of(table, key, b) for way in ways if (b := solve(self._plan, way, key))]
         tallied = (p.args[0] for p in parts_of(term) if isinstance(p, Call) and p.op == "how_many")
-        sought = [part for each in tallied for part in parts_of(each) if isinstance(part, int)]
+        sought = [p for each in tallied for p in parts_of(each) if type(p) in map(type, values[:1])]
         for round in range(_ROUNDS if len(values) < _LONG or self._is_on_rows(term, key) else 3):
             if not (culprits := self._culprits(term, key)):
                 return
             for at in culprits:
                 low, high = (side[at] for side in rng.choice(ranges or [self._limits[key]]))
-                start = (
-                    values[at] if isinstance(values[at], str) else rng.choice([values[at], *sought])
-                )
+                start = rng.choice([values[at], *sought])
                 values[at] = self._near(key, start, low, high, 1 + round // 2)
                 match term:
                     case Call("=", (Call("%", (str(), int(step))), int(rest))):

@@ -7,6 +7,7 @@ only ``ASSUMED``, and a search that finds nothing may drop it.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -282,9 +283,8 @@ class Learner:
         if len(letters) > 2 and max(lengths) > 1:
             if letters.isdigit():  # A long number has no leading zero.
                 yield _LIKELY, call("<=", Quoted("1"), name)
-            elif seen[1:] and (mark := seen[0][:1]) in _MARKS:  # A path always starts with "/".
-                after = call("<", name, Quoted(chr(ord(mark) + 1)))
-                yield _LIKELY, call("and", call("<=", Quoted(mark), name), after)
+            else:
+                yield from _of_initials(name, seen)
         for other in filter(self._is_listed, words if max(lengths) > 1 else ()):
             if self._scopes[other] not in self._scopes[name].path:  # The word may name its items.
                 yield 2 * len(seen) - 1, (among := call("among", name, call("values", other)))
@@ -295,7 +295,8 @@ class Learner:
         # Classes of letters in fixed places, as in "12:30" or "e4", must stay in their places.
         patterns = {re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", word)) for word in seen}
         if len(patterns) == 1 and "0" in (pattern := patterns.pop()) and len(pattern) > 1:
-            places = [sorted(set(place)) for place in zip(*seen, strict=False)]
+            pieces = (re.findall(r"\d+|\D", word) for word in seen)
+            places = [sorted(set(place)) for place in zip(*pieces, strict=False)]
             if len(lengths) == 1 and prod(map(len, places)) <= _MOST_OPTIONS:
                 options = list(map("".join, product(*places)))
             weight = SURE
@@ -319,6 +320,23 @@ class Learner:
                 counted = len(self._values(total))
                 usual = sum(map(len, values)) / len(letters) / counted
                 yield counted * (min(usual, 4) - 1) - 2, call("=", total, 1)
+
+
+def _of_initials(name: str, words: list[str]) -> Weighed:
+    """Words may start in their own way: with a capital, a column, or the "/" of a path."""
+    head, tail = (
+        "".join(sorted({*"".join(w[at] for w in words)})) for at in (slice(1), slice(1, None))
+    )
+    are_apart = not {*map(_kind_of, head)} & {*map(_kind_of, tail)}
+    weight = min(len(words), _LIKELY) if (head + tail).isalpha() else min(2 * len(words) + 1, SURE)
+    if are_apart or (len(words) > 1 and _MARKS.issuperset(head)):
+        yield weight, call("letters", call("part", name, 1, 1), Quoted(head))
+    if are_apart:
+        yield weight, call("letters", call("part", name, 2, -1), Quoted(tail))
+
+
+def _kind_of(letter: str) -> str:
+    return unicodedata.category(letter) if letter.isalnum() else letter
 
 
 def _orders(values: Sequence[Any]) -> float:

@@ -3,7 +3,7 @@
 import re
 
 from upsolve.formats.expressions import alphabet
-from upsolve.formats.grammar import Quoted, call
+from upsolve.formats.grammar import Quoted, Text, call
 from upsolve.formats.statements.clauses import Clause, blanks
 from upsolve.formats.statements.scope import Scope
 from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, says
@@ -33,7 +33,10 @@ def _read(name: str, scope: Scope, clauses: list[Clause]) -> list[Clause]:
         letters = letters.replace(alphabet(span), span)
     is_word = any(len(word) > 1 and "-" not in word for word in words)
     is_read = is_word and scope.accept(call("in", name, *map(Quoted, dict.fromkeys(words))))
-    is_read = is_read or (bool(letters) and scope.accept(call("letters", name, Quoted(letters))))
+    for allowed in (letters, f" {letters}")[: 1 + isinstance(scope.fields[name], Text)]:
+        is_read = is_read or (
+            bool(letters) and scope.accept(call("letters", name, Quoted(allowed)))
+        )
     about = [clause for clause in about if is_word or _allowed(clause, name)]
     for clause in about:
         clause.has_failed |= not is_read and not is_word

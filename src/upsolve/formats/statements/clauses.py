@@ -46,6 +46,10 @@ class Clause:
         """The fields that some words describe by name: after their noun, or else before them."""
         if noun := pattern("$noun$listed_names").match(self._symbols, end):
             return self.named(end, noun.end())
+        if pattern("$name $adjectives$").search(self._symbols, 0, start) and pattern("$noun").match(
+            self.text, end
+        ):
+            return []  # In "k distinct integers", k only counts them.
         before = pattern("$no_subject").sub(blanks, self._symbols[:start])
         for run in reversed(list(pattern("$name(?:(?:,? and |, ?| )$name)*").finditer(before))):
             is_count = pattern(" $adjectives(?!is|has|con)[a-z]+s\\b").match(self.text, run.end())
@@ -60,11 +64,19 @@ class Clause:
             names = self.strings() if noun[1] else list(filterfalse(self.scope.is_string, names))
         return [name for name in names if self.scope.loops[name]] or names
 
+    def _called(self) -> list[str]:
+        """The fields that a sentence on "each name" means: those that were declared as names."""
+        if not (noun := says("thing", self.text)) or says("line", self.text):
+            return []
+        scope, word = self.scope, noun[1].lower()
+        places = {at for at, said in enumerate(scope.described) if word in said.lower()}
+        return [name for name in scope.fields if scope.names.variables[name].place in places]
+
     def strings(self) -> list[str]:
         """The strings that the sentence is about."""
         subject = pattern("$subject").match(self.text)
         if named := subject and self.named(*subject.span()):
             return list(filter(self.scope.is_string, named))
         recent = [] if says("on_all_strings", self.text) else self.recent()
-        nearest = (self.named(), recent, self.scope.fields)
+        nearest = (self.named(), self._called(), recent, self.scope.fields)
         return next(filter(None, (list(filter(self.scope.is_string, n)) for n in nearest)), [])

@@ -5,13 +5,15 @@ constraint counts as understood only if nothing but harmless words is left.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import product, zip_longest
 
 from upsolve.formats.grammar import Call, Choice, Unread, call, names_in
 from upsolve.formats.statements.alphabets import read_alphabets
 from upsolve.formats.statements.clauses import Clause
-from upsolve.formats.statements.formulas import Chain, chains
-from upsolve.formats.statements.phrases import read_phrases
+from upsolve.formats.statements.formulas import Chain, chains, read_expression
+from upsolve.formats.statements.page import LONGEST_SENTENCE
+from upsolve.formats.statements.phrases import guess_stock, limit_in, read_phrases
 from upsolve.formats.statements.scope import Scope
 from upsolve.formats.statements.vocabulary import VOCABULARY, pattern, rewrite, says
 
@@ -32,9 +34,22 @@ def read_constraints(
     # The story may say what the input is, among much else.
     told = [Clause(rewrite("story", s), None, scope) for s in story if says("story_input", s)]
     for clause in told:
-        read_phrases(clause, is_story=True)
+        read_phrases(clause, "story")
     read_alphabets(scope, [clause for clause in told if says("story_letters", clause.text)])
-    return [Unread(c.sentence, tuple(c.named())) for c in clauses if not _is_understood(c)]
+    unread = [clause for clause in clauses if not _is_understood(clause)]
+    for clause in unread:
+        read_phrases(clause, "guess")
+        guess_stock(clause)
+    return [unread_of(clause.sentence, clause.named()) for clause in unread]
+
+
+def unread_of(sentence: str, names: Sequence[str] = ()) -> Unread:
+    """A sentence that was not understood, with what can be told of it all the same."""
+    text = sentence[:LONGEST_SENTENCE]
+    topics = (ops for words, ops in VOCABULARY["topics"].items() if re.search(words, text))
+    values = map(read_expression, pattern("$value").findall(text))
+    largest = max((abs(value) for value in values if isinstance(value, int)), default=0)
+    return Unread(sentence, tuple(names), tuple(map(tuple, topics)), largest)
 
 
 def _read_formulas(clause: Clause) -> None:
@@ -44,6 +59,8 @@ def _read_formulas(clause: Clause) -> None:
         meanings = [scope.conditions(each, clause.own) for each in chain.comparisons]
         if all(meaning == [] for meaning in meanings):
             clause.blank(chain.start, chain.end)
+        elif (tally := says("tally", text[: chain.start])) and _read_tally(clause, tally, meanings):
+            clause.blank(tally.start(), chain.end)
         elif says("condition", text[: chain.start]) or text[chain.end :].startswith(" implies"):
             # If it stays unread, what follows from it is taken to hold always.
             premise = None if premise else _premise(clause, chain, meanings)
@@ -61,9 +78,25 @@ def _read_formulas(clause: Clause) -> None:
             if all(meanings + others) and scope.accept(either):
                 clause.blank(chain.start, after.end)
         elif not text[: chain.start].endswith(" or ") and not _is_definition(clause, chain):
-            accepted = [scope.accept(each) for meaning in meanings for each in meaning or ()]
+            accepted = [
+                scope.accept(each)
+                or (says("off_diagonal", text) and scope.accept(scope.off_diagonal(each)))
+                for meaning in meanings
+                for each in meaning or ()
+            ]
             if None not in meanings and all(accepted):
                 clause.blank(chain.start, chain.end)
+
+
+def _read_tally(clause: Clause, tally: re.Match[str], meanings: list[list[Call] | None]) -> bool:
+    """A formula that holds for some items only, as after "there is exactly one i such that"."""
+    kind, count = (tally[1] or "at least").lower(), limit_in(clause, tally[2] or "1")
+    parts = [meaning[0] for meaning in meanings if meaning]
+    if count is None or len(parts) < len(meanings):
+        return False
+    items = call("how_many", call("and", *parts) if parts[1:] else parts[0])
+    sides = (count, items) if kind == "at least" else (items, count)
+    return clause.scope.accept(call("<=" if kind.startswith("at") else "=", *sides))
 
 
 def _premise(

@@ -10,10 +10,10 @@ from upsolve.formats.statements.formulas import split_symbol
 from upsolve.formats.statements.layouts import renamed, rewritten
 from upsolve.formats.statements.names import Names
 from upsolve.formats.statements.scope import Scope, fields_of
-from upsolve.formats.statements.vocabulary import pattern, says
+from upsolve.formats.statements.vocabulary import number_of, pattern, says
 
 _STEMS = {Word: "stw", Choice: ["type"]}  # These name the fields that the statement does not.
-_REAL = re.compile(r"-?(0|[1-9][0-9]{0,40})(\.[0-9]{1,40})?")
+_REAL = re.compile(r"-?(0|[1-9][0-9]{0,4000})(\.[0-9]{1,40})?")
 
 
 def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -> Nodes:
@@ -26,13 +26,16 @@ def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -
         if loops and loops[-1].body == (field,) and not variable.is_string:
             variable.length = None  # It turned out to be a list.
         values = scope.values(field.name)
-        is_string = variable.is_string or variable.length is not None or variable.symbol in strings
+        is_string = variable.length is not None or variable.symbol in strings
+        # A noun with no symbol may have been matched to the wrong value.
+        is_string |= variable.is_string and bool(variable.symbol or says("digit_strings", text))
         if not isinstance(field, Word) or is_string or not all(map(_REAL.fullmatch, values)):
             return field
         if all(map(INTEGER.fullmatch, values)) and not variable.is_real:
             return Int(field.name)
-        shown = max([1, *(len(value.partition(".")[2]) for value in values)])
-        return Real(field.name, int(stated[1]) if stated else shown)
+        shown = [len(value.partition(".")[2]) for value in values] or [1]
+        most = number_of(stated[1]) if stated else max(1, *shown)
+        return Real(field.name, most, min(most, *shown))
 
     return rewritten(nodes, typed)
 

@@ -48,7 +48,7 @@ class Names:
                 return found
             if spelling == base and not subscript.isdigit():
                 # Such as x_i, where the input names x_1, x_2 and x_3 one by one.
-                family = re.compile(rf"{re.escape(base)}\d+")
+                family = re.compile(rf"{re.escape(base)}(\d+|[A-Z])")
                 if found := [v for v in self.variables.values() if family.fullmatch(v.symbol)]:
                     return found
         return []

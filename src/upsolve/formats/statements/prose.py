@@ -174,7 +174,8 @@ class _Reader:
                 if re.fullmatch(r"[ ,:\"]*(and )?", gap):
                     listed = match.end()
                     if not any(slot.variable in found for slot in slots):
-                        self._name(symbol, may_add=not found or "_" in symbol, fresh=fresh)
+                        is_new = not found or "_" in symbol or self._is_reused(found)
+                        self._name(symbol, may_add=is_new, fresh=fresh)
                 elif symbol not in ("i", "j") and (not found or self._is_reused(found)):
                     self._name(symbol, may_add=True)
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from upsolve.formats.grammar import Grammar, Int, Nodes, Repeat, Source, Unread, Word, call
 from upsolve.formats.inference import infer
 from upsolve.formats.statements.blocks import find_blocks, find_queries, read_blocks
-from upsolve.formats.statements.constraints import read_constraints
+from upsolve.formats.statements.constraints import read_constraints, unread_of
 from upsolve.formats.statements.fields import with_names, with_types
 from upsolve.formats.statements.layouts import Group, fit
 from upsolve.formats.statements.names import Names, Variable, symbols_in
@@ -37,7 +37,7 @@ class Reading:
     def unread(self) -> tuple[Unread, ...]:
         """Every constraint, for a statement whose layout is unknown."""
         stated = [s for s in self.described if says("promise", s) or says("restriction", s)]
-        return tuple(Unread(s) for s in stated + self.limits if not says("no_constraint", s))
+        return tuple(unread_of(s) for s in stated + self.limits if not says("no_constraint", s))
 
     def grammar(self) -> Grammar | None:
         if not (inputs := self.inputs):
@@ -69,7 +69,7 @@ class Reading:
         nodes = with_types(nodes, names, self.inputs, self.text)
         nodes, names = with_names(nodes, names, self.symbols, self.described, self.text)
         scope = Scope(nodes, names, self.inputs)
-        scope.is_directed = bool(says("directed", self.text))
+        scope.text, scope.described = self.text, self.described
         for name in filter(scope.is_string, scope.fields):
             if (length := scope.names.variables[name].length) is not None:
                 scope.accept(call("=", call("len", name), length))

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, product
+from itertools import islice, permutations, product
+from math import inf
 from typing import Any
 
 from upsolve.core.errors import InputError
@@ -65,7 +66,7 @@ class Scope:
         self.fields = {node.name: node for node, _ in fields_of(nodes)}
         self.loops = {node.name: loops for node, loops in fields_of(nodes)}
         self.cases = next((n.count for n in nodes if isinstance(n, Repeat) and n.cases), None)
-        self.is_directed = False  # This is said of its graphs.
+        self.text, self.described = "", list[str]()  # The statement, and its input's sentences.
         self.guesses: list[Call] = []  # An unread sentence may mean these.
         self._tables = [parse(Plan(Grammar(nodes)), data) for data in inputs]
         self._rules: list[Call] = []
@@ -77,14 +78,24 @@ class Scope:
         used = {name for expr in counts + self._rules for name in names_in(expr)} | {*self.fields}
         nodes = rewritten(self.nodes, rename=lambda name: name if name in used else "")
         rules = [Rule(rule, Source.STATEMENT) for rule in self._rules]
-        guesses = [*filter(self.holds, dict.fromkeys(self.guesses)), *self._unstated_lengths()]
-        rules += (Rule(rule, Source.SAMPLES) for rule in guesses)
+        self._inherit_limits()
+        guesses = (rule for rule in dict.fromkeys(self.guesses) if not self._is_implied(rule))
+        rules += (Rule(rule, Source.ASSUMED, weight=inf) for rule in guesses)
+        rules += (Rule(rule, Source.SAMPLES) for rule in self._unstated_lengths())
         # Each rule held by itself, but a bound can change where a graph's vertices count from.
         plan = Plan(Grammar(self.nodes, tuple(rules)))
         for rule in [r for table in self._tables for r in broken(Table(plan, table.columns))]:
             rules = [each for each in rules if each != rule]
             unread = [*unread, Unread(show(rule.condition), tuple(names_in(rule.condition)))]
         return Grammar(nodes, tuple(rules), Source.STATEMENT, tuple(dict.fromkeys(unread)))
+
+    def _inherit_limits(self) -> None:
+        """A symbol that is used again, with no limit of its own, most likely keeps the old ones."""
+        symbols = {name: self.names.variables[name].symbol for name in self.fields}
+        for old, new in permutations(filter(symbols.get, symbols), 2):
+            if symbols[old] == symbols[new] and not self.limit_of(new):
+                for rule in (r for r in self._rules if "<" in r.op and old in r.args):
+                    self.assume(Call(rule.op, tuple(new if a == old else a for a in rule.args)))
 
     def _unstated_lengths(self) -> Iterator[Call]:
         """A statement often leaves it to the reader that n is the length of its string."""
@@ -119,11 +130,27 @@ class Scope:
     def accept(self, *conditions: Expr) -> bool:
         """Make rules of the conditions, if they all hold."""
         for each in conditions if self.holds(*conditions) else ():
-            if isinstance(each, Call) and each not in self._rules and not self._is_implied(each):
+            if isinstance(each, Call) and not self._is_implied(each):
                 self._rules.append(each)
         return bool(self.holds(*conditions))
 
+    def assume(self, *conditions: Expr) -> bool:
+        """Make guesses of the conditions, if they all hold."""
+        if holds := bool(self.holds(*conditions)):
+            self.guesses += (each for each in conditions if isinstance(each, Call))
+        return holds
+
+    def off_diagonal(self, condition: Call) -> Call:
+        """The condition for all but the diagonal, if it is about a matrix."""
+        for name in names_in(condition):
+            match self.loops.get(name):
+                case (Repeat(index=row), Repeat(index=column)):
+                    return call("or", call("=", row, column), condition)
+        return condition
+
     def _is_implied(self, rule: Call) -> bool:
+        if rule in self._rules or (rule.op == "<=" and Call("<", rule.args) in self._rules):
+            return True
         match rule:
             case Call("<", (0, name)):
                 return any(r.op == "<=" and r.args[1] == name and r.args[0] for r in self._rules)

@@ -12,6 +12,16 @@ VOCABULARY: dict[str, Any] = tomllib.loads(
 NUMBER_WORDS: list[str] = VOCABULARY["patterns"]["number_word"].split("|")
 
 
+def number_of(word: str) -> int:
+    """The value of some digits, of one of ``NUMBER_WORDS``, or of a word such as "third"."""
+    ordinals = ["", *VOCABULARY["patterns"]["ordinal"].split("|")]
+    return (
+        int(word)
+        if word.isdigit()
+        else (ordinals if word in ordinals else NUMBER_WORDS).index(word)
+    )
+
+
 def expand(source: str | list[str]) -> str:
     """A regular expression, with each ``$name`` replaced by the pattern of that name."""
     source = source if isinstance(source, str) else "|".join(source)
