@@ -264,6 +264,15 @@ FORMATS = {
         "outside(B, values(A))",
         lambda r: len({*r[1], *r[2]}) == sum(r[0]),
     ),
+    "pairs": Format(
+        "N\nA[2*N]\nConstraints\n1 <= N <= 99\npairing(A)",
+        lambda r: sorted(r[1]) == sorted([*range(1, r[0][0] + 1)] * 2),
+    ),
+    "free cell": Format(
+        "H W r c\nH times:\n S:word\nConstraints\n1 <= r <= H <= 99\n1 <= c <= W <= 99\n"
+        'len(S) = W\nletters(S, ".#")\ncell(rows(S), r, c) = "."',
+        lambda r: r[r[0][2]][0][r[0][3] - 1] == ".",
+    ),
     "stack": Format(
         "Q\nQ times:\n one of t:\n  1: x\n  2:\nConstraints\n1 <= Q, x <= 99\n"
         "so_far(t = 2) <= so_far(t = 1)",

@@ -200,7 +200,7 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
             is_needed = names[0] not in spelt or (isinstance(subject, Call) and names[0] in doubted)
         elif op == "among":
             is_needed = True
-        elif op in ("in", "=") and len(names) == 1:
+        elif op in ("in", "=", "permutation") and len(names) == 1:
             is_needed = lacks(subject, True)
         else:
             is_needed = op in ("<", "<=") and subject in plan.keys and lacks(subject, True)
@@ -208,7 +208,7 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         is_formula = op in ("<", "<=", "in") or (op == "!=" and not is_in_row)
         is_chance = is_formula and not named.issuperset(names)
         is_on_values = not (seen or is_spelling)
-        if is_needed and (op == "among" or (op in ("<", "<=") and not may_be_large)):
+        if is_needed and (op == "among" or not (is_spelling or may_be_large)):
             yield replace(rule, weight=inf)  # The statement must limit it somehow.
         elif is_needed or (is_on_values and stated.source is Source.SAMPLES):
             yield rule

@@ -205,8 +205,8 @@ class _Building:
         if term.op == "among" and term.args[0] == key:
             return self._mend_names(key, term.args[1])
         match term:
-            case Call("letters", (Call("part", (rows, int(first), int(last))), Quoted(letters))):
-                return self._mend_letters(key, rows, span(first, last), alphabet(letters))
+            case Call("letters", (Call("part", (rows, first, last)), Quoted(letters))):
+                return self._mend_letters(key, rows, (first, last), alphabet(letters))
         for part in parts_of(term):
             if isinstance(part, Call) and (bounds := solve(self._plan, term, part)):
                 match part:
@@ -220,7 +220,7 @@ class _Building:
                         return self._mend_marks(part, key, mark, bounds)
         return self._move_culprits(term, key)
 
-    def _mend_letters(self, key: str, rows: Expr, places: slice, letters: str) -> None:
+    def _mend_letters(self, key: str, rows: Expr, ends: tuple[Expr, Expr], letters: str) -> None:
         """Some places of every string, or of the first or the last, get letters from a set."""
         values, scope = self._columns[key], self._plan.slots[key].scope
         chosen: Iterable[int] = range(len(values))
@@ -228,8 +228,11 @@ class _Building:
             runs = filter(None, in_runs(list(chosen), self._table.sizes(scope, scope.outside)))
             chosen = [run[-(rows.op == "last")] for run in runs]
         allowed = [c for c in letters if c in self._mender.letters.get(key, c)] or list(letters)
+        if any(self._plan.scope_of(end) not in scope.path for end in ends):
+            return
+        firsts, lasts = (self._table.column(end, scope) for end in ends)
         for at in chosen:
-            text = list(values[at])
+            text, places = list(values[at]), span(firsts[at] or 0, lasts[at] or 0)
             text[places] = (c if c in letters else self._rng.choice(allowed) for c in text[places])
             values[at] = "".join(text)
 

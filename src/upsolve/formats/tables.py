@@ -176,10 +176,10 @@ def _apply(function: Callable[..., Any], columns: list[Column], has_gaps: bool =
     def guarded(*values: Any) -> Any:
         try:
             return None if None in values else function(*values)
-        except (ArithmeticError, TypeError, ValueError):
+        except (ArithmeticError, IndexError, TypeError, ValueError):
             return None
 
-    with suppress(ArithmeticError, TypeError, ValueError):
+    with suppress(ArithmeticError, IndexError, TypeError, ValueError):
         if not (has_gaps and any(None in column for column in columns)):
             return list(map(function, *columns))
     return list(map(guarded, *columns))

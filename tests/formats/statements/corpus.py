@@ -7,7 +7,7 @@ from typing import NamedTuple
 HERE = Path(__file__).parent
 SIGNS = {"leq": "≤", "le": "≤", "neq": "≠", "ne": "≠", "cdot": "⋅", "times": "×", "min": "min"}
 SIGNS |= {"ldots": "…", "dots": "…", "cdots": "⋯", "vdots": "⋮", "sum": "∑", "in": "∈"}
-SIGNS |= {"lt": "<", "ge": "≥", "geq": "≥"}
+SIGNS |= {"lt": "<", "ge": "≥", "geq": "≥", "gcd": "gcd"}
 
 
 class Entry(NamedTuple):

@@ -309,7 +309,8 @@ class Learner:
             for other in sorted(earlier, key=self._counts.__contains__)
         ]
         is_code = lengths == {1} or (lengths == {2} and len(seen) > 1)  # It may be a card, as "QH".
-        sizes.append((min(lengths) / 4 + 2 * len(seen) - 4 + 6 * is_code, min(lengths)))
+        fixed = (min(lengths) / 4 + 2 * len(seen) - 4 + 6 * is_code, min(lengths))
+        sizes.insert(len(earlier) if is_code else len(sizes), fixed)
         equal = ((w, call("=", call("len", name), size)) for w, size in sizes if w >= 0)
         yield from islice((pair for pair in equal if self._holds(pair[1])), 1)
         if "(" in letters or "[" in letters:
@@ -328,7 +329,8 @@ def _of_initials(name: str, words: list[str]) -> Weighed:
         "".join(sorted({*"".join(w[at] for w in words)})) for at in (slice(1), slice(1, None))
     )
     are_apart = not {*map(_kind_of, head)} & {*map(_kind_of, tail)}
-    weight = min(len(words), _LIKELY) if (head + tail).isalpha() else min(2 * len(words) + 1, SURE)
+    is_code = _MARKS.issuperset(head) or head.isdigit() or tail.isdigit()
+    weight = min(2 * len(words) + 1, SURE) if is_code else min(len(words) - 1, _LIKELY)
     if are_apart or (len(words) > 1 and _MARKS.issuperset(head)):
         yield weight, call("letters", call("part", name, 1, 1), Quoted(head))
     if are_apart:

@@ -35,18 +35,21 @@ def _ordered(follows: Callable[[Any, Any], bool]) -> Property:
     return Property("?+t", lambda run: all(follows(*pair) for pair in pairwise(run.rows)), mend)
 
 
-def _is_permutation(run: Run) -> bool:
-    (values,), first = run.columns, run.vertices.start
-    wanted = range(first, first + len(values))
-    return all(map(wanted.__contains__, values)) and len(set(values)) == len(values)
+def _numbering(times: int) -> Property:
+    """The values count up from the first, in any order, and each comes this many times."""
 
+    def holds(run: Run) -> bool:
+        (values,), first = run.columns, run.vertices.start
+        return sorted(values) == sorted([*range(first, first + len(values) // times)] * times)
 
-def _mend_permutation(run: Run, rng: Random) -> None:
-    """Each value becomes its rank."""
-    (values,) = run.columns
-    order = sorted(range(len(values)), key=lambda at: (values[at], rng.random()))
-    for rank, at in enumerate(order, run.vertices.start):
-        values[at] = rank
+    def mend(run: Run, rng: Random) -> None:
+        """Each value becomes its rank."""
+        (values,) = run.columns
+        order = sorted(range(len(values)), key=lambda at: (values[at], rng.random()))
+        for rank, at in enumerate(order):
+            values[at] = run.vertices.start + rank // times
+
+    return Property("nt", holds, mend)
 
 
 def _square(run: Run) -> list[list[Any]]:
@@ -72,7 +75,8 @@ def _mend_symmetric(run: Run, rng: Random) -> None:
 
 OF_LISTS = {
     "distinct": Property("?+t", lambda r: len(set(r.rows)) == len(r.columns[0]), _mend_distinct),
-    "permutation": Property("nt", _is_permutation, _mend_permutation),
+    "permutation": _numbering(1),
+    "pairing": _numbering(2),
     "increasing": _ordered(lt),
     "nondecreasing": _ordered(le),
     "decreasing": _ordered(gt),

@@ -115,7 +115,9 @@ def _premise(
 def _is_definition(clause: Clause, chain: Chain) -> bool:
     """Whether it is an equation that only explains a value, as in "t = 1 means a query"."""
     is_aside = clause.text.count("(", 0, chain.start) > clause.text.count(")", 0, chain.start)
-    is_stated = clause.place is None or is_aside or says("promise", clause.text)
+    symbols = (symbol for each in chain.comparisons for symbol in names_in(each))
+    is_on_an_end = any(symbol.endswith(("_1", "_n", "_N")) for symbol in symbols)
+    is_stated = clause.place is None or is_aside or is_on_an_end or says("promise", clause.text)
     return not is_stated and all(each.op == "=" for each in chain.comparisons)
 
 

@@ -72,7 +72,8 @@ def with_names(
             base, subscript = split_symbol(symbol)
             is_alike = isinstance(node, Word if base in strings else Int | Real)
             if is_alike and (loops or not re.match("[ij]", subscript)):
-                variable = replace(variable, symbol=base, place=variable.place or place)
+                place = variable.place if variable.place or variable.is_string else place
+                variable = replace(variable, symbol=base, place=place)
                 break
         stems = (
             s for s in _STEMS.get(type(node), "xyzuvw") if s not in (*symbols, *final.variables)

@@ -69,7 +69,7 @@ def _read(phrase: dict[str, Any], clause: Clause, match: re.Match[str]) -> bool:
                 if take(*scope.as_vertices(roles.get("n", 0), ends), *conditions):
                     found = True
                     break
-        if found and "v" in roles:
+        if found and roles.keys() & {"v", "n"}:
             break
     return found
 

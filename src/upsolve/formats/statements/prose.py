@@ -101,7 +101,7 @@ class _Reader:
             if line.slots and not line.counts and not says("announcement", before):
                 sizes = [slot.variable.name for slot in line.slots if slot.count is None]
                 self._begin(*sizes[::-1], *(operate("-", size, 1) for size in sizes))
-        elif re.search(r"(?i)first $", before) or not is_waiting:
+        elif re.search(r"(?i)first( lines?)?$", before + mark) or not is_waiting:
             if is_waiting and not line.is_announcement and not isinstance(line.counts[0], int):
                 self.parts[-1] = Group(line.counts[0], cases=len(self.parts) == 2)
             elif is_waiting:

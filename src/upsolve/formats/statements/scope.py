@@ -75,10 +75,11 @@ class Scope:
     def grammar(self, unread: list[Unread]) -> Grammar:
         """The layout, with only the indices that it needs, and its rules."""
         counts = [node.count for node in walk(self.nodes) if isinstance(node, Repeat)]
-        used = {name for expr in counts + self._rules for name in names_in(expr)} | {*self.fields}
+        self._inherit_limits()
+        used = {name for expr in counts + self._rules + self.guesses for name in names_in(expr)}
+        used |= {*self.fields}
         nodes = rewritten(self.nodes, rename=lambda name: name if name in used else "")
         rules = [Rule(rule, Source.STATEMENT) for rule in self._rules]
-        self._inherit_limits()
         guesses = (rule for rule in dict.fromkeys(self.guesses) if not self._is_implied(rule))
         rules += (Rule(rule, Source.ASSUMED, weight=inf) for rule in guesses)
         rules += (Rule(rule, Source.SAMPLES) for rule in self._unstated_lengths())
@@ -258,7 +259,7 @@ class _Binding:
             return call("distinct", call("min", *names), call("max", *names))
         if op == "=" and len(first) > 1 and first == second[::-1]:
             return call("symmetric", *names)
-        if op == "!=" and _INDEX.fullmatch(first + second):
+        if op == "!=" and re.fullmatch("[a-z_,']*", first + second):
             is_grid = len(first) > 1 and first[0] != second[0]
             return call("distinct", *([call("all", *names)] if is_grid else names))
         order = ["i-1", "i", "j", "i+1", "j+1"]

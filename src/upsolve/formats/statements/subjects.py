@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import combinations, groupby, pairwise
+from itertools import combinations, groupby, pairwise, product
 
 from upsolve.formats.grammar import Choice, Expr, Int, Quoted, Real, Repeat, call, names_in
 from upsolve.formats.statements.alphabets import letters_in
@@ -61,7 +61,8 @@ def _amounts(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     """What a limit is on: a formula before it, a number, or the length of a string."""
     scope, before = clause.scope, clause.text[: match.start()]
     amounts = _formulas(clause, match) or _totals(clause, match)
-    names = clause.subjects(match.start(), match.start())
+    is_on_each = re.search(r"(integers|numbers), each (of (them|which) )?(is )?$", before)
+    names = [] if is_on_each else clause.subjects(match.start(), match.start())
     is_length = "length" in pattern("(?s:.*)$number_noun").sub("", before[-60:]) + match[0]
     if not amounts and (match["unit"] or is_length):
         amounts = [
@@ -121,6 +122,25 @@ def _letter_sets(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
         for each in [*named, *letters, "".join(letters_in(clause, name)), "1-9"]:
             if each:
                 yield {"x": name, "q": Quoted(each)}
+
+
+def _diagonals(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
+    for roles in _letter_sets(clause, match):
+        match clause.scope.loops[str(roles["x"])]:
+            case [Repeat(index=index)]:
+                yield {**roles, "i": index}
+
+
+def _cells(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
+    """A grid, a row and a column of it, and each letter that may be there."""
+    scope = clause.scope
+    grids = filter(scope.is_string, scope.fields)
+    for grid, (row, column) in product(grids, pairwise(scope.fields)):
+        is_column = scope.fields.keys() & scope.limit_of(column) and 0 not in scope.values(column)
+        match scope.loops[grid]:
+            case [Repeat(count)] if is_column and count in scope.limit_of(row):
+                for letter in _few_letters(clause, grid):
+                    yield {"x": grid, "u": row, "w": column, "q": Quoted(letter)}
 
 
 def _anagrams(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
@@ -211,6 +231,9 @@ SUBJECTS: dict[str, Callable[[Clause, re.Match[str]], Iterator[Roles]]] = {
     "mark": _marks,
     "letter": _any_marks,
     "letters": _letter_sets,
+    "diagonal": _diagonals,
+    "cells": _cells,
+    "numbers": lambda clause, _: ({"x": name} for name in clause.named() or clause.recent()),
     "anagram": _anagrams,
     "row": _rows,
     "items": _items,
