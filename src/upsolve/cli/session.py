@@ -1,12 +1,13 @@
-"""The arguments and the course of events that ``judge`` and ``stress`` share."""
+"""The arguments and the course of events that the commands which open a problem share."""
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import Field, fields
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,9 +16,12 @@ from upsolve.cli.destinations import require_destination, require_writable
 from upsolve.cli.progress import Progress
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
-from upsolve.judging import Judgement, Options
+from upsolve.judging import Judgement, Options, Session
 from upsolve.judging.options import NUMBERS, flag_name
 from upsolve.judging.session import Unchecked
+
+if TYPE_CHECKING:
+    from upsolve.problems.folders.problem import FolderProblem
 
 EPILOG = f"""PROBLEM is the program's own folder, unless it is given: one of {", ".join(PUZZLES)},
 or a folder or zip that holds tests or a package. A folder's upsolve.toml sets these options, and
@@ -55,6 +59,24 @@ def _flag(field: Field[Any]) -> Callable[[_Command], _Command]:
     elif field.default == () and field.name != "flags":
         traits |= {"multiple": True, "callback": lambda _, __, values: values or None}
     return click.option(flag, field.name, default=None, help=field.metadata["help"], **traits)
+
+
+def typed(choices: dict[str, Any]) -> dict[str, Any]:
+    """Those of a command's ``flags_of`` that the user has given."""
+    return {key: value for key, value in choices.items() if value is not None}
+
+
+@contextmanager
+def open_folder(name: str, choices: dict[str, Any]) -> Iterator["FolderProblem"]:
+    """A problem that is no puzzle, with its tools tried out. Its notes are printed afterwards."""
+    from upsolve.problems.folders.problem import FolderProblem  # A puzzle does without it.
+
+    with Session(name, Options.of(**typed(choices))) as opened:
+        assert isinstance(opened.problem, FolderProblem)
+        opened.problem.prepare()
+        yield opened.problem
+        for note in opened.notes:
+            streams.complain(printable(note))
 
 
 def outputs(function: _Command) -> _Command:
@@ -95,7 +117,7 @@ def run_command(
         require_destination(report, (".html", ".htm"), sources=command)
     if save:
         require_writable(save, save)
-    given = {key: value for key, value in choices.items() if value is not None}
+    given = typed(choices)
     once = partial(_run_once, partial(examine, name, program), given, save, report, as_json)
     if watch:
         from upsolve.cli import watching

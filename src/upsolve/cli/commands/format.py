@@ -9,12 +9,11 @@ import click
 from upsolve.cli import session, streams
 from upsolve.core.errors import InputError
 from upsolve.core.files import write_whole
+from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.formats.describing import describe
 from upsolve.formats.grammar import Source
 from upsolve.formats.learning import seen_in
-from upsolve.judging import Options, Session
-from upsolve.problems.folders.problem import FolderProblem
 
 
 @click.command("format")
@@ -34,14 +33,10 @@ def command(name: str, output: Path | None, **choices: Any) -> None:
     """
     if output and os.path.lexists(output):
         raise InputError(f"{printable(str(output))} exists, and may hold your corrections")
-    given = {key: value for key, value in choices.items() if value is not None}
-    with Session(name, Options.of(**given)) as opened:
-        if not isinstance(problem := opened.problem, FolderProblem):
-            raise InputError(f"{name} has a fixed format: see `upsolve statement {name}`")
-        problem.prepare()
+    if name in PUZZLES:
+        raise InputError(f"{name} has a fixed format: see `upsolve statement {name}`")
+    with session.open_folder(name, choices) as problem:
         grammar, has_validator = problem.knowledge.grammar(), bool(problem.jury.validators)
-        for note in opened.notes:
-            streams.complain(printable(note))
     if grammar is None:
         raise InputError(
             f"no format could be learnt from the tests or statement in {printable(name)}"

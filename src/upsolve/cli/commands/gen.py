@@ -14,7 +14,6 @@ from upsolve.core.files import require_empty, write_folder
 from upsolve.core.puzzle import load_puzzle
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import plural, printable
-from upsolve.judging import Options, Session
 from upsolve.problems.builtin.generation import generate_pieces
 
 _MOST_TESTS = 10_000
@@ -90,18 +89,14 @@ def command(
 def _of_folder(
     name: str, seed: int, size: int | None, tests: int | None, choices: dict[str, Any]
 ) -> list[tuple[bytes, bytes | None]]:
-    from upsolve.problems.folders.problem import FolderProblem  # A puzzle does without it.
-
     if size is not None and size < 1:
         raise InputError("the size must be at least 1")
-    given = {key: value for key, value in choices.items() if value is not None}
-    with Session(name, Options.of(**given)) as opened:
-        assert isinstance(opened.problem, FolderProblem)
-        made = list(islice(opened.problem.suite(seed, size), tests or 1))
-        doubts = (doubt for test in made for doubt in test.standing.assumptions)
-        for sentence in (*opened.notes, *dict.fromkeys(doubts)):
-            streams.complain(printable(sentence))
-        return [(test.input, test.answer if test.has_answer else None) for test in made]
+    with session.open_folder(name, choices) as problem:
+        made = list(islice(problem.suite(seed, size), tests or 1))
+        files = [(test.input, test.answer if test.has_answer else None) for test in made]
+    for doubt in dict.fromkeys(doubt for test in made for doubt in test.standing.assumptions):
+        streams.complain(printable(doubt))
+    return files
 
 
 def _answer(name: str, text: str) -> bytes:

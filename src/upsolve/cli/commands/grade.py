@@ -56,7 +56,7 @@ def command(outputs: tuple[Path, ...], as_json: bool, **choices: Any) -> None:
     pages = [output for output in outputs if output.suffix.lower() != ".csv"]
     with Progress() as progress:
         board = judging.grade(
-            **{key: value for key, value in choices.items() if value is not None},
+            **session.typed(choices),
             shrink=bool(pages),
             progress=lambda step: progress.show(transcript.status(step)),
         )

@@ -1,7 +1,7 @@
 """``upsolve validate``."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,9 @@ from upsolve.cli import exits, options, session, streams
 from upsolve.core.errors import InputError
 from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
+
+if TYPE_CHECKING:
+    from upsolve.problems.folders.problem import FolderProblem
 
 
 @click.command("validate", epilog=options.PROBLEM_NAMES)
@@ -32,36 +35,35 @@ def command(name: str, file: str, set_name: str, **choices: Any) -> None:
             violation = judging.validate(name, stream, set=set_name)
         cause, outcome = violation and str(violation), f"fits the {set_name} set"
     else:
-        given = {key: value for key, value in choices.items() if value is not None}
         with (
-            judging.Session(name, judging.Options.of(**given)) as opened,
+            session.open_folder(name, choices) as problem,
             streams.open_input(file) as (stream, source),
         ):
-            cause, outcome = _examine(opened, stream.read(), set_name)
+            finding = _examine(problem, stream.read(), set_name)
+        if finding is None:
+            raise InputError(
+                f"{printable(problem.name)} has no validator, and no format could be learnt"
+            )
+        cause, outcome = finding
     if cause:
         click.echo(f"{options.green_or_red('invalid', False)}: {printable(source)}, {cause}")
         sys.exit(exits.REJECTED)
     click.echo(f"{options.green_or_red('valid', True)}: {printable(source)} {outcome}")
 
 
-def _examine(opened: judging.Session, data: bytes, set_name: str) -> tuple[str | None, str]:
-    """Why the input is illegal, or else what it has passed. A rule that was only seen is no bar."""
-    from upsolve.problems.folders.layouts import as_unix_text  # A puzzle does without these.
-    from upsolve.problems.folders.problem import FolderProblem
+def _examine(problem: "FolderProblem", data: bytes, set_name: str) -> tuple[str | None, str] | None:
+    """Why the input is illegal, or else what it has passed. None if there is nothing to go by.
 
-    problem = opened.problem
-    assert isinstance(problem, FolderProblem)
-    problem.prepare()
-    has_validator, data = bool(problem.jury.validators), as_unix_text(data)
-    for note in opened.notes:
-        streams.complain(printable(note))
-    if has_validator:
+    A rule that was only seen is no bar.
+    """
+    from upsolve.problems.folders.layouts import as_unix_text  # A puzzle does without it.
+
+    data = as_unix_text(data)
+    if problem.jury.validators:
         rules = problem.source(set_name).rules
         return problem.jury.objection(data, "it", rules), "passes the validator"
     if problem.knowledge.grammar() is None:
-        raise InputError(
-            f"{printable(problem.name)} has no validator, and no format could be learnt"
-        )
+        return None
     try:
         basis, assumptions = problem.knowledge.validate(data)
     except InputError as error:
