@@ -27,7 +27,7 @@ from upsolve.factory.solving.solver import best_grouping, by_columns, by_search
 
 def by_outlines(counts, deadline):
     """The fast method with its other exact phases left out."""
-    return solver._group(counts, deadline, solver.greedy, solver._branch_on_outlines)
+    return solver._group(counts, deadline, solver.greedy, solver._early_outlines)
 
 
 def generated(family, size, seed):

@@ -14,7 +14,7 @@ bound, until the two meet. docs/large-factories.md has the proofs.
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from typing import NamedTuple
 from upsolve.core.errors import Unproven
 from upsolve.factory.model import Factory, Result, Shape, component_shapes
 from upsolve.factory.solving.greedy import greedy
-from upsolve.factory.solving.patterns.listing import FEW_CLASSES, MAX_CLASSES, classify
+from upsolve.factory.solving.patterns.listing import MAX_CLASSES, Classes, classify
 from upsolve.factory.solving.plans import Bounds, Counts, GiveUp, Group, Plan, cost_of
 from upsolve.factory.solving.presolve import take_giants, take_padded
 from upsolve.factory.solving.search import memoised_search
@@ -77,10 +77,8 @@ def _tiny_grouping(shapes: tuple[Shape, ...]) -> Grouping:
 
 def best_grouping(counts: Counts, deadline: float) -> Grouping:
     """The cheapest grouping, or the best found when time.monotonic() reaches the deadline."""
-    early = _short_search, greedy, _short_columns, _branch_on_outlines, _generate_columns
-    return _group(
-        counts, deadline, *early, partial(_branch_on_outlines, late=True), memoised_search
-    )
+    early = _short_search, greedy, _short_columns, _early_outlines
+    return _group(counts, deadline, *early, _generate_columns, _late_outlines, memoised_search)
 
 
 def by_search(counts: Counts, deadline: float) -> Grouping:
@@ -113,7 +111,7 @@ def _short_search(bounds: Bounds) -> None:
 
 def _short_columns(bounds: Bounds) -> None:
     """Where both methods apply, column generation gets a short turn first, for the easy cases."""
-    if len(classify(bounds.counts).ordinary) <= FEW_CLASSES:
+    if classify(bounds.counts).are_few:
         bounds.budget = COLUMNS_BUDGET
         try:
             _generate_columns(bounds)
@@ -121,15 +119,23 @@ def _short_columns(bounds: Bounds) -> None:
             bounds.budget = inf
 
 
-def _branch_on_outlines(bounds: Bounds, late: bool = False) -> None:
-    """Few classes come here early. More come late, if a giant has defeated column generation."""
-    classes = classify(bounds.counts)
-    number = len(classes.ordinary)
-    if (classes.giants and FEW_CLASSES < number <= MAX_CLASSES) if late else number <= FEW_CLASSES:
-        bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
-        from upsolve.factory.solving.patterns.branching import branch_on_outlines
+def _early_outlines(bounds: Bounds) -> None:
+    if (classes := classify(bounds.counts)).are_few:
+        _branch_on_outlines(bounds, classes)
 
-        branch_on_outlines(bounds, classes)
+
+def _late_outlines(bounds: Bounds) -> None:
+    """More classes get their turn if a giant has defeated column generation."""
+    classes = classify(bounds.counts)
+    if classes.giants and not classes.are_few and len(classes.ordinary) <= MAX_CLASSES:
+        _branch_on_outlines(bounds, classes)
+
+
+def _branch_on_outlines(bounds: Bounds, classes: Classes) -> None:
+    bounds.check_time()  # The import below is slow, as it loads NumPy and HiGHS.
+    from upsolve.factory.solving.patterns.branching import branch_on_outlines
+
+    branch_on_outlines(bounds, classes)
 
 
 def _generate_columns(bounds: Bounds) -> None:

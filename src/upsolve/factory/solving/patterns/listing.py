@@ -27,6 +27,10 @@ class Classes(NamedTuple):
     def ordinary(self) -> list[list[Shape]]:
         return self.shapes[: len(self.shapes) - len(set(self.giants))]
 
+    @property
+    def are_few(self) -> bool:
+        return len(self.ordinary) <= FEW_CLASSES
+
 
 def classify(counts: Counts) -> Classes:
     longest = nlargest(MAX_GIANTS + 1, Counter(counts).elements(), key=max)
