@@ -73,15 +73,18 @@ def _lines(judgement: Judgement) -> Iterator[str]:
         return
     if most_points or judgement.points:
         headline += f", {points}"
-    if unchecked := sum(not row.verdict for result in judgement.sets for row in result.tests):
+    if unchecked := sum(map(_unchecked, judgement.sets)):
         headline += f"; {plural(unchecked, 'test has', 'tests have')} no answer to check"
-    elif unchecked := sum(result.unchecked for result in judgement.sets):
-        headline += f"; the outputs of {plural(unchecked, 'test')} were not checked"
     yield headline
     if judgement.covered:
         yield from wrapped([_covered(judgement.covered)], "")
     if not rows:
         yield from standard_error(next((each.stderr for each in judgement.sets if each.stderr), ""))
+
+
+def _unchecked(result: SetResult) -> int:
+    """A set's own tests have rows. Of random ones, only the number is kept."""
+    return sum(not row.verdict for row in result.tests) + result.unchecked
 
 
 def _covered(ranges: Mapping[str, tuple[float, float]]) -> str:

@@ -23,8 +23,12 @@ from upsolve.running.languages.project import files_of
 
 def watch(judge: Callable[[], object], files: Callable[[], Collection[Path]]) -> None:
     """Judge now and after each save, until Ctrl-C. ``files`` is asked anew each time."""
+
+    def stamps() -> dict[Path, object]:
+        return {path: stamp(str(path)) for path in files()}
+
     while True:
-        before = {path: stamp(str(path)) for path in files()}
+        before = stamps()
         click.clear()
         try:
             judge()
@@ -34,7 +38,7 @@ def watch(judge: Callable[[], object], files: Callable[[], Collection[Path]]) ->
             streams.complain(str(error))
         streams.complain(f"{time.strftime('%H:%M:%S')}, watching for a save; Ctrl-C stops")
         for _ in _events({path.parent for path in before}):
-            if {path: stamp(str(path)) for path in files()} != before:
+            if stamps() != before:
                 break
 
 

@@ -36,21 +36,26 @@ def read_contents(
 
 
 def _read(path: Path, runner: Runner, program: Path | None) -> Contents:
-    root = Root(path, path)
-    if path.is_dir() and not is_package(path):
-        return _read_bare(root, runner, program)
-    from upsolve.problems.packages.package import read_package
+    for root in [Root(path, path)] if path.is_dir() else _unpacked(path, runner):
+        if is_package(root.path):
+            from upsolve.problems.packages.package import read_package  # It loads YAML and more.
+
+            return read_package(root)
+    return _read_bare(root, runner, program)
+
+
+def _unpacked(path: Path, runner: Runner) -> list[Root]:
+    """Where a zip may have its problem: at the top, or else in the one folder that it holds."""
     from upsolve.problems.packages.zips import unpack
 
-    if not path.is_dir():
-        if not path.is_file():
-            raise InputError(f"{printable(str(path))} is not a folder or a zip")
-        root = Root(runner.new_folder(), path)
-        unpack(path, root.path)
-        inside = entries(root.path)
-        if len(inside) == 1 and inside[0].is_dir() and not is_package(root.path):
-            root = Root(inside[0], path / inside[0].name)
-    return read_package(root) if is_package(root.path) else _read_bare(root, runner, program)
+    if not path.is_file():
+        raise InputError(f"{printable(str(path))} is not a folder or a zip")
+    top = Root(runner.new_folder(), path)
+    unpack(path, top.path)
+    inside = entries(top.path)
+    if len(inside) == 1 and inside[0].is_dir():
+        return [top, Root(inside[0], path / inside[0].name)]
+    return [top]
 
 
 def _read_bare(root: Root, runner: Runner, program: Path | None) -> Contents:
