@@ -7,6 +7,7 @@ import pytest
 
 from tests.report.browser.probes import emulate
 
+NAME = os.environ.get("UPSOLVE_BROWSER", "chromium")
 COMMANDS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
 # This channel drives a stock Firefox over WebDriver BiDi. With no window, it must pretend to focus.
 OPTIONS = {
@@ -24,20 +25,19 @@ def browser():
         from playwright.sync_api import sync_playwright
     except ImportError:
         missing("Playwright: pip install playwright")
-    name = os.environ.get("UPSOLVE_BROWSER", "chromium")
-    if not (path := next(filter(None, map(shutil.which, COMMANDS[name])), None)):
-        missing(f"{name} on PATH")
+    if not (path := next(filter(None, map(shutil.which, COMMANDS[NAME])), None)):
+        missing(f"{NAME} on PATH")
     with sync_playwright() as playwright:
-        browser = playwright[name].launch(executable_path=path, **OPTIONS.get(name, {}))
+        browser = playwright[NAME].launch(executable_path=path, **OPTIONS.get(NAME, {}))
         yield browser
         browser.close()
 
 
-@pytest.fixture
+@pytest.fixture(scope="function" if NAME == "firefox" else "package")
 def tab(browser):
-    """A new page, with a list of what it has asked for or raised.
+    """A page, with a list of what it has asked for or raised.
 
-    A page is not shared, since in Firefox the keyboard's focus then stops working.
+    Opening one takes most of a second. But in Firefox, the keyboard's focus fails on a shared one.
     """
     page, events = browser.new_page(has_touch=True), []
     page.set_default_timeout(120_000)  # A large page is slow to load on a busy machine.
@@ -53,6 +53,7 @@ def tab(browser):
 def visit(tab, tmp_path):
     """Opens a file. The test then fails if that asks for anything else, or raises any alarm."""
     (page, events), path = tab, tmp_path / "page"
+    events.clear()
 
     def open_file(text, ending=".html", width=1000, height=800, scheme="light"):
         path.with_suffix(ending).write_text(text, encoding="utf-8")
