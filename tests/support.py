@@ -18,6 +18,7 @@ from upsolve.running.system.runner import confinement_obstacle
 
 ROOT = Path(__file__).parent.parent
 UPSOLVE = [sys.executable, "-m", "upsolve"]
+FORKED = Path(os.environ["UPSOLVE_FORKED"])  # This is the same command, with its imports done.
 
 every_puzzle = pytest.mark.parametrize("name", PUZZLES)
 needs_confinement = pytest.mark.skipif(
@@ -61,9 +62,10 @@ def record(name, result):
 
 
 def upsolve(*arguments, stdin="", **options):
-    """Run the command as a user would."""
+    """Run the command as a user would. Only a new process can heed `env` or `preexec_fn`."""
+    command = UPSOLVE if options.keys() - {"cwd"} else [FORKED]
     done = subprocess.run(
-        [*UPSOLVE, *map(str, arguments)],
+        [*command, *map(str, arguments)],
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
         timeout=300,

@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 from collections import Counter
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib import import_module
 
@@ -30,8 +31,19 @@ LOADED_BY_NAME = {
 }
 
 
+@cache
 def nodes(module):
-    return ast.walk(ast.parse(MODULES[module].read_bytes()))
+    """The module's own node, and then its imports, calls and constants."""
+    kinds = ast.Module, ast.Import, ast.ImportFrom, ast.Call, ast.Constant
+    tree = ast.parse(MODULES[module].read_bytes())
+    return [node for node in ast.walk(tree) if isinstance(node, kinds)]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def forget_the_trees():
+    """Later tests fork this process thousands of times, and a larger one forks more slowly."""
+    yield
+    nodes.cache_clear()
 
 
 def imports(module):
@@ -102,7 +114,7 @@ def test_no_folder_is_crowded():
 
 
 def test_every_module_says_what_it_is_for():
-    assert [name for name in MODULES if not ast.get_docstring(next(nodes(name)))] == []
+    assert [name for name in MODULES if not ast.get_docstring(nodes(name)[0])] == []
 
 
 @pytest.mark.parametrize("package", [*PUZZLES, "judging", "report", "export"])

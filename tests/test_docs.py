@@ -9,12 +9,10 @@ import os
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import FORKED, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MEASURED = re.compile(r" +[0-9.]+ s +[0-9]+ MB|[0-9]+ runs")  # these depend on the machine
@@ -35,10 +33,11 @@ def checkout(tmp_path, monkeypatch):
     for folder in ("examples", "src"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.pyc"))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", str(FORKED.parent), prepend=os.pathsep)
 
 
 @pages_with("pycon")
+@pytest.mark.shortcuts("brief_confirming")
 def test_python_examples(page, checkout):
     test = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, "", 0
@@ -49,6 +48,7 @@ def test_python_examples(page, checkout):
 
 
 @pages_with("console")
+@pytest.mark.shortcuts("brief_confirming")
 def test_console_examples(page, checkout):
     for step in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, expected = step.partition("\n")

@@ -12,7 +12,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, UPSOLVE, every_puzzle, example, upsolve
+from tests.support import FORKED, ROOT, UPSOLVE, every_puzzle, example, upsolve
 from upsolve import PUZZLES, __version__, judging
 from upsolve.cli.group import COMMANDS
 from upsolve.core.contest import load_contest
@@ -31,7 +31,7 @@ def test_version():
 
 
 @pytest.mark.parametrize("command", ["", *COMMANDS])
-def test_help_shows_an_example_that_works(command, tmp_path):
+def test_help_shows_an_example_that_works(command, tmp_path, monkeypatch):
     done = upsolve(*command.split(), "--help")
     assert done.returncode == 0
     assert f"upsolve {command}" in done.stdout.partition("Example")[2]
@@ -40,7 +40,7 @@ def test_help_shows_an_example_that_works(command, tmp_path):
         assert "POSIX" in done.stdout
     elif command != "receive":  # It would listen on the user's port until it is stopped.
         script = re.search(r"Examples?:\n(.*?)\n\n", done.stdout, re.S)[1]
-        define = f'upsolve() {{ {shlex.join(UPSOLVE)} "$@"; }}\n'
+        monkeypatch.setenv("PATH", str(FORKED.parent), prepend=os.pathsep)
         for folder in tmp_path, tmp_path / "average":
             shutil.copytree(ROOT / "examples/talks", folder, dirs_exist_ok=True)
         shutil.copy(tmp_path / "reference.py", tmp_path / "mine.py")
@@ -50,7 +50,7 @@ def test_help_shows_an_example_that_works(command, tmp_path):
         script = re.sub(r"(main|accepted)\.cpp", "mine.py", script).replace("count 50", "count 2")
         script = script.replace("upsolve grade", "upsolve grade --unconfined")
         script = script.replace("upsolve stress", "upsolve stress --seconds 0.1")
-        subprocess.run(["bash", "-ec", define + script], cwd=tmp_path, check=True)
+        subprocess.run(["bash", "-ec", script], cwd=tmp_path, check=True)
 
 
 def test_list_names_every_puzzle_method_and_family():

@@ -14,6 +14,8 @@ from upsolve.running.programs import Program
 from upsolve.running.runs import MB, Limits
 from upsolve.running.system.runner import Runner
 
+pytestmark = pytest.mark.shortcuts("direct_calls")
+
 # The problem: count the numbers that are at least k.
 WRONG = """k, *values = map(int, input().split())
 count = 0

@@ -1,8 +1,10 @@
 """Exported packages: their stand-alone validators, safe writing, and the real contest tools."""
 
+import io
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -17,6 +19,8 @@ from tests.support import ROOT, every_puzzle, example, solutions, tool, upsolve
 from upsolve import InputError, judging
 from upsolve.core.contest import load_contest
 from upsolve.export import export
+
+pytestmark = pytest.mark.shortcuts("shared_tests", "shared_runs")
 
 SEED = 80417265309
 JUNK = [b"", b"\n", b"\xff\xfe", b"\0" * 9, b"9" * 5000 + b"\n", b"-1\n", b"Case #1:\n"]
@@ -34,12 +38,22 @@ def package(tmp_path_factory):
     return exported
 
 
+_seen = set()
+
+
 def accepts(script, text, *arguments):
-    """Run a validator where upsolve cannot be imported."""
-    command = [sys.executable, "-I", "-S", script, *arguments]
-    done = subprocess.run(command, input=text, capture_output=True)
-    assert done.returncode in (42, 43), done.stderr
-    return done.returncode == 42
+    """Run a validator. Its first yes and its first no are confirmed where upsolve is absent."""
+    words = [*map(str, (script, *arguments))]
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:  # noqa: PT012
+        patch.setattr(sys, "argv", words)
+        patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+        runpy.run_path(words[0], run_name="__main__")
+    status = stop.value.code
+    assert status in (42, 43)
+    if (script, status) not in _seen:
+        _seen.add((script, status))
+        assert subprocess.run([sys.executable, "-I", "-S", *words], input=text).returncode == status
+    return status == 42
 
 
 def spoiled(text, count):
@@ -164,7 +178,8 @@ def run_bt(folder, tmp_path):
     options = {"cwd": folder, "env": {**os.environ, "HOME": str(tmp_path)}}
     passes(tool("bt"), "validate", "--no-bar", **options)
     # The contest's own limit would keep the too-slow solutions running for minutes.
-    return passes(tool("bt"), "run", "--no-bar", "--time-limit", "5", **options)
+    # With any jobs at all, bt leaves one core free, and so runs nothing if it has only one.
+    return passes(tool("bt"), "run", "--no-bar", "--jobs", "0", "--time-limit", "5", **options)
 
 
 def test_bapctools_accepts_a_pass_fail_package(package, tmp_path):

@@ -29,6 +29,7 @@ def test_a_crash_that_loses_its_output_is_shrunk(tmp_path):
 
 
 @pytest.mark.parametrize("other_bug", ["answer = 'R'", "[][0]", "while True: pass"])
+@pytest.mark.shortcuts("fast_clock")
 def test_the_kind_of_failure_is_kept(tmp_path, other_bug):
     (tmp_path / "big.in").write_text("1\n9 171 171 170\n")
     program = quirky(tmp_path, each=f"if n >= 4: 1 // 0\nif (n, r, p) == (1, 1, 1):\n  {other_bug}")
@@ -43,6 +44,7 @@ def test_a_bug_that_needs_two_cases_is_called_stale_state(tmp_path):
     assert "state left over" in example.note
 
 
+@pytest.mark.shortcuts("fast_clock")
 def test_an_endless_loop_is_shrunk(tmp_path):
     program = quirky(tmp_path, each="while s == 0: pass")
     (tmp_path / "big.in").write_text("2\n1 1 0 1\n9 256 256 0\n")

@@ -5,11 +5,10 @@ import json
 import os
 import signal
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from tests import shortcuts
 from tests.judging.programs import quirky
 from tests.support import UPSOLVE, needs_confinement, solutions, upsolve
 from upsolve import InputError, judging
@@ -51,9 +50,9 @@ def graded(tmp_path_factory):
             "notes.txt": "",
         },
     )
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # It has upsolve.
     arguments = ["grade", "showdown", "double", "class", "--time-limit", 1, "--seed", 918273645]
-    done = upsolve(*arguments, "--json", "-o", "s.html", cwd=root, env={**os.environ, "PATH": path})
+    with shortcuts.taken(shortcuts.fast_clock):  # The cheat gets this Python, which has upsolve.
+        done = upsolve(*arguments, "--json", "-o", "s.html", cwd=root)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout), done.stderr, (root / "s.html").read_text()
 

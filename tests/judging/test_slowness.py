@@ -111,6 +111,7 @@ def test_an_endless_loop_is_shrunk_to_a_case_that_fails_alone():
     assert example.original.encode() == GROUPS[-1].tests[0].input
 
 
+@pytest.mark.shortcuts("fast_clock")
 def test_a_sleeping_run_is_listed_with_the_time_that_it_waited():
     judgement = judging.judge("showdown", ["sleep", "600"], time_limit=0.1, shrink_seconds=0.1)
     assert judgement.counterexample.growth[-1].seconds > 0.6
@@ -132,6 +133,7 @@ def test_a_wrong_answer_leaves_later_sets_their_full_limit(tmp_path):
     assert [(r.verdict, r.points) for r in trial.results] == [("WA", 0), ("AC", 4), ("AC", 14)]
 
 
+@pytest.mark.shortcuts("fast_clock")
 def test_a_real_slow_program_gets_growth_and_a_forecast_in_json(tmp_path):
     program = quirky(tmp_path, each="for _ in range(12**n): pass")
     done = upsolve("judge", "showdown", program, "--set", "large", "--json")

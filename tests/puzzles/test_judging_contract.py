@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import cache
 from itertools import islice
 from random import Random
 
@@ -117,11 +118,17 @@ def test_answers_to_other_cases_do_not_pass(name):
     assert len(checked.faults) > len(cases) / 3
 
 
+@cache
+def solved_example(name):
+    contest, text = load_contest(name), example(name).read_bytes()
+    return contest, text, solved(contest, contest.puzzle.read(text))
+
+
 @every_puzzle
 @given(data=st.data())
 def test_junk_never_crashes_the_checker_or_the_validator(name, data):
-    contest, text = load_contest(name), example(name).read_bytes()
-    output = data.draw(st.binary() | damaged(solved(contest, contest.puzzle.read(text))))
+    contest, text, answer = solved_example(name)
+    output = data.draw(st.binary() | damaged(answer))
     assert str(judging.check(name, text, output)).isprintable()
     junk = data.draw(damaged(text))
     if violation := judging.validate(name, junk):
@@ -136,9 +143,14 @@ def test_enough_solutions_ship(name):
     assert len(solutions(name, "wrong_answer")) >= 4
 
 
+def to_judge(name, program):
+    marks = [pytest.mark.shortcuts("fast_clock")] * (VERDICTS[program.parent.name] == "TLE")
+    return pytest.param(name, program, id=f"{name}-{program.stem}", marks=marks)
+
+
+@pytest.mark.shortcuts("shared_tests")
 @pytest.mark.parametrize(
-    ("name", "program"),
-    [pytest.param(n, path, id=f"{n}-{path.stem}") for n in PUZZLES for path in solutions(n)],
+    ("name", "program"), [to_judge(name, path) for name in PUZZLES for path in solutions(name)]
 )
 def test_each_solution_gets_its_verdict_and_a_case_to_work_by_hand(name, program):
     verdict = VERDICTS[program.parent.name]

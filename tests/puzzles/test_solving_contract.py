@@ -60,17 +60,19 @@ def test_text_round_trips(name, data):
     assert list(map(hash, again)) == list(map(hash, cases))
 
 
+JUNK = st.one_of(
+    st.binary(max_size=4),
+    st.sampled_from([b"0", b"-1", b"9" * 30, b"9" * 5000, b"1e999", b"nan", b"\n", b" ", b"."]),
+    st.text(max_size=3).map(str.encode),
+)
+
+
 @st.composite
 def damaged(draw, clean):
     """An example file with a few stretches replaced by bytes that parsers trip over."""
-    junk = st.one_of(
-        st.binary(max_size=4),
-        st.sampled_from([b"0", b"-1", b"9" * 30, b"9" * 5000, b"1e999", b"nan", b"\n", b" ", b"."]),
-        st.text(max_size=3).map(str.encode),
-    )
     for _ in range(draw(st.integers(1, 3))):
         start = draw(st.integers(0, len(clean)))
-        clean = clean[:start] + draw(junk) + clean[start + draw(st.integers(0, 4)) :]
+        clean = clean[:start] + draw(JUNK) + clean[start + draw(st.integers(0, 4)) :]
     return clean
 
 

@@ -201,6 +201,7 @@ def test_an_unproven_factory():
     assert unproven.lower_bound < unproven.best.answer
 
 
+@pytest.mark.shortcuts("fast_clock")
 def test_the_json_of_a_slow_program():
     (slow,) = solutions("showdown", "time_limit_exceeded")
     growth = [{"size": int, "seconds": NUMBER, "finished": bool}]

@@ -13,7 +13,7 @@ from itertools import product
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support import ROOT, UPSOLVE, every_puzzle, solutions, tool, upsolve
+from tests.support import FORKED, ROOT, UPSOLVE, every_puzzle, solutions, tool, upsolve
 from upsolve import PUZZLES, InputError, committee, factory, gardener, judging, report, showdown
 from upsolve.core.contest import load_contest
 from upsolve.factory.teaching.figures import worst_case, worst_subsets
@@ -139,7 +139,7 @@ def test_a_starter_reads_the_sample_and_is_wrong_in_the_right_format(
 @pytest.mark.parametrize("folder", [(), ("it's my $HOME/a b",), ("--", "-x")])
 def test_start_prints_a_command_that_works(tmp_path, folder):
     done = upsolve("start", "showdown", *folder, cwd=tmp_path)
-    command = done.stdout.splitlines()[-1].replace("upsolve", shlex.join(UPSOLVE), 1)
+    command = done.stdout.splitlines()[-1].replace("upsolve", shlex.quote(str(FORKED)), 1)
     judged = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True)
     assert "WA: wrong answer" in judged.stdout
     assert (tmp_path / (folder[-1] if folder else "showdown") / "main.py").is_file()

@@ -174,7 +174,7 @@ def test_terminal_escapes_in_the_output_are_never_passed_through(tmp_path):
 
 def test_a_sleeping_program_and_its_children_die_at_the_wall_limit(tmp_path):
     program, pids = family_that_sleeps(tmp_path)
-    verdict, reason = verdict_of(program, time_limit=0.5)
+    verdict, reason = verdict_of(program, time_limit=0.5, set="sample")
     assert (verdict, "asleep" in reason) == ("TLE", True)
     assert len(pids()) >= 2
     assert eventually(lambda: all(map(is_gone, pids())))

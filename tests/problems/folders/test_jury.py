@@ -137,6 +137,7 @@ def test_a_tool_leaves_nothing_beside_itself(tmp_path, monkeypatch):
     assert "__pycache__" not in os.listdir(tmp_path)
 
 
+@pytest.mark.shortcuts("direct_calls")
 def test_a_package_with_a_validator_and_a_solution_gives_a_validated_case(tmp_path):
     files = {
         **pairs("data/secret/1", input="4\n70 3 90 8\n", answer="90\n"),
