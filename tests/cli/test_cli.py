@@ -99,6 +99,9 @@ def test_standard_input_is_the_default(file):
         (["gen", "pipes", "--set", "huge"], "choose from small, large"),
         (["gen", "pipes", "--size", "0"], "must be from 1 to"),
         (["gen", "pipes", "--cases", "0"], "must be from 1 to"),
+        (["gen", ROOT / "examples/talks", "--set", "huge"], "there is no set 'huge'"),
+        (["validate", ROOT / "examples/talks", "--set", "huge"], "there is no set 'huge'"),
+        (["export", "pipes", "x", "--format", "x"], "choose from legacy"),
         (["check", "pipes", "-", "-"], "only one file"),
     ],
 )
@@ -243,6 +246,34 @@ def test_a_bug_in_upsolve_exits_4_with_one_line():
 
 
 def test_start_gives_a_wrong_solution_to_debug(tmp_path):
-    upsolve("start", "pipes", "--mistake", "zero_is_failure", cwd=tmp_path)
+    words = "start", "pipes", "--mistake", "zero_is_failure"
+    assert upsolve(*words, "--language", "cpp", cwd=tmp_path).returncode == 2
+    assert "find the mistake in main.py" in upsolve(*words, cwd=tmp_path).stdout
     assert upsolve("judge", "pipes", "pipes/main.py", "--no-shrink", cwd=tmp_path).returncode == 1
     assert "never_clears" in upsolve("start", "pipes", "--mistake", "x", cwd=tmp_path).stderr
+
+
+def test_a_started_folder_stands_for_its_puzzle(tmp_path):
+    assert "main.cpp" in upsolve("start", "showdown", tmp_path, "--language", "c++").stdout
+    assert upsolve("gen", tmp_path).stdout == judging.generate("showdown")
+    assert "R+P+S must be" in upsolve("validate", tmp_path, stdin="1\n1 1 1 1\n").stdout
+    assert "showdown has a fixed format" in upsolve("format", cwd=tmp_path).stderr
+
+
+def test_a_puzzle_says_that_it_does_not_use_a_given_tool():
+    assert "not used" in upsolve("gen", "showdown", "--gen", "true").stderr
+    assert upsolve("gen", "showdown").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("words", "ending"),
+    [
+        (["judge"], "1 test has no answer to check"),
+        (["stress", "--gen", "sh -c 'echo 1'", "--seconds", "0.01"], "no answer to check"),
+    ],
+)
+def test_an_acceptance_says_how_many_tests_had_no_answer(tmp_path, words, ending):
+    for name in "1.in", "1.ans", "2.in":
+        (tmp_path / name).write_text("1\n" if name[0] == "1" else "2\n")
+    lines = upsolve(*words, tmp_path, "cat").stdout.splitlines()
+    assert [line for line in lines if line.startswith("AC: accepted; ") and line.endswith(ending)]

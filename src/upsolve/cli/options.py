@@ -55,9 +55,9 @@ time_limit_option = click.option(
 )
 
 
-def set_option(default: str, meaning: str) -> Callable[[_Function], _Function]:
-    text = f"{meaning} (default {default})."
-    return click.option("--set", "set_name", default=default, metavar="small|large", help=text)
+def set_option(default: str | None, in_words: str) -> Callable[[_Function], _Function]:
+    text = f"The set whose limits apply, such as small or large (default {in_words})."
+    return click.option("--set", "set_name", default=default, metavar="NAME", help=text)
 
 
 def styled(text: str, **style: Any) -> str:

@@ -19,6 +19,7 @@ from upsolve.core.wording import printable
 from upsolve.judging import Judgement, Options, Session
 from upsolve.judging.options import NUMBERS, flag_name
 from upsolve.judging.session import Unchecked
+from upsolve.problems.opening import started_puzzle
 
 if TYPE_CHECKING:
     from upsolve.problems.folders.problem import FolderProblem
@@ -64,6 +65,14 @@ def _flag(field: Field[Any]) -> Callable[[_Command], _Command]:
 def typed(choices: dict[str, Any]) -> dict[str, Any]:
     """Those of a command's ``flags_of`` that the user has given."""
     return {key: value for key, value in choices.items() if value is not None}
+
+
+def puzzle_named(name: str, choices: dict[str, Any]) -> str | None:
+    """The puzzle of this name, or of this folder from ``start``. It has no use for given tools."""
+    puzzle = name if name in PUZZLES else started_puzzle(Path(name))
+    if puzzle and typed(choices):
+        streams.complain(f"{puzzle} has its own tools, so those that you gave are not used")
+    return puzzle
 
 
 @contextmanager

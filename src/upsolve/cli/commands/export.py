@@ -17,7 +17,7 @@ from upsolve.export import FORMATS, export, time_limit_note
 @click.argument("path", type=click.Path(path_type=Path))
 @click.option(
     "--format",
-    type=click.Choice(FORMATS),
+    type=options.OneOf("format", FORMATS),
     default=FORMATS[0],
     help=f"The package's format (default {FORMATS[0]}).",
 )

@@ -9,7 +9,6 @@ import click
 from upsolve.cli import session, streams
 from upsolve.core.errors import InputError
 from upsolve.core.files import write_whole
-from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 from upsolve.formats.describing import describe
 from upsolve.formats.grammar import Source
@@ -19,7 +18,7 @@ from upsolve.formats.learning import seen_in
 @click.command("format")
 @click.argument("name", metavar="[PROBLEM]", default=".")
 @click.option(
-    "-o", "output", type=click.Path(path_type=Path), metavar="FILE", help="Write it here."
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write it here."
 )
 @session.flags_of("format")
 def command(name: str, output: Path | None, **choices: Any) -> None:
@@ -33,8 +32,8 @@ def command(name: str, output: Path | None, **choices: Any) -> None:
     """
     if output and os.path.lexists(output):
         raise InputError(f"{printable(str(output))} exists, and may hold your corrections")
-    if name in PUZZLES:
-        raise InputError(f"{name} has a fixed format: see `upsolve statement {name}`")
+    if puzzle := session.puzzle_named(name, {}):
+        raise InputError(f"{puzzle} has a fixed format: see `upsolve statement {puzzle}`")
     with session.open_folder(name, choices) as problem:
         grammar, has_validator = problem.knowledge.grammar(), bool(problem.jury.validators)
     if grammar is None:

@@ -12,7 +12,6 @@ from upsolve.cli.progress import Progress
 from upsolve.core.errors import InputError
 from upsolve.core.files import require_empty, write_folder
 from upsolve.core.puzzle import load_puzzle
-from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import plural, printable
 from upsolve.problems.builtin.generation import generate_pieces
 
@@ -24,7 +23,7 @@ _MOST_TESTS = 10_000
 @click.option("--seed", type=int, default=0, metavar="S", help="Picks the file (default 0).")
 @click.option("--size", type=int, metavar="N", help="Of every case. A puzzle's may pass its limit.")
 @click.option(
-    "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write tests with answers."
+    "-o", "--out", type=click.Path(path_type=Path), metavar="DIR", help="Write tests with answers."
 )
 @click.option(
     "--count",
@@ -33,7 +32,7 @@ _MOST_TESTS = 10_000
     metavar="K",
     help="How many, with --out (default 20).",
 )
-@options.set_option("small", "A puzzle's set whose limits apply")
+@options.set_option(None, "small, for a puzzle")
 @click.option(
     "--cases", type=int, metavar="T", help="How many (default: the set's limit, or 1 with --size)."
 )
@@ -45,7 +44,7 @@ def command(
     size: int | None,
     out: Path | None,
     tests: int | None,
-    set_name: str,
+    set_name: str | None,
     cases: int | None,
     family: str | None,
     **choices: Any,
@@ -61,18 +60,20 @@ def command(
         raise click.UsageError("--count needs --out")
     if out:
         require_empty(out)
-    if name not in PUZZLES:
+    puzzle = session.puzzle_named(name, choices)
+    set_name = set_name or ("small" if puzzle else "large")
+    if not puzzle:
         if cases is not None or family:
             raise click.UsageError("--cases and --family are only for the five puzzles")
-        files = _of_folder(name, seed, size, (tests or 20) if out else None, choices)
+        files = _of_folder(name, seed, size, set_name, (tests or 20) if out else None, choices)
     elif out:
         inputs = (
-            "".join(generate_pieces(name, s, set_name, cases, size, family)) for s in count(seed)
+            "".join(generate_pieces(puzzle, s, set_name, cases, size, family)) for s in count(seed)
         )
-        files = [(text.encode(), _answer(name, text)) for text in islice(inputs, tests or 20)]
+        files = [(text.encode(), _answer(puzzle, text)) for text in islice(inputs, tests or 20)]
     else:
         with Progress(lambda: "generating") as progress:
-            for piece in generate_pieces(name, seed, set_name, cases, size, family):
+            for piece in generate_pieces(puzzle, seed, set_name, cases, size, family):
                 progress.write([piece.encode()])
         return
     if out:
@@ -87,12 +88,12 @@ def command(
 
 
 def _of_folder(
-    name: str, seed: int, size: int | None, tests: int | None, choices: dict[str, Any]
+    name: str, seed: int, size: int | None, set: str, tests: int | None, choices: dict[str, Any]
 ) -> list[tuple[bytes, bytes | None]]:
     if size is not None and size < 1:
         raise InputError("the size must be at least 1")
     with session.open_folder(name, choices) as problem:
-        made = list(islice(problem.suite(seed, size), tests or 1))
+        made = list(islice(problem.suite(seed, size, set), tests or 1))
         files = [(test.input, test.answer if test.has_answer else None) for test in made]
     for doubt in dict.fromkeys(doubt for test in made for doubt in test.standing.assumptions):
         streams.complain(printable(doubt))

@@ -1,12 +1,15 @@
 """``upsolve start``."""
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from upsolve.cli import options
+from upsolve.core.errors import InputError
 from upsolve.core.wording import printable, series
+from upsolve.running.languages.table import language_named
 
 
 @click.command("start", epilog=options.PUZZLE_NAMES)
@@ -32,6 +35,12 @@ def command(name: str, folder: Path | None, language: str, mistake: str | None) 
     """
     from upsolve.report import start  # `upsolve --help` loads this module, and draws nothing
 
+    with suppress(InputError):  # `start` refuses an unknown name, and lists those that it has.
+        language = language_named(language).key
+    if mistake and language != "python":
+        raise InputError(
+            "the wrong solutions are in Python, so --mistake takes no other --language"
+        )
     written = start(name, folder or name, language=language, mistake=mistake)
     program = next(iter(written))
     place = printable(str(program.parent))
@@ -41,5 +50,6 @@ def command(name: str, folder: Path | None, language: str, mistake: str | None) 
         click.echo(f"Kept your {series(old)} in {place}")
     # A path that starts with a dash would be taken for an option.
     argument = f"./{program}" if str(program).startswith("-") else str(program)
-    click.echo(f"\nRead the statement, fill in solve() in {program.name}, and then type:")
+    task = "find the mistake" if mistake else "fill in solve()"
+    click.echo(f"\nRead the statement, {task} in {program.name}, and then type:")
     click.echo(f"  {printable(shlex.join(['upsolve', 'judge', name, argument]))}")

@@ -8,7 +8,6 @@ import click
 from upsolve import judging
 from upsolve.cli import exits, options, session, streams
 from upsolve.core.errors import InputError
-from upsolve.core.registry import PUZZLES
 from upsolve.core.wording import printable
 
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 @click.command("validate", epilog=options.PROBLEM_NAMES)
 @click.argument("name", metavar="PROBLEM")
 @options.file_argument
-@options.set_option("large", "The set whose limits apply")
+@options.set_option("large", "large")
 @session.flags_of("validate")
 def command(name: str, file: str, set_name: str, **choices: Any) -> None:
     """Hold FILE to the problem's format and limits.
@@ -30,9 +29,9 @@ def command(name: str, file: str, set_name: str, **choices: Any) -> None:
     Example:
       upsolve gen factory | upsolve validate factory --set small
     """
-    if name in PUZZLES:
+    if puzzle := session.puzzle_named(name, choices):
         with streams.open_input(file) as (stream, source):
-            violation = judging.validate(name, stream, set=set_name)
+            violation = judging.validate(puzzle, stream, set=set_name)
         cause, outcome = violation and str(violation), f"fits the {set_name} set"
     else:
         with (
@@ -58,9 +57,8 @@ def _examine(problem: "FolderProblem", data: bytes, set_name: str) -> tuple[str 
     """
     from upsolve.problems.folders.layouts import as_unix_text  # A puzzle does without it.
 
-    data = as_unix_text(data)
+    data, rules = as_unix_text(data), problem.source(set_name).rules
     if problem.jury.validators:
-        rules = problem.source(set_name).rules
         return problem.jury.objection(data, "it", rules), "passes the validator"
     if problem.knowledge.grammar() is None:
         return None
