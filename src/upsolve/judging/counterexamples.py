@@ -202,10 +202,13 @@ def _search(
     """The smallest failure found, and whether the search ran to its end."""
     if space is None:
         return failure, True
+    is_made_up = failure.test.standing.basis in (Basis.STATEMENT, Basis.SAMPLES)
 
     def predicate(cases: Cases) -> Probe[Attempt]:
         try:
             attempt = runs.quick(test) if (test := space.test(cases)) else None
+            if attempt and attempt.kind == failure.kind and is_made_up:
+                attempt.test.verify_failure(attempt.run)
         except Dropped:
             attempt = None
         if attempt is None:

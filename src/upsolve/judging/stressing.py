@@ -57,6 +57,8 @@ def run_random(trial: Trial, tests: RandomTests, seed: int) -> None:
                 if (test := tests.test(seed, number)) is None:
                     continue
                 attempt = quiet.attempt(test, limits, warm=True)
+                if attempt.failed:
+                    test.verify_failure(attempt.run)
             except Dropped as error:
                 report.dropped, report.cause = report.dropped + 1, report.cause or str(error)
                 continue

@@ -131,6 +131,9 @@ class Test(ABC):
         run = launch.run(self.input)
         return Result(run, self.check(run.output) if run.ok and self.is_checked else None)
 
+    def verify_failure(self, run: Run) -> None:  # noqa: B027 - Only a made-up test has doubts.
+        """Raise Dropped if there are signs that the fault is the input's and not the program's."""
+
     def doubts(self, output: bytes) -> Iterable[str]:
         """Sentences on why an output that was rejected may yet be right."""
         return ()

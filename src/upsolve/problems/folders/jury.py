@@ -8,6 +8,7 @@ passed over with a warning if it is broken or fails the tests.
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -149,6 +150,24 @@ class Jury:
             raise ToolError(f"{title} prints nothing for {place}, or for any other input tried")
         if not (checked := self.checker.check(test, test.answer, rules)):
             raise ToolError(f"{title} is itself wrong on {place}: {checked}")
+
+    def require_defined_behaviour(self, input: bytes) -> None:
+        """An illegal input often takes a reference past an array's end, where it need not crash."""
+        if (tool := self._sanitized_reference) and _is_stopped(tool, input):
+            raise ToolError(f"a sanitizer stops {tool.title} on it, so the input may be illegal")
+
+    @cached_property
+    def _sanitized_reference(self) -> Tool | None:
+        """It is used only if it runs cleanly on the samples."""
+        if not (tool := self.reference) or tool.program.build.language not in ("c", "cpp"):
+            return None
+        tool = replace(tool, program=tool.program.changed(sanitize=True))
+        samples = (test.input for test, _ in self.known[:_MOST_SAMPLES])
+        try:
+            is_clean = not any(_is_stopped(tool, i) for i in samples if len(i) <= _SAMPLE_BYTES)
+        except ToolError:
+            return None
+        return tool if is_clean and self.known else None
 
     @cached_property
     def validators(self) -> dict[str, Validator]:
@@ -329,6 +348,11 @@ class _Bare(Test):
 
     def check(self, output: bytes) -> Checked:
         return Rules().comparison.check(output, self._answer)
+
+
+def _is_stopped(sanitized: Tool, input: bytes) -> bool:
+    run = sanitized.run(input, limits=TOOL_LIMITS._replace(seconds=_QUICK_SECONDS))
+    return bool(run.status) and not run.timed_out and "stack-overflow" not in run.long_stderr
 
 
 def _arguments(rules: Rules, validator: str) -> Sequence[str]:

@@ -7,12 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from upsolve.core.labels import count_cases, count_labels
+from upsolve.problems.folders.checkers import Comparer
 from upsolve.problems.folders.contents import Rules
 from upsolve.problems.folders.jury import Jury, TooSlow
+from upsolve.problems.inputs.answers import contradicts, odd_signs
 from upsolve.problems.inputs.source import InputSource
 from upsolve.problems.interface import Basis, CaseSpace, Checked, Dropped, Result, Standing, Test
 from upsolve.problems.tools import ToolError
 from upsolve.running.programs import Launch
+from upsolve.running.runs import Run
 
 if TYPE_CHECKING:
     from upsolve.formats.tables import Table
@@ -80,6 +83,20 @@ class FolderTest(Test):
         with self._dropping():
             run, checked = self.source.jury.checker.run(self, self.source.rules, launch)
             return Result(run, None if checked is None else self._confirmed(checked, run.output))
+
+    def verify_failure(self, run: Run) -> None:
+        if not (self.is_new and self.is_tentative and self.has_answer) or self.is_interactive:
+            return
+        jury, knowledge = self.source.jury, self.source.knowledge
+        is_open = run.ok and isinstance(jury.checker, Comparer) and knowledge.has_many_answers
+        if is_open and not contradicts(run.output, self.answer):
+            raise Dropped("the output may be another right answer, which only a --checker can tell")
+        if not self.standing.assumptions:
+            return
+        for sign in sorted(odd_signs(self.input, self.answer) - knowledge.usual_signs):
+            raise Dropped(f"the reference printed {sign}, so the input may be illegal")
+        with self._dropping():
+            jury.require_defined_behaviour(self.input)
 
     def doubts(self, output: bytes) -> Iterable[str]:
         return self.source.jury.checker.doubts(self, output, self.source.rules)

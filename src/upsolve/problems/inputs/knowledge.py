@@ -15,13 +15,14 @@ from upsolve.formats.parsing import parse
 from upsolve.formats.plans import Plan, count_of_cases
 from upsolve.formats.tables import Table
 from upsolve.formats.validation import BrokenRule, validate
+from upsolve.problems.inputs.answers import signs_of_no_answer
 from upsolve.problems.inputs.papers import Papers
 from upsolve.problems.interface import Basis, Standing, Test
 
 _MOST_BYTES = 2 << 20  # A format is learnt from this much, besides a failing input.
 _MOST_OFFICIAL = 200
 _MOST_GENERATED = 30
-_GENERATING_SECONDS = 1.5  # A slow generator gives fewer.
+_GENERATING_SECONDS = 4  # Only a slow generator runs out of this time, and then gives fewer.
 
 
 class Knowledge:
@@ -56,10 +57,19 @@ class Knowledge:
             yield Example(input, None, f"seed {seed}", False)
 
     @cached_property
+    def usual_signs(self) -> set[str]:
+        """The ways to say "there is no answer" that legal inputs are known to get."""
+        return {sign for e in self.examples if e.answer for sign in signs_of_no_answer(e.answer)}
+
+    @property
+    def has_many_answers(self) -> bool:
+        return self._papers.outline.has_many_answers
+
+    @cached_property
     def written(self) -> Grammar | None:
         """The user's format.txt. A test that contradicts it is an error."""
         if grammar := self._papers.format:
-            plan = Plan(grammar)
+            plan = _plan_of(grammar)
             for example in (example for example in self.examples if example.is_official):
                 try:
                     validate(plan, example.input)
@@ -96,7 +106,8 @@ class Knowledge:
             examples.append(failing)
         grammar = learn(statement.grammar, statement.unread, examples or _samples(statement))
         is_labelled = any((count_cases(example.answer or b"") or 0) > 1 for example in examples)
-        if grammar and statement.grammar and is_labelled and count_of_cases(Plan(grammar)) is None:
+        is_labelled = is_labelled and statement.grammar is not None
+        if grammar and is_labelled and count_of_cases(_plan_of(grammar)) is None:
             return learn(None, grammar.unread, examples) or grammar  # The answers show cases.
         return grammar
 
@@ -111,8 +122,7 @@ class Knowledge:
         """It raises InputError if the input breaks the layout or a stated rule."""
         grammar = self.grammar()
         assert grammar
-        stated = tuple(rule for rule in grammar.rules if not is_guess(rule))
-        validate(Plan(replace(grammar, rules=stated)), input)
+        validate(_plan_of(_without_guesses(grammar)), input)
         return standing_of(grammar, input)
 
     def fits_papers(self) -> bool:
@@ -132,7 +142,7 @@ class Knowledge:
             return None
         try:
             for example in outputs:
-                parse(Plan(own), example.input)
+                parse(_plan_of(own), example.input)
         except InputError as error:
             # A few tests may hide the true layout, which is then plain enough to see in both.
             both = self.grammar() if own.source is Source.SAMPLES else None
@@ -146,8 +156,8 @@ class Knowledge:
             return Standing(Basis.VALIDATOR)
         table = None
         if self._papers.path and (grammar := self.grammar()):
-            stated = tuple(rule for rule in grammar.rules if not is_guess(rule))
-            table = _parsed(replace(grammar, rules=stated, source=Source.FORMAT, unread=()), input)
+            stated = replace(_without_guesses(grammar), source=Source.FORMAT, unread=())
+            table = _parsed(stated, input)
         return Standing(Basis.GENERATOR, tuple(assumptions(table)) if table else ())
 
 
@@ -158,6 +168,10 @@ def standing_of(grammar: Grammar, input: bytes) -> Standing:
 
 
 _plan_of = lru_cache(maxsize=4)(Plan)
+
+
+def _without_guesses(grammar: Grammar) -> Grammar:
+    return replace(grammar, rules=tuple(rule for rule in grammar.rules if not is_guess(rule)))
 
 
 def _parsed(grammar: Grammar | None, input: bytes) -> Table | None:

@@ -19,6 +19,7 @@ from upsolve.formats.grammar import Source
 from upsolve.formats.learning import Example
 from upsolve.formats.parsing import LARGE_BYTES
 from upsolve.formats.plans import Plan, count_of_cases
+from upsolve.problems.inputs.answers import signs_of_no_answer
 from upsolve.problems.inputs.knowledge import standing_of
 from upsolve.problems.inputs.source import InputSource
 from upsolve.problems.inputs.splitting import Answers, CaseFile, NoSplit, with_queries_as_cases
@@ -26,14 +27,9 @@ from upsolve.problems.inputs.variants import HANDY_BYTES, Place, Variants
 from upsolve.problems.interface import Basis, Cases, CaseSpace, Dropped, Standing, Test
 
 _MOST_BYTES = 12 << 20  # A longer case is not taken apart, since that needs 40 times its size.
+_SHORT_BYTES = 20 * HANDY_BYTES  # A known input of this size comes before any fresh one.
 _KNOWN = (Basis.OFFICIAL, Basis.VALIDATOR, Basis.GENERATOR)
 _FILES_MIRRORED, _FIRST_CUTS = 3, 12
-_NO_ANSWERS = {
-    "nothing": re.compile(rb"\A\s*\Z"),
-    "zero": re.compile(rb"(?m)(^|: )-?0(\.0*)?\s*$"),
-    "negative": re.compile(rb"(?m)(^|: )-\d+\s*$"),
-    "not finite": re.compile(rb"(?i)\b(nan|inf)\b"),
-}
 
 
 def space_of(failing: Test, source: InputSource) -> CaseSpace:
@@ -64,11 +60,6 @@ class _Piece:
 
 def _weight(text: bytes) -> tuple[int, ...]:
     return len(text), sum(text[:100_000]), int.from_bytes(text[:HANDY_BYTES])
-
-
-def _kinds_of_words(answer: bytes) -> set[str]:
-    """Which of the answers that stand for "there is none" it has."""
-    return {kind for kind, pattern in _NO_ANSWERS.items() if pattern.search(answer[:100_000])}
 
 
 class _Pieces(CaseSpace):
@@ -109,22 +100,20 @@ class _WholeFiles(_Pieces):
         except Dropped:
             return None
         # A reference often answers an illegal input with 0, -1 or nothing.
-        if not _kinds_of_words(test.answer) <= self._usual_words and test.standing.assumptions:
+        if not signs_of_no_answer(test.answer) <= self._usual_words and test.standing.assumptions:
             return None
         test.origin = cases[0].test
         return test
 
     @cached_property
     def _usual_words(self) -> set[str]:
-        examples = [self.example, *self.source.knowledge.examples]
-        answers = [self.failing.answer, *(each.answer for each in examples if each.answer)]
-        return set(chain(*map(_kinds_of_words, answers)))
+        return signs_of_no_answer(self.failing.answer) | self.source.knowledge.usual_signs
 
     def tiny(self) -> Iterator[_Piece]:
         """Handy inputs that are known to be legal, then fresh ones, and then the longer tests."""
         knowledge, longest = self.source.knowledge, self._length
         for example in knowledge.examples:
-            if not example.is_official and len(example.input) < min(longest // 2, 20 * HANDY_BYTES):
+            if not example.is_official and len(example.input) < min(longest // 2, _SHORT_BYTES):
                 yield _Piece(
                     _weight(example.input), example.input, None, Basis.GENERATOR, example.name
                 )
@@ -133,10 +122,10 @@ class _WholeFiles(_Pieces):
             # A short cut is likelier to keep a rule that was not understood, and is quickly made.
             cuts = islice(self.smaller(self.cases[0]), _FIRST_CUTS)
             changed = (cut for cut in cuts if self.length(cut) < longest)
-            fresh = chain(takewhile(lambda c: self.length(c) < 20 * HANDY_BYTES, changed), fresh)
+            fresh = chain(takewhile(lambda c: self.length(c) < _SHORT_BYTES, changed), fresh)
         for number, test in enumerate(knowledge.tests):
             piece = _Piece(_weight(test.input), stored=number, test=test.name)
-            if self.length(piece) > 20 * HANDY_BYTES:
+            if self.length(piece) > _SHORT_BYTES:
                 yield from fresh
             if self.length(piece) > longest:
                 break
