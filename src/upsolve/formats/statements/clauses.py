@@ -59,7 +59,8 @@ class Clause:
 
     def implied(self, end: int) -> list[str]:
         """The fields that the sentence is about where it names none, going by its last noun."""
-        names = self.recent()
+        is_wide = says("on_lists", self.text) and not self.own
+        names = [*self.scope.fields] if is_wide else self.recent()
         if noun := pattern("$last_noun").match(self.text, 0, end):
             names = self.strings() if noun[1] else list(filterfalse(self.scope.is_string, names))
         return [name for name in names if self.scope.loops[name]] or names

@@ -4,7 +4,19 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import combinations, groupby, pairwise, product
 
-from upsolve.formats.grammar import Choice, Expr, Int, Quoted, Real, Repeat, call, names_in
+from upsolve.formats.grammar import (
+    NEWLINE,
+    Choice,
+    Expr,
+    Int,
+    Quoted,
+    Real,
+    Repeat,
+    Until,
+    call,
+    names_in,
+    walk,
+)
 from upsolve.formats.statements.alphabets import letters_in
 from upsolve.formats.statements.clauses import Clause
 from upsolve.formats.statements.formulas import read_expression
@@ -154,7 +166,7 @@ def _anagrams(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
 
 
 def _rows(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
-    """Runs of neighbouring numbers: the longest first, and then those that the sentence names."""
+    """Runs of neighbouring numbers. Long ones, named ones and those that end a line come first."""
     scope, named, runs = clause.scope, clause.named(), list[list[str]]()
     loops = (loop for each in scope.loops.values() for loop in each if isinstance(loop, Repeat))
     counts = {scope.cases, *(name for loop in loops for name in names_in(loop.count))}
@@ -162,7 +174,13 @@ def _rows(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     for _, group in groupby((n for n in numbers if n not in counts or n in named), scope.loops.get):
         row = list(group)
         runs += (row[at : at + n] for n in (6, 4, 3, 2) for at in range(len(row) - n + 1))
-    runs.sort(key=lambda run: (-len(run), -len({*named} & {*run}), not scope.loops[run[0]]))
+    nodes = [node for node in walk(scope.nodes) if not isinstance(node, Repeat | Until)]
+    last = {getattr(node, "name", "") for node, after in pairwise(nodes) if after == NEWLINE}
+
+    def rank(run: list[str]) -> tuple[int, ...]:
+        return -len(run), -len({*named} & {*run}), not scope.loops[run[0]], run[-1] not in last
+
+    runs.sort(key=rank)
     return (dict(zip("uvwzyt", run, strict=False)) for run in runs[:40])
 
 
