@@ -224,6 +224,9 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
     plan, reach = Plan(grammar), STAGES[stage]
     sizes, cases, rules = size_keys(plan), count_of_cases(plan), []
     unclear = {name for each in grammar.unread for name in each.names}  # They widen last.
+    # Where one number has been seen to be 0, those beside it may be too.
+    zeros = (s for s in map(seen_in, grammar.rules) if s and not s.is_upper and s.value <= 0)
+    with_zeros = {plan.scope_of(plan.resolve(seen.subject)[0]) for seen in zeros}
     # No limit is larger than every number that the statement has.
     stated = _largest(rule for rule in grammar.rules if not is_guess(rule))
     ceiling = max([stated, *(each.largest for each in grammar.unread)])
@@ -237,7 +240,9 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
                 rule = seen.moved(rule, size)
             elif stage and (reach.doubt == inf or key in sizes or seen.subject not in unclear):
                 most = reach.size if key in sizes else reach.value
-                wider = _wider(seen, 1 if is_item else reach.least, most)
+                least = 1 if is_item else reach.least
+                is_zero = reach.doubt > 1 and key not in sizes and plan.scope_of(key) in with_zeros
+                wider = _wider(seen, 0 if is_zero else least, most)
                 if max(-wider, wider) > ceiling >= _LARGE_SIZE:
                     wider = max(seen.value, ceiling) if wider > 0 else min(seen.value, -ceiling)
                 rule = seen.moved(rule, wider)
@@ -319,7 +324,7 @@ def lowered(grammar: Grammar, floor: int) -> Grammar:
 
 
 def fitted(grammar: Grammar, table: Table) -> Table:
-    """The same values under rules that they keep: a guessed bound stretches, and others go."""
+    """The same values under rules that they keep: a guessed range stretches, and others go."""
     table = Table(Plan(grammar), table.columns)
     wrong, rules = broken(table), []
     for rule in grammar.rules:
@@ -327,6 +332,10 @@ def fitted(grammar: Grammar, table: Table) -> Table:
             rules.append(rule)
         elif seen := seen_in(rule):
             rules.append(seen.moved(rule, _furthest(seen, table)))
+        elif is_guess(rule) and (words := _alike(rule.condition)):
+            subject = rule.condition.args[0]
+            words += map(Quoted, table.evaluate(subject))
+            rules.append(replace(rule, condition=call("in", subject, *dict.fromkeys(words))))
     return Table(Plan(replace(grammar, rules=tuple(rules))), table.columns) if wrong else table
 
 

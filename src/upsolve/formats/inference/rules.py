@@ -308,7 +308,8 @@ class Learner:
             for price, op, n in ((1, "", 0), (5, "-", 1), (6, "*", 2), (6, "+", 1))
             for other in sorted(earlier, key=self._counts.__contains__)
         ]
-        is_code = lengths == {1} or (lengths == {2} and len(seen) > 1)  # It may be a card, as "QH".
+        is_card = lengths == {2} and len(seen) > 1 and len(letters) > 2  # It is like "QH".
+        is_code = lengths == {1} or is_card
         fixed = (min(lengths) / 4 + 2 * len(seen) - 4 + 6 * is_code, min(lengths))
         sizes.insert(len(earlier) if is_code else len(sizes), fixed)
         equal = ((w, call("=", call("len", name), size)) for w, size in sizes if w >= 0)
