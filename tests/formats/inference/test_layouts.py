@@ -52,6 +52,8 @@ WIDTHS = {1: 1, 2: 3, 3: 2, 4: 2, 5: 0, 6: 1, 7: 3}
 SHAPES = {
     "X Y Z": lambda r, n, m: [numbers(r, 3)],
     "N A[N]": lambda r, n, m: [[n, *numbers(r, n)]],
+    "X:real(1) N / A[N]": lambda r, n, m: [(m + 0.5, n), numbers(r, n)],
+    "S:word N / A[N]": lambda r, n, m: [(*words(r, 1, 7), n), numbers(r, n)],
     "N / A[N - 1]": lambda r, n, m: [n, numbers(r, n - 1)],
     "N M / A[N * M]": lambda r, n, m: [(n, m), numbers(r, n * m)],
     "N M / N times: / A[M]": lambda r, n, m: [(n, m), *block(r, n, m)],

@@ -10,10 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, chain, takewhile
+from math import inf
 from typing import NamedTuple
 
 from upsolve.core.labels import count_cases
-from upsolve.formats.grammar import NEWLINE, Int, Repeat, Until, names_in, walk
+from upsolve.formats.grammar import NEWLINE, Field, Int, Repeat, Until, names_in, walk
 from upsolve.formats.inference.counts import INDEX, Count, Prices, Scope, after_using
 from upsolve.formats.inference.rows import MISSING, Row, Shape, Shaper, as_count, field_of
 
@@ -193,15 +194,16 @@ def describe(layout: Layout, examples: Sequence[Example], room: int) -> Shape | 
                 shaper, own = Shaper(scalars), rows[part.place]
                 cost, nodes = shaper.shape(own, str(part.place), 0, prices)
                 examples[0].work += 2 * len(own) + shaper.work
-                ints = [node.name for node in nodes if isinstance(node, Int)]
-                names = [*takewhile(ints.__contains__, part.names)]
+                leading = takewhile(lambda node: isinstance(node, Field), nodes)
+                names = [n.name for n in leading if isinstance(n, Int) and n.name in part.names]
                 prices = with_fields(prices, names, [row.scope for row in own])
                 for loop in (node for node in walk(nodes) if isinstance(node, Repeat)):
                     prices = after_using(prices, names_in(loop.count))
             elif isinstance(part, Wrapped):
                 lines = [row.words for row in rows[part.place]]
                 cost, nodes = field_of([*chain.from_iterable(lines)], f"{part.place}.0:0")
-                cost += WRAPPED * (len(widths := {*map(len, lines)}) > 1)
+                widths = {*map(len, lines)}  # With none, the list is never seen to wrap.
+                cost += WRAPPED * (len(widths) > 1) if widths else inf
                 nodes = (Repeat(part.times.expr, nodes, wrap=max(widths | {1})), NEWLINE)
             elif isinstance(part.times, Count):
                 cost, nodes = described(part.body, {**prices, _index(part): 2})
