@@ -288,6 +288,12 @@ FORMATS = {
         "distinct(s)\namong(a, values(s))",
         lambda r: all(r[1 : r[0][0] + 1].count(row) == 1 for row in r[1:]),
     ),
+    "pairs of names": Format(
+        "N M\nN times:\n s:word\nM times:\n a:word b:word\nConstraints\n1 <= M <= N <= 20\n"
+        "1 <= len(s), len(a), len(b) <= 5\ndistinct(s)\namong(a, values(s))\n"
+        "among(b, values(s))\ndistinct_pairs(a, b)",
+        lambda r: is_simple(edges := r[r[0][0] + 1 :]) and all([v] in r for v in chain(*edges)),
+    ),
     "counted letters": Format(
         'N\nS:word\nConstraints\n1 <= N <= 10^5\nletters(S, "AB")\n'
         'count(S, "A") = N\ncount(S, "B") = N',

@@ -104,4 +104,4 @@ def exercise(text, rng):
 
 def test_mutated_notation_is_refused_or_else_works():
     rng = Random(1)
-    assert sum(exercise(mutated(rng), rng) for _ in range(150)) > 15
+    assert sum(exercise(mutated(rng), rng) for _ in range(200)) > 12

@@ -185,6 +185,7 @@ class Statement:
     memory_mb: float | None = None
     tolerance: float | None = None
     has_many_answers: bool = False  # It says that any of several answers is accepted.
+    allows_no_answer: bool = True  # It speaks of an output such as -1 or "impossible".
 
 
 def walk(nodes: Nodes) -> Iterator[Node]:

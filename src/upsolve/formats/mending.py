@@ -175,10 +175,13 @@ class _Building:
             values = propose(table, key, limits)
             columns[key] = values if slot.kind is Kind.STRING else limits.clamp(values)
             self._settle(key)
-            if length_key(key) in columns:
-                columns[length_key(key)] = list(map(len, columns[key]))
-                if isinstance(slot.node, Word) and "" in columns[key]:
-                    raise Misfit
+            # A property of several strings may have changed the earlier ones too.
+            mended = (name for term in self._mender.rules.get(key, ()) for name in names_in(term))
+            for name in {key, *mended} if slot.kind is Kind.STRING else ():
+                if length_key(name) in columns:
+                    columns[length_key(name)] = list(map(len, columns[name]))
+            if isinstance(slot.node, Word) and slot.kind is Kind.STRING and "" in columns[key]:
+                raise Misfit
         return table
 
     def _settle(self, key: str) -> None:

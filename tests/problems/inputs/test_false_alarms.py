@@ -10,6 +10,7 @@ from upsolve import judging
 
 stress = partial(judging.stress, seed=1, seconds=300, shrink_seconds=300)
 RANGE = "Input\nOne line has a and b (1 ≤ a, b ≤ 9). It is guaranteed that the walk can be made.\n"
+RANGE += "Output\nPrint its length.\n"
 ANY = "Input\nOne line has n (1 ≤ n ≤ 9).\nOutput\nIf there are several answers, print any.\n"
 
 
@@ -34,7 +35,7 @@ def distance(text):
     return f"{abs(b - a)}\n"
 
 
-@pytest.mark.parametrize("excuse", ["", "-7", "nan", "2147483647"])
+@pytest.mark.parametrize("excuse", ["", "-7", "-1", "nan", "2147483647"])
 def test_an_answer_that_stands_for_none_is_not_believed(walk, excuse):
     def reference(text):
         return excuse if numbers(text)[0] > numbers(text)[1] else distance(text)
@@ -44,6 +45,12 @@ def test_an_answer_that_stands_for_none_is_not_believed(walk, excuse):
     assert any("may be illegal" in note for note in judgement.notes)
     wrong = stress(walk, lambda text: distance(text).replace("8", "9"), reference=reference)
     assert wrong.counterexample.input == "1 9\n"
+
+
+def test_minus_one_is_believed_if_the_statement_speaks_of_it(walk):
+    write(walk, {"statement.txt": RANGE + "If there is no way back, print -1.\n"})
+    judgement = stress(walk, distance, reference=lambda t: "-1" if t > "5" else distance(t))
+    assert judgement.counterexample.expected.strip() == "-1"
 
 
 def test_a_negative_answer_is_believed_if_every_rule_was_understood(walk):

@@ -203,7 +203,9 @@ def _uncounted(rows: Sequence[Row], name: str, prices: Prices, column: int) -> S
     if isinstance(item.nodes[0], Word):
         numbers = sum(any(map(_REAL.fullmatch, row.words)) for row in rows)
         if 2 * numbers <= len(rows):
-            return Shape(_UNCOUNTED + FIELD + widths + 4 * numbers, (Text(name), NEWLINE))
+            # A word that is often all of its line is likelier the start of the text than a field.
+            bare = sum(not row.words for row in rows) if column else 0
+            return Shape(_UNCOUNTED + FIELD + widths + 4 * numbers + bare, (Text(name), NEWLINE))
     elif all(price >= 1 for price in prices.values()):
         node = Until((), item.nodes)
     return Shape(cost + 6 + 2 * widths + len(rows), (node, NEWLINE))

@@ -69,6 +69,10 @@ class Learner:
                 self._keep([(1, call("distinct", *row))])
             for pair in (pair for pair in pairwise(row) if set(pair) <= set(words)):
                 self._keep([(1, call("!=", *pair))])
+                # Two columns that draw on the same names are the ends of edges.
+                shared = len({*self._values(pair[0])} & {*self._values(pair[1])})
+                shared += any(r.op == "among" and r.args[0] in pair for r in self.weights)
+                self._keep([(_EVEN + shared / 2 if shared else -1, call("distinct_pairs", *pair))])
         for name in filter(self._is_listed, numbers + words):
             self._keep(self._of_list(name, numbers))
 

@@ -13,4 +13,4 @@ PROPERTIES = OF_GRAPHS | OF_LISTS | OF_SHAPES  # Several on one list mend it in 
 
 def is_on_graph(op: str) -> bool:
     """Whether the property's first argument is the number of vertices."""
-    return op in OF_GRAPHS
+    return op in PROPERTIES and PROPERTIES[op].signature.startswith("v")

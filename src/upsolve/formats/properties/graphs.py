@@ -103,6 +103,15 @@ def _mend_simple(run: Run, rng: Random) -> None:
     run.replace(edges)
 
 
+def _mend_pairs(run: Run, rng: Random) -> None:
+    """The vertices have names, and only those that the rows use are known."""
+    names = sorted({*chain(*run.columns)})
+    numbers = {name: at for at, name in enumerate(names)}
+    numbered = Run([[numbers[name] for name in c] for c in run.columns], range(len(names)))
+    _mend_simple(numbered, rng)
+    run.replace([(names[u], names[v]) for u, v in numbered.rows])
+
+
 def _is_acyclic(run: Run) -> bool:
     sorter: TopologicalSorter[int] = TopologicalSorter()
     for u, v in run.rows:
@@ -161,4 +170,5 @@ OF_GRAPHS = {
     "route": _reaching(slice(-1, None)),
     "simple": Property("vnnt", _is_simple, _mend_simple),
     "acyclic": Property("vnnt", _is_acyclic, _mend_acyclic),
+    "distinct_pairs": Property("xxt", _is_simple, _mend_pairs),
 }

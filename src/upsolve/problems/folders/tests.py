@@ -88,13 +88,15 @@ class FolderTest(Test):
         if not (self.is_new and self.is_tentative and self.has_answer) or self.is_interactive:
             return
         jury, knowledge = self.source.jury, self.source.knowledge
-        is_open = run.ok and isinstance(jury.checker, Comparer) and knowledge.has_many_answers
+        outline = knowledge.outline
+        is_open = run.ok and isinstance(jury.checker, Comparer) and outline.has_many_answers
         if is_open and not contradicts(run.output, self.answer):
             raise Dropped("the output may be another right answer, which only a --checker can tell")
         if not self.standing.assumptions:
             return
-        for sign in sorted(odd_signs(self.input, self.answer) - knowledge.usual_signs):
-            raise Dropped(f"the reference printed {sign}, so the input may be illegal")
+        signs = odd_signs(self.input, self.answer, outline.allows_no_answer) - knowledge.usual_signs
+        if signs:
+            raise Dropped(f"the reference printed {min(signs)}, so the input may be illegal")
         with self._dropping():
             jury.require_defined_behaviour(self.input)
 

@@ -9,6 +9,7 @@ _NO_ANSWERS = {
     "nothing": re.compile(rb"\A\s*\Z"),
     "zero": re.compile(rb"(?m)(^|: )-?0(\.0*)?\s*$"),
     "-1": re.compile(rb"(?m)(^|: )-1\s*$"),
+    "impossible": re.compile(rb"(?i)\bimpossible\b"),
     "a negative number": re.compile(rb"(?m)(^|: )-(?!1\b)[1-9]\d*\s*$"),
     "a number that is not finite": re.compile(rb"(?i)\b(nan|inf)\b"),
     "a stand-in for infinity": re.compile(
@@ -27,14 +28,16 @@ def signs_of_no_answer(answer: bytes) -> set[str]:
     return {kind for kind, pattern in _NO_ANSWERS.items() if pattern.search(answer[:_MOST_READ])}
 
 
-def odd_signs(input: bytes, answer: bytes) -> set[str]:
+def odd_signs(input: bytes, answer: bytes, allows_no_answer: bool) -> set[str]:
     """The signs that a legal input seldom gets. It may have led to them by its own numbers.
 
-    >>> odd_signs(b"9 4", b"-5\\n-1"), odd_signs(b"-9 4", b"-5")
+    >>> odd_signs(b"9 4", b"-5\\n-1", True), odd_signs(b"-9 4", b"-5", True)
     ({'a negative number'}, set())
     """
-    own = signs_of_no_answer(input) | ({"a negative number"} if b"-" in input else set())
-    return signs_of_no_answer(answer) - own - {"zero", "-1"}
+    usual = signs_of_no_answer(input) | {"zero"}
+    usual |= {"-1", "a negative number"} if b"-" in input else set()
+    usual |= {"-1", "impossible"} if allows_no_answer else set()
+    return signs_of_no_answer(answer) - usual
 
 
 def contradicts(output: bytes, answer: bytes) -> bool:

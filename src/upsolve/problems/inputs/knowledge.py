@@ -62,8 +62,8 @@ class Knowledge:
         return {sign for e in self.examples if e.answer for sign in signs_of_no_answer(e.answer)}
 
     @property
-    def has_many_answers(self) -> bool:
-        return self._papers.outline.has_many_answers
+    def outline(self) -> Statement:
+        return self._papers.outline
 
     @cached_property
     def written(self) -> Grammar | None:
