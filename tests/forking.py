@@ -41,6 +41,8 @@ def serve(descriptor):
                     listener.close()
                     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                     client.send(bytes([_run(client)]))
+                except BaseException:
+                    sys.excepthook(*sys.exc_info())
                 finally:
                     os._exit(0)
 
@@ -67,6 +69,9 @@ def _run(client):
     for number, stream in enumerate(socket.recv_fds(client, 1, 3)[1]):
         os.dup2(stream, number)
         os.close(stream)
+    # The server's own streams remember whether they could seek, and whether they were terminals.
+    sys.stdin, sys.stdout = os.fdopen(0, closefd=False), os.fdopen(1, "w", closefd=False)
+    sys.stderr = os.fdopen(2, "w", 1, errors="backslashreplace", closefd=False)
     with client.makefile("rb") as message:
         arguments, folder, environment = marshal.loads(message.read())
     os.chdir(folder)
