@@ -264,6 +264,10 @@ FORMATS = {
         "outside(B, values(A))",
         lambda r: len({*r[1], *r[2]}) == sum(r[0]),
     ),
+    "mark within the limits": Format(
+        'cases until "0 0":\n a b\nConstraints\n0 <= a, b <= 2',
+        lambda r: r.index([0, 0]) == len(r) - 1,
+    ),
     "pairs": Format(
         "N\nA[2*N]\nConstraints\n1 <= N <= 99\npairing(A)",
         lambda r: sorted(r[1]) == sorted([*range(1, r[0][0] + 1)] * 2),

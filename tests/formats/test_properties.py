@@ -164,6 +164,17 @@ def test_reals_have_the_decimals_that_the_format_says(field, pattern):
         assert all(re.fullmatch(pattern, word) for word in text.split())
 
 
+def test_a_number_may_be_too_long_for_a_float():
+    plan = plan_of("N\nConstraints\n1 <= N <= 10^500")
+    values = [generate(plan, Random(seed), 3).values("N")[0] for seed in range(60)]
+    assert 10**400 < max(values) <= 10**500
+
+
+def test_a_word_has_no_space_even_if_its_letters_do():
+    plan = plan_of('S:word\nConstraints\n3 <= len(S) <= 9\nletters(S, "a ")')
+    assert all(b" " not in generate(plan, Random(seed), 9).text() for seed in range(20))
+
+
 def test_trees_include_paths_and_stars():
     plan = plan_of(FORMATS["tree"].notation)
     tables = [generate(plan, Random(1), 9, style=style) for style in (0, 2)]

@@ -30,6 +30,7 @@ def test_the_problem_is_the_programs_folder_and_every_sample_has_a_row(folder):
 def test_a_started_folder_is_judged_as_its_puzzle(tmp_path):
     main = next(iter(start("committee", tmp_path / "any name")))
     assert judge(None, main, set="sample", shrink=False).puzzle == "committee"
+    assert judge(main.parent, main, set="sample", shrink=False).puzzle == "committee"
 
 
 def test_a_keyword_beats_the_file_even_at_its_default_value(folder):

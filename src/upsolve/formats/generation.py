@@ -137,7 +137,8 @@ def _large(rng: Random) -> Pick:
 def _close(rng: Random) -> Pick:
     """Values that are near each other, at the bottom of the range or anywhere in it."""
     uniform, reach, place = _uniform(rng), rng.choice((1, 3, 10)), rng.choice((0, rng.random()))
-    return lambda low, high: min(high, low + int((high - low) * place) + uniform(0, reach))
+    share = int(place * 2**53)  # A limit may be too large for a float.
+    return lambda low, high: min(high, low + ((high - low) * share >> 53) + uniform(0, reach))
 
 
 def _multiples(rng: Random) -> Pick:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import product
+from itertools import filterfalse, product
 from math import inf, prod
 from string import ascii_lowercase, ascii_uppercase, digits
 from typing import NamedTuple
@@ -30,7 +30,7 @@ from upsolve.formats.grammar import (
     names_in,
 )
 from upsolve.formats.inference import infer, learn_rules
-from upsolve.formats.parsing import parse
+from upsolve.formats.parsing import LARGE_BYTES, parse
 from upsolve.formats.plans import Kind, Plan, count_of_cases
 from upsolve.formats.tables import Table
 from upsolve.formats.validation import broken
@@ -110,11 +110,10 @@ def learn(
     if stated and (believed := _believed(stated, examples)):
         guesses = _credited(learn_rules(stated.nodes, inputs), source)
         rules = (*believed.rules, *_with_topics(_lacking(believed, guesses), believed.unread))
-        return replace(
-            believed,
-            rules=rules,
-            source=source if stated.source is Source.SAMPLES else stated.source,
-        )
+        source = source if stated.source is Source.SAMPLES else stated.source
+        # Each held by itself, but a guessed bound can change where a graph's vertices count from.
+        short = [example for example in examples if len(example.input) < LARGE_BYTES][:5]
+        return _believed(replace(believed, rules=rules, source=source), short)
     if not examples or not (inferred := infer(inputs, [e.answer for e in examples])):
         return None
     if stated:
@@ -158,7 +157,7 @@ def _believed(stated: Grammar, examples: Sequence[Example]) -> Grammar | None:
         except InputError:
             return None
         wrong += broken(table) if example.is_official else ()
-    unread = map(_given_up, dict.fromkeys(wrong))
+    unread = map(_given_up, filterfalse(is_guess, dict.fromkeys(wrong)))
     rules = tuple(rule for rule in stated.rules if rule not in wrong)
     return replace(stated, rules=rules, unread=(*stated.unread, *unread))
 

@@ -73,6 +73,9 @@ class Mender:
             self.options[first] = [c for c in constants if c in self.options.get(first, constants)]
         elif isinstance(first, str) and term.op == "letters":
             letters = alphabet(str(constants[0]))
+            letters = (
+                letters.replace(" ", "") if isinstance(plan.slots[first].node, Word) else letters
+            )
             self.letters[first] = "".join(c for c in letters if c in self.letters.get(first, c))
         elif (key := last_key(plan, term)) and plan.slots[key].kind is not Kind.INDEX:
             if term.op == "brackets" and length_key(key) in plan.slots:
@@ -175,6 +178,8 @@ class _Building:
             values = propose(table, key, limits)
             columns[key] = values if slot.kind is Kind.STRING else limits.clamp(values)
             self._settle(key)
+            if isinstance(slot.node, Choice) and not {*columns[key]} <= {*tags_of(slot.node)}:
+                raise Misfit
             # A property of several strings may have changed the earlier ones too.
             mended = (name for term in self._mender.rules.get(key, ()) for name in names_in(term))
             for name in {key, *mended} if slot.kind is Kind.STRING else ():

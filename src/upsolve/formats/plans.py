@@ -11,12 +11,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from upsolve.core.errors import InputError
 from upsolve.formats.expressions import AGGREGATES, FUNCTIONS
 from upsolve.formats.grammar import (
+    NEWLINE,
     Call,
     Choice,
     Expr,
@@ -133,6 +134,20 @@ def count_of_cases(plan: "Plan") -> Expr | None:
     return next(map(count_of, loops), None)
 
 
+def _unlike_marks(nodes: Nodes) -> Iterator[Call]:
+    """A pass of a loop must not look like the mark that ends it."""
+    for loop in (node for node in walk(nodes) if isinstance(node, Until) and node.mark):
+        fields = [*takewhile(lambda node: node != NEWLINE, loop.body)]
+        pairs = zip(fields, loop.mark, strict=False)
+        ways = [
+            call("!=", f.name, int(m))
+            for f, m in pairs
+            if isinstance(f, Int) and INTEGER.fullmatch(m)
+        ]
+        if len(ways) == len(loop.mark) and (len(fields) == len(ways) or not has_lines(loop.body)):
+            yield call("or", *ways) if ways[1:] else ways[0]
+
+
 class Plan:
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.root = grammar, Scope()
@@ -141,6 +156,7 @@ class Plan:
         self._scopes: dict[Call, Scope] = {}
         self.nodes = self._place(grammar.nodes, self.root)  # Their names are keys.
         self.checks = [Check(rule, term) for rule in grammar.rules for term in self._terms(rule)]
+        self.checks += (Check(Rule(term), term) for term in _unlike_marks(self.nodes))
 
     def resolve(self, expr: Expr) -> list[Expr]:
         """What the expression means: a term for each branch in which it means anything."""

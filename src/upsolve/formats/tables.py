@@ -136,6 +136,7 @@ class Table:
     def text(self, nodes: Nodes | None = None) -> bytes:
         """The whole input, or some of the plan's outermost nodes."""
         words = "".join(self._printed(self.plan.nodes if nodes is None else nodes, self.plan.root))
+        words = words.replace("  \n", "\n")  # Such a line ends in an empty text.
         return words.replace(" \n", "\n").encode(errors="surrogateescape")
 
     def _printed(self, nodes: Nodes, scope: Scope) -> Iterator[str]:

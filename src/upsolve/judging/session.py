@@ -18,7 +18,7 @@ from upsolve.judging.attempts import Submission
 from upsolve.judging.options import Options
 from upsolve.judging.trial import Trial
 from upsolve.judging.verdicts import Judgement, Verdict
-from upsolve.problems.interface import Group, Problem
+from upsolve.problems.interface import Group, Problem, sets_named
 from upsolve.problems.opening import ProblemName, open_problem, started_puzzle
 from upsolve.problems.packages import is_package
 from upsolve.running.building import CompileError
@@ -28,7 +28,6 @@ from upsolve.running.system.runner import Runner
 
 _DENIED = re.compile("(?i)permission denied|operation not permitted")
 _ANSWERS = "add an .ans or .out file, or give --reference"
-_IN_GOOGLES_ARCHIVE = {"small": "subtask1", "large": "subtask2"}
 
 
 def judge(problem: ProblemName | None, program: Given, **options: Any) -> Judgement:
@@ -72,15 +71,14 @@ def file_of(program: Given) -> Path | None:
 
 
 def own_problem(program: Given) -> ProblemName:
-    """A file's folder, or else the current one. One that ``start`` made stands for its puzzle."""
+    """A file's folder, or else the current one."""
     if isinstance(program, str | os.PathLike) and not os.path.isfile(program):
         name = printable(os.fspath(program))
         is_problem = program in PUZZLES or os.path.isdir(program)
         raise InputError(
             f"give a program after {name}" if is_problem else f"there is no file {name}"
         )
-    folder = path.parent if (path := file_of(program)) else Path()
-    return started_puzzle(folder) or folder
+    return path.parent if (path := file_of(program)) else Path()
 
 
 class Unchecked(InputError):
@@ -113,7 +111,10 @@ class Session:
             self.runner = stack.enter_context(Runner())
             if not isinstance(given, Problem):
                 if given is not None and given not in PUZZLES and os.path.isdir(given):
-                    self._read_folder(Path(given))
+                    if puzzle := started_puzzle(Path(given)):
+                        given = puzzle
+                    else:
+                        self._read_folder(Path(given))
                 options = self.options
                 data = None if options.data is None else Path(options.data)
                 given = open_problem(given, options, self.runner, data, options.seed, self._path)
@@ -149,11 +150,8 @@ class Session:
             raise InputError(" ".join([cause, *self.problem.notes]))
         if wanted is None:
             return groups
-        for name in (wanted, _IN_GOOGLES_ARCHIVE.get(wanted, wanted)):
-            # It is a step of the group's path, perhaps behind a number as in 1-small.
-            step = re.compile(f"(^|/)([0-9]+[-_])?{re.escape(name)}(/|$)")
-            if chosen := [group for group in groups if step.search(group.name)]:
-                return chosen
+        if names := sets_named(wanted, (group.name for group in groups)):
+            return [group for group in groups if group.name in names]
         raise unknown_name("set", wanted, (printable(group.name) for group in groups))
 
     def judge(

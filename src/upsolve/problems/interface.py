@@ -9,6 +9,7 @@ A ``Problem`` has ``Group``s of ``Test``s. That is enough for a verdict. The res
 - A problem may offer ``RandomTests``, for a stress test.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 Case = Any  # Only the problem knows what a case is. It must be hashable.
 Cases = tuple[Case, ...]
+_IN_GOOGLES_ARCHIVE = {"small": "subtask1", "large": "subtask2"}
 
 
 class Basis(StrEnum):
@@ -246,6 +248,18 @@ class Group:
         object.__setattr__(self, "tests", tuple(self.tests))
         if not self.tests:
             raise InputError(f"the set {printable(self.name)} has no test")
+
+
+def sets_named(wanted: str, names: Iterable[str]) -> list[str]:
+    """The names that have this as a step of their path, perhaps behind a number.
+
+    >>> sets_named("small", ["sample", "secret/1-small"]), sets_named("large", ["subtask2"])
+    (['secret/1-small'], ['subtask2'])
+    """
+    names = list(names)
+    ways = (wanted, _IN_GOOGLES_ARCHIVE.get(wanted, wanted))
+    steps = (re.compile(f"(^|/)([0-9]+[-_])?{re.escape(way)}(/|$)") for way in ways)
+    return next(filter(None, (list(filter(step.search, names)) for step in steps)), [])
 
 
 class Outcome(NamedTuple):

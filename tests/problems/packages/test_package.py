@@ -16,6 +16,7 @@ from tests.problems.folders.making import (
 )
 from tests.problems.packages.random_packages import fails, points, read
 from tests.support import shared
+from upsolve import judging
 from upsolve.core.errors import InputError
 from upsolve.running.runs import MB, Limits
 
@@ -219,6 +220,12 @@ def archive(folder, yaml="output_validator_flags: float_tolerance 1e-6"):
         files[f"problem_statement/x_sample_ts{number}_input.txt"] = "1\n"
         files[f"problem_statement/x_sample_ts{number}_output.txt"] = "Case #1: 10000000\n"
     return write(folder, files)
+
+
+def test_stress_knows_a_set_by_the_name_that_judge_does(tmp_path):
+    with judging.Session(archive(tmp_path)) as session:
+        assert session.problem.random_tests("small").limits.seconds == 60
+        assert session.problem.random_tests("large").limits.seconds == 120
 
 
 def test_a_problem_of_googles_archive(tmp_path):

@@ -118,7 +118,8 @@ def _is_definition(clause: Clause, chain: Chain) -> bool:
     symbols = (symbol for each in chain.comparisons for symbol in names_in(each))
     is_on_an_end = any(symbol.endswith(("_1", "_n", "_N")) for symbol in symbols)
     is_stated = clause.place is None or is_aside or is_on_an_end or says("promise", clause.text)
-    return not is_stated and all(each.op == "=" for each in chain.comparisons)
+    is_formula = any(len({*names_in(each)}) > 2 for each in chain.comparisons)
+    return not (is_stated or is_formula) and all(each.op == "=" for each in chain.comparisons)
 
 
 def _is_understood(clause: Clause) -> bool:

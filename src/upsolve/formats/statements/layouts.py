@@ -61,7 +61,8 @@ def fit(steps: Sequence[Step], inputs: Sequence[bytes]) -> Nodes | None:
         if is_whole:
             # A line of text may be empty, so one that is not there at all fits too.
             is_spare = any(isinstance(n, Text) for n in nodes[-2:]) and fits(nodes[:-2], inputs)
-            return (nodes[:-2] if is_spare else nodes) or None
+            nodes = nodes[:-2] if is_spare else nodes
+            return nodes if nodes and not _has_unseen_text(nodes, inputs) else None
         step = steps[len(chosen)]
         options = (step, ()) if isinstance(step, Group) else _variants(step, has_gaps)
         return next(filter(None, (extend([*chosen, option]) for option in options)), None)
@@ -77,6 +78,12 @@ def fits(nodes: Nodes, inputs: Sequence[bytes]) -> bool:
     except InputError:
         return False
     return True
+
+
+def _has_unseen_text(nodes: Nodes, inputs: Sequence[bytes]) -> bool:
+    names = [node.name for node in walk(nodes) if isinstance(node, Text)]
+    tables = [parse(Plan(Grammar(nodes)), data) for data in inputs] if names else []
+    return any(not any("".join(table.values(name)) for table in tables) for name in names)
 
 
 def _variants(options: list[Nodes], has_gaps: bool) -> Iterator[Nodes]:

@@ -23,7 +23,7 @@ from upsolve.problems.folders.tests import FolderTest, JurySource
 from upsolve.problems.folders.timing import DEFAULT_SECONDS, DerivedLimit
 from upsolve.problems.generators import GeneratedTests, Generator
 from upsolve.problems.inputs.papers import Papers
-from upsolve.problems.interface import Dropped, Group, Problem, RandomTests, Test
+from upsolve.problems.interface import Dropped, Group, Problem, RandomTests, Test, sets_named
 from upsolve.problems.saving import read_saved
 from upsolve.problems.tools import ToolError, Tools
 from upsolve.running.runs import MB, OUTPUT_LIMIT, Limits
@@ -286,9 +286,11 @@ class FolderProblem(Problem):
 
     def _set_named(self, name: str) -> TestSet:
         sets = {test_set.name: test_set for test_set in self._contents.sets}
-        if name not in sets and name != "large" and sets:
+        if names := sets_named(name, sets):
+            return sets[names[-1]]
+        if name != "large" and sets:
             raise unknown_name("set", name, sets)
-        return sets.get(name) or (self._contents.sets or [TestSet("", ())])[-1]
+        return (self._contents.sets or [TestSet("", ())])[-1]
 
     def _limits(self, test_set: TestSet) -> Limits:
         contents = self._contents
