@@ -38,6 +38,7 @@ def pytest_configure(config):
     os.environ["XDG_CONFIG_HOME"] = str(folder / "config")
     # Programs under test then run in the tests' own Python, which has NumPy and is no slow shim.
     os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and are not safe to fork.
     os.environ["UPSOLVE_FORKED"] = str(stack.enter_context(forked_command(folder)))
 
 

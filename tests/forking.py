@@ -53,7 +53,6 @@ def _import_upsolve():
 
     import upsolve
 
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # A process with threads is not safe to fork.
     for module in pkgutil.walk_packages(upsolve.__path__, "upsolve."):
         import_module(module.name)
     import_module("tests.shortcuts")

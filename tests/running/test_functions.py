@@ -94,7 +94,8 @@ def spin():
 )
 def test_it_is_held_to_the_limits(function, verdict):
     seconds = 0.1 if verdict == "TLE" else 10
-    judgement = judge("showdown", function, time_limit=seconds, memory_limit=60, shrink_seconds=0)
+    terms = {"time_limit": seconds, "memory_limit": 60, "set": "sample", "shrink_seconds": 0}
+    judgement = judge("showdown", function, **terms)
     assert judgement.verdict == verdict
 
 

@@ -142,7 +142,9 @@ def test_waiting_for_a_core_does_not_count_against_the_wall_limit():
 def test_without_proc_a_sleeping_program_is_timed_by_the_load(monkeypatch):
     monkeypatch.setattr(processes, "read", lambda path: b"")
     monkeypatch.setattr(os, "getloadavg", lambda: (0, 0, 0))
-    judgement = judge("showdown", lambda: time.sleep(600), time_limit=0.05, shrink=False)
+    judgement = judge(
+        "showdown", lambda: time.sleep(600), time_limit=0.05, shrink=False, set="sample"
+    )
     assert "asleep" in judgement.sets[0].reason
 
 
@@ -206,7 +208,9 @@ def test_the_program_dies_with_the_judge(tmp_path, command, stop):
 
 
 def test_a_busy_program_is_stopped(tmp_path):
-    assert verdict_of(quirky(tmp_path, "while True: pass"), time_limit=0.3)[0] == "TLE"
+    assert (
+        verdict_of(quirky(tmp_path, "while True: pass"), time_limit=0.3, set="sample")[0] == "TLE"
+    )
 
 
 def test_endless_output_is_ole(tmp_path):

@@ -38,13 +38,14 @@ def brute(counts):
         if not any(left):
             return 0
         first = next(index for index, copies in enumerate(left) if copies)
-        costs = []
-        for taken in product(*(range(i == first, copies + 1) for i, copies in enumerate(left))):
-            workers = sum(n * p for n, (p, _) in zip(taken, shapes, strict=True))
-            if workers == sum(n * q for n, (_, q) in zip(taken, shapes, strict=True)):
-                rest = tuple(a - b for a, b in zip(left, taken, strict=True))
-                costs.append(workers**2 + cheapest(rest))
-        return min(costs)
+        groups = [((), 0, 0)]  # Each has what it leaves, its workers and its machines.
+        for index, (copies, (p, q)) in enumerate(zip(left, shapes, strict=True)):
+            groups = [
+                ((*rest, copies - n), workers + n * p, machines + n * q)
+                for rest, workers, machines in groups
+                for n in range(index == first, copies + 1)
+            ]
+        return min(w**2 + cheapest(rest) for rest, w, machines in groups if w == machines)
 
     return cheapest(tuple(counts[shape] for shape in shapes))
 
