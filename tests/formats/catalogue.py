@@ -268,6 +268,10 @@ FORMATS = {
         'cases until "0 0":\n a b\nConstraints\n0 <= a, b <= 2',
         lambda r: r.index([0, 0]) == len(r) - 1,
     ),
+    "first letters": Format(
+        'K\nS:word\nConstraints\n1 <= K <= 26\nlen(S) <= 99\nletters(S, "A-Z")\nlatest(S) <= K',
+        lambda r: within(map(ord, r[1][0]), 65, 64 + r[0][0]),
+    ),
     "pairs": Format(
         "N\nA[2*N]\nConstraints\n1 <= N <= 99\npairing(A)",
         lambda r: sorted(r[1]) == sorted([*range(1, r[0][0] + 1)] * 2),

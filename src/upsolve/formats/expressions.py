@@ -94,6 +94,7 @@ FUNCTIONS = {
     "gcd": Function("nn+n", math.gcd),
     "len": Function("sn", len),
     "count": Function("sqn", str.count),
+    "latest": Function("sn", lambda text: ord(max(text.lower())) - ord("a") + 1),
     "part": Function("snns", lambda text, first, last: text[span(first, last)]),
     "cell": Function("lnns", lambda rows, row, column: rows[row - 1][column - 1]),
     "<": Function("xxt", operator.lt),

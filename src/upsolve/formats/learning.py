@@ -200,7 +200,7 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         elif op == "among":
             is_needed = True
         elif op in ("in", "=", "permutation") and len(names) == 1:
-            is_needed = lacks(subject, True)
+            is_needed = isinstance(plan.resolve(subject)[0], str) and lacks(subject, True)
         else:
             is_needed = op in ("<", "<=") and subject in plan.keys and lacks(subject, True)
         is_in_row = plan.scope_of(plan.keys[names[0]][0]).count not in (1, count_of_cases(plan))

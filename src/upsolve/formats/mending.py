@@ -215,6 +215,10 @@ class _Building:
         match term:
             case Call("letters", (Call("part", (rows, first, last)), Quoted(letters))):
                 return self._mend_letters(key, rows, (first, last), alphabet(letters))
+            case Call("<=", (Call("latest", _), limit)) if key not in names_in(limit):
+                limits = _in_scope(self._table, limit, self._plan.slots[key].scope, min)
+                self._columns[key] = list(map(_with_first_letters, self._columns[key], limits))
+                return None
         for part in parts_of(term):
             if isinstance(part, Call) and (bounds := solve(self._plan, term, part)):
                 match part:
@@ -397,6 +401,11 @@ class _Building:
 def _gaps(low: Any, value: Any, high: Any) -> tuple[Any, Any]:
     below = math.inf if low == -math.inf else value - low
     return below, math.inf if high == math.inf else high - value
+
+
+def _with_first_letters(text: str, count: int | None) -> str:
+    kept = max(1, count or 1)
+    return "".join(chr(ord(c) // 32 * 32 + 1 + (ord(c) % 32 - 1) % kept) for c in text)
 
 
 def _mirrored(text: str) -> str:

@@ -19,7 +19,7 @@ _REAL = re.compile(r"-?(0|[1-9][0-9]{0,4000})(\.[0-9]{1,40})?")
 def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -> Nodes:
     """A word becomes a number if it always is one, unless the statement calls it a string."""
     scope = Scope(nodes, names, inputs)
-    strings, stated = _strings(text), says("decimals", text)
+    strings, on_decimals = _strings(text), [s for s in text.split("\n") if says("decimals", s)]
 
     def typed(field: Field) -> Field:
         variable, loops = names.variables[field.name], scope.loops[field.name]
@@ -34,6 +34,8 @@ def with_types(nodes: Nodes, names: Names, inputs: Sequence[bytes], text: str) -
         if all(map(INTEGER.fullmatch, values)) and not variable.is_real:
             return Int(field.name)
         shown = [len(value.partition(".")[2]) for value in values] or [1]
+        own = (s for s in on_decimals if re.search(rf"\b{re.escape(variable.symbol)}(\b|_)", s))
+        stated = says("decimals", next(own, "\n".join(on_decimals)))
         most = number_of(stated[1]) if stated else max(1, *shown)
         return Real(field.name, most, min(most, *shown))
 

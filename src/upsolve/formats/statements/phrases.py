@@ -31,9 +31,9 @@ def read_phrases(clause: Clause, kind: str = "") -> None:
     for phrase in VOCABULARY["phrases"]:
         if not (phrase.get(kind) if kind else not phrase.get("guess")):
             continue
-        words, is_guess = pattern(rf"(?<![\w-])(?i:{expand(phrase['says'])})"), kind == "guess"
-        for match in list(words.finditer(clause.text if is_guess else clause.unread))[:4]:
-            if is_guess:
+        words = pattern(rf"(?<![\w-])(?i:{expand(phrase['says'])})")
+        for match in list(words.finditer(clause.unread))[:4]:
+            if kind == "guess":
                 _read(phrase, clause, match)
             elif not says("denial", clause.text[: match.start()]) and _read(phrase, clause, match):
                 clause.blank(*match.span("read" if match.groupdict().get("read") else 0))

@@ -59,6 +59,8 @@ class _Reader:
         text = pattern("$quoted_names").sub(r"\1", text)
         if (last := says("line_last", text)) and not says("line", text[: last.start()]):
             text = f"{last[1]}, {text[: last.start()]}{text[last.end() :]}"
+        if says("each_case", text) and len(self.header.slots) == 1:
+            self._open_cases()
         start = 0
         for mark in pattern("$line").finditer(text):
             before = text[start : mark.start()]

@@ -231,7 +231,10 @@ class _Binding:
         if items := self._between_items(op, left, right):
             return items
         if {"i", "j"} <= {subscript[:1] for subscript in self.subscripts.values()}:
-            raise _Unbound  # A rule holds row by row, and not between every a_i and every b_j.
+            if op != "!=" or {left, right} != self.meant.keys():
+                raise _Unbound  # A rule holds row by row, and not between every a_i and every b_j.
+            first, second = sorted(self.meant.values(), key=[*self.scope.fields].index)
+            return call("outside", second, call("values", first))
         match op, left, right:
             case "in", _, Call("set", options):
                 is_string = left in self.meant and self.scope.is_string(self.meant[str(left)])
@@ -276,6 +279,8 @@ class _Binding:
         args = [self.term(arg) for arg in expr.args]
         if expr.op == "abs" and args[0] in self.scope.fields and self.scope.is_string(str(args[0])):
             return call("len", *args)
+        if expr.op in ("min", "max") and len(args) == 1:
+            return call("least" if expr.op == "min" else "most", *args)
         if expr.op in ("sum", "total"):
             return self.scope.total(args[0], over_cases=expr.op == "total")
         return operate(expr.op, *args) if expr.op in ("+", "-") else call(expr.op, *args)

@@ -129,9 +129,10 @@ def _letter_sets(clause: Clause, match: re.Match[str]) -> Iterator[Roles]:
     """A string, with each set of letters that a part of it may be said to have."""
     kinds = VOCABULARY["alphabets"].items()
     named = [members for words, members in kinds if re.search(words, clause.text, re.I)]
+    named += ["1-9"] if re.search(r"zero|\b0\b", clause.text) else []
     for name in clause.strings():
         letters = letters_in(clause, name) or _few_letters(clause, name)
-        for each in [*named, *letters, "".join(letters_in(clause, name)), "1-9"]:
+        for each in [*named, *letters, "".join(letters_in(clause, name))]:
             if each:
                 yield {"x": name, "q": Quoted(each)}
 
