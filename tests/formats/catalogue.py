@@ -251,8 +251,7 @@ FORMATS = {
         lambda r: r[0][0] in reached(r[1:]),
     ),
     "strongly connected": Format(
-        "N M\nM times:\n u v\nConstraints\n2 <= N <= M <= 99\n"
-        "reachable(N, u, v)\nreachable(N, v, u)",
+        "N M\nM times:\n u v\nConstraints\n2 <= N <= M <= 99\nstrongly_connected(N, u, v)",
         lambda r: len(reached(r[1:])) == len(reached([e[::-1] for e in r[1:]])) == r[0][0],
     ),
     "one root": Format(

@@ -175,6 +175,21 @@ def test_a_word_has_no_space_even_if_its_letters_do():
     assert all(b" " not in generate(plan, Random(seed), 9).text() for seed in range(20))
 
 
+@pytest.mark.parametrize("name", ["stack", "strongly connected", "two sets", "one root"])
+def test_a_rule_that_chance_seldom_meets_is_met_at_a_large_size(name):
+    plan = plan_of(
+        FORMATS[name].notation.replace("N, M, A, B <= 99", "N, M <= 99\n1 <= A, B <= 999")
+    )
+    rows = rows_of(generate(plan, Random(1), FULL, style=1).text())
+    assert rows[0][0] == 99
+    assert FORMATS[name].is_legal(rows)
+
+
+def test_many_distinct_values_can_all_be_large():
+    plan = plan_of("N\nA[N]\nConstraints\n1 <= N <= 2000\n1 <= A <= 10^9\ndistinct(A)")
+    assert min(generate(plan, Random(1), FULL, style=0).values("A")) > 10**8
+
+
 def test_trees_include_paths_and_stars():
     plan = plan_of(FORMATS["tree"].notation)
     tables = [generate(plan, Random(1), 9, style=style) for style in (0, 2)]

@@ -112,6 +112,7 @@ def generate(
             size = int(min(size, _WORK) ** 0.6) if work >= _WORK else size
             # One illegal case spoils a file, and the smallest sizes may allow no legal input.
             misfits += 1
+            style = 1 if style is not None and drawing.work > _WORK // 10 else style  # It has room.
             cases, size = (cases + 1) // 2, size + (misfits % 4 == 0)
     return None
 
@@ -284,7 +285,8 @@ class _Drawing:
             for way in term.args if term.op == "or" else ():
                 match way:
                     case Call("=", (str(name), int(special))) if name == key:
-                        values = [special if self._rng.random() < 0.3 else v for v in values]
+                        share = 1 / (1 + len(values)) if self._is_plain else 0.3
+                        values = [special if self._rng.random() < share else v for v in values]
         return values
 
     def _strings(self, key: str, lengths: list[int]) -> Column:

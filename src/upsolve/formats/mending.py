@@ -24,7 +24,8 @@ from upsolve.formats.validation import holds, is_legal
 
 _ROUNDS = 40  # A value that breaks a rule is moved this many times at most.
 _PASSES = 8  # Mending one rule may break another, so a slot's rules take this many turns at most.
-_LONG = 5000  # With this many values, they take one turn.
+_WORK = 200_000  # A long list gets fewer of both, so that about this many values are looked at.
+_TALLIES = ("how_many", "so_far")
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _ORDERS = {"<": "increasing", "<=": "nondecreasing"}
 
@@ -192,8 +193,7 @@ class _Building:
     def _settle(self, key: str) -> None:
         """The rules that end at a slot take turns to mend it, until none has to."""
         rules, waiting = self._mender.rules.get(key, []), 0
-        passes = _PASSES if len(self._columns[key]) < _LONG else 1
-        for term in rules * (passes if len(rules) > 1 else 1):
+        for term in rules * (self._turns(key, _PASSES) if len(rules) > 1 else 1):
             if holds(self._table, term):
                 waiting += 1
             else:
@@ -202,6 +202,9 @@ class _Building:
                     self._mend(term, key)
             if waiting == len(rules):
                 return
+
+    def _turns(self, key: str, most: int) -> int:
+        return max(2, min(most, _WORK // (1 + len(self._columns[key]))))
 
     def _mend(self, term: Call, key: str) -> None:
         if term.op in PROPERTIES:
@@ -270,15 +273,22 @@ class _Building:
             return
         ways = [arg for arg in term.args if isinstance(arg, Call)] if term.op == "or" else []
         ranges = [limits_of(table, key, b) for way in ways if (b := solve(self._plan, way, key))]
-        tallied = (p.args[0] for p in parts_of(term) if isinstance(p, Call) and p.op == "how_many")
-        sought = [p for each in tallied for p in parts_of(each) if type(p) in map(type, values[:1])]
-        for round in range(_ROUNDS if len(values) < _LONG or self._is_on_rows(term, key) else 3):
+        # A tally is likeliest to change at the constants in its condition.
+        tallies = [p for p in parts_of(term) if isinstance(p, Call) and p.op in _TALLIES]
+        parts = (part for tally in tallies[-1:] for part in parts_of(tally))
+        constants = (getattr(p, "text", p) for p in parts if isinstance(p, int | Quoted))
+        sought = [each for each in constants if type(each) in map(type, values[:1])]
+        is_running = any(tally.op == "so_far" for tally in tallies)
+        for round in range(self._turns(key, _ROUNDS)):
             if not (culprits := self._culprits(term, key)):
                 return
+            reach = 1 + round // 2 + (len(culprits) > _ROUNDS) * len(values)  # Many need room.
             for at in culprits:
+                if sought and round % 2 == 0 and (is_running or values[at] not in sought):
+                    values[at] = rng.choice(sought)
+                    continue
                 low, high = (side[at] for side in rng.choice(ranges or [self._limits[key]]))
-                start = rng.choice([values[at], *sought])
-                values[at] = self._near(key, start, low, high, 1 + round // 2)
+                values[at] = self._near(key, values[at], low, high, reach)
                 match term:
                     case Call("=", (Call("%", (str(), int(step))), int(rest))):
                         values[at] += (rest - values[at]) % step

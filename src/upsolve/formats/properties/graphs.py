@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
-from itertools import chain, combinations
+from itertools import chain, combinations, pairwise
 from random import Random
 from typing import Any
 
@@ -162,10 +162,25 @@ def _reaching(targets: slice) -> Property:
     return Property("vnnt", holds, mend)
 
 
+def _is_strong(run: Run) -> bool:
+    both_ways = (run, Run(run.columns[::-1], run.vertices))
+    return run.is_graph and all(len(_search(each)) == len(run.vertices) for each in both_ways)
+
+
+def _mend_strong(run: Run, rng: Random) -> None:
+    """Some of the edges become one cycle through all the vertices."""
+    edges, order = list(run.rows), rng.sample(run.vertices, len(run.vertices))
+    places = rng.sample(range(len(edges)), min(len(edges), len(order)))
+    for at, edge in zip(places, pairwise(order + order[:1]), strict=False):
+        edges[at] = edge
+    run.replace(edges)
+
+
 OF_GRAPHS = {
     "tree": Property("vn+t", _is_tree, _mend_connected),
     "forest": Property("vn+t", _is_forest, _mend_connected),
     "connected": Property("vnnt", _is_connected, _mend_connected),
+    "strongly_connected": Property("vnnt", _is_strong, _mend_strong),
     "reachable": _reaching(slice(None)),
     "route": _reaching(slice(-1, None)),
     "simple": Property("vnnt", _is_simple, _mend_simple),

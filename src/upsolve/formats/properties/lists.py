@@ -15,10 +15,13 @@ def _mend_distinct(run: Run, rng: Random) -> None:
     used, seen = set(rows), set()
     low, high = run.ranges[-1]
     steps = range(low, high + 1) if isinstance(rows[0][-1], int) else range(0)
+    steps = steps[::-1] if steps and rows[0][-1] > (low + high) // 2 else steps
     walks: dict[tuple[Any, ...], Iterator[int]] = {}
+    is_crowded = len(rows) - len(used) > 1000 and len(steps) >= len(rows)
+    draws = 0 if is_crowded else DRAWS  # Drawing is slow, so many repeats are just numbered anew.
     for at, row in enumerate(rows):
         if row in seen:
-            drawn = (tuple(run.draw(c, at) for c in range(len(row))) for _ in range(DRAWS))
+            drawn = (tuple(run.draw(c, at) for c in range(len(row))) for _ in range(draws))
             walked = ((*row[:-1], last) for last in walks.setdefault(row[:-1], iter(steps)))
             rows[at] = next((new for new in chain(drawn, walked) if new not in used), row)
             used.add(rows[at])
