@@ -104,3 +104,22 @@ def test_a_damaged_statement_gives_a_grammar_that_its_samples_bear_out(seed):
             assert read_notation(describe(statement.grammar)).nodes == statement.grammar.nodes
             for data in [*inputs, *(sample.input for sample in statement.samples)]:
                 validate(Plan(statement.grammar), data)
+
+
+@pytest.mark.parametrize(
+    ("layout", "inputs"),
+    [
+        (
+            "The first line has n (1 ≤ n ≤ 9). Each of the next n lines has x (1 ≤ x ≤ 9).",
+            [b"2\n4\n5\n", b"1\n7\n"],
+        ),
+        ("Each line has an integer x (1 ≤ x ≤ 9). The input is terminated by end of file.", []),
+        ("It is as the story says.", []),
+    ],
+)
+def test_a_pasted_table_is_split_only_where_the_layout_settles_it(layout, inputs):
+    tables = "Sample Input 1\tSample Output 1\n2\n4\n5\n9\n1\n"
+    tables += "Sample Input 2\tSample Output 2\n1\n7\n7\n1\n"
+    samples = read_outline(f"Input\n{layout}\n\nOutput\nPrint it.\n\n{tables}").samples
+    assert [sample.input for sample in samples] == inputs
+    assert [sample.answer for sample in samples] == [b"9\n1\n", b"7\n1\n"][: len(inputs)]

@@ -16,7 +16,7 @@ from upsolve.formats.statements.vocabulary import says
 
 def read_outline(text: str, suffix: str = "") -> Statement:
     """The samples and the terms of judging, which are quick to read. It has no grammar."""
-    return _outline(read_page(text, suffix))
+    return _outline(_page(text, suffix))
 
 
 def read_statement(text: str, suffix: str = "", inputs: Sequence[bytes] = ()) -> Statement:
@@ -27,10 +27,18 @@ def read_statement(text: str, suffix: str = "", inputs: Sequence[bytes] = ()) ->
     """
     from upsolve.formats.statements.reading import Reading  # An outline needs none of it.
 
-    page = read_page(text, suffix)
+    page = _page(text, suffix)
     reading = Reading(page, dict.fromkeys(inputs) | {s.input: s.answer for s in page.samples})
     grammar = reading.grammar()
     return replace(_outline(page), grammar=grammar, unread=() if grammar else reading.unread())
+
+
+def _page(text: str, suffix: str) -> Page:
+    if (page := read_page(text, suffix)).samples or not page.joined:
+        return page
+    from upsolve.formats.statements.reading import split_samples  # Most outlines do without it.
+
+    return page._replace(samples=split_samples(page))
 
 
 def _outline(page: Page) -> Statement:

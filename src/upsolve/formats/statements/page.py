@@ -28,6 +28,7 @@ class Page(NamedTuple):
     output: str
     limits: str
     samples: tuple[Sample, ...]
+    joined: tuple[bytes, ...]  # Each is an input and its answer, as a pasted table has them.
 
 
 def read_page(source: str, suffix: str) -> Page:
@@ -47,7 +48,10 @@ def read_page(source: str, suffix: str) -> Page:
     # They are respelt together, since a short one may not show how its formulas were pasted.
     respelt = re.split("[\1-\3]", respell("{}\n\1\n{}\n\2\n{}\n\3\n{}".format(*parts)))
     story, description, output, limits, *_ = [*respelt, "", "", ""]
-    return Page(story, description, output, limits, tuple(dict.fromkeys(_samples(sections))))
+    found = list(dict.fromkeys(_samples(sections)))
+    samples = tuple(each for each in found if isinstance(each, Sample))
+    joined = tuple(each for each in found if isinstance(each, bytes))
+    return Page(story, description, output, limits, samples, joined)
 
 
 def _sections(text: str) -> list[tuple[str, str]]:
@@ -69,7 +73,7 @@ def _sections(text: str) -> list[tuple[str, str]]:
     return [(kind, "\n".join(lines)) for kind, lines in sections]
 
 
-def _samples(sections: list[tuple[str, str]]) -> Iterator[Sample]:
+def _samples(sections: list[tuple[str, str]]) -> Iterator[Sample | bytes]:
     is_doubled = any(says("math_letter", text) for _, text in sections)
     for (kind, text), (after, answer) in pairwise([*sections, ("", "")]):
         if kind == "sample_input":
@@ -79,6 +83,8 @@ def _samples(sections: list[tuple[str, str]]) -> Iterator[Sample]:
             # A table has both headings first, and then both texts.
             if texts and (text.strip() or len(texts) > 1):
                 yield Sample(*[*texts, b""][:2])
+            else:
+                yield from texts
 
 
 def _heading(line: str) -> tuple[str | None, str]:

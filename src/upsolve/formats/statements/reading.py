@@ -1,21 +1,45 @@
 """Find a statement's layout, in its format block, its prose or its samples, and constrain it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from upsolve.formats.grammar import Grammar, Int, Nodes, Repeat, Source, Unread, Word, call
+from upsolve.formats.grammar import Grammar, Int, Nodes, Repeat, Sample, Source, Unread, Word, call
 from upsolve.formats.inference import infer
 from upsolve.formats.statements.blocks import find_blocks, find_queries, read_blocks
 from upsolve.formats.statements.constraints import read_constraints, unread_of
 from upsolve.formats.statements.fields import with_names, with_types
-from upsolve.formats.statements.layouts import Group, fit
+from upsolve.formats.statements.layouts import Group, fit, fits
 from upsolve.formats.statements.names import Names, Variable, symbols_in
 from upsolve.formats.statements.page import LONGEST_SENTENCE, Page, sentences
 from upsolve.formats.statements.prose import read_prose
 from upsolve.formats.statements.scope import Scope, fields_of
 from upsolve.formats.statements.vocabulary import pattern, rewrite, says
 
+_MOST_JOINED_LINES = 60
 _MOST_TRIED = 10_000  # Readings are tried on the shortest inputs, up to this many bytes.
+
+
+def split_samples(page: Page) -> tuple[Sample, ...]:
+    """The page's joined samples, if the stated layout leaves no doubt where each input ends."""
+    if max(text.count(b"\n") for text in page.joined) > _MOST_JOINED_LINES:
+        return ()
+    inputs = (way.input for way in _cuts(min(page.joined, key=len)) if way.input.strip())
+    grammars = filter(None, (Reading(page, {input: None}).stated() for input in inputs))
+    # A reading that stops too soon leaves some of the constraints with nothing to hold for.
+    best, *others = sorted(grammars, key=lambda g: -len(g.rules)) or [Grammar(())]
+    is_whole = best.rules and not best.unread
+    if not is_whole or any(len(other.rules) == len(best.rules) for other in others):
+        return ()
+    fitting = [
+        [way for way in _cuts(text) if fits(best.nodes, [way.input])] for text in page.joined
+    ]
+    return tuple(each[0] for each in fitting) if {*map(len, fitting)} == {1} else ()
+
+
+def _cuts(text: bytes) -> Iterator[Sample]:
+    ends = accumulate(map(len, text.splitlines(keepends=True)[:-1]))
+    return (Sample(text[:end], text[end:]) for end in ends)
 
 
 class Reading:
@@ -40,8 +64,11 @@ class Reading:
         return tuple(unread_of(s) for s in stated + self.limits if not says("no_constraint", s))
 
     def grammar(self) -> Grammar | None:
-        if not (inputs := self.inputs):
-            return None
+        return (self.stated() or self._inferred()) if self.inputs else None
+
+    def stated(self) -> Grammar | None:
+        """The grammar, if the statement describes a layout that the inputs fit."""
+        inputs = self.inputs
         words = {word.decode(errors="replace") for data in inputs for word in data.split()}
         told = find_queries(self.story, words, place=-1)
         if self.blocks:
@@ -56,9 +83,11 @@ class Reading:
         if described != self.described:
             mark = inputs[0].strip().rpartition(b"\n")[2].decode(errors="replace").split()
             steps.insert(0, Group(() if says("end_of_file", self.text) else (*mark,), cases=True))
-        if nodes := fit(steps, inputs):
-            return self._constrained(nodes, names, self.described)
-        if not (inferred := infer(inputs, self.answers)):
+        nodes = fit(steps, inputs)
+        return self._constrained(nodes, names, self.described) if nodes else None
+
+    def _inferred(self) -> Grammar | None:
+        if not (inferred := infer(self.inputs, self.answers)):
             return None
         is_word = {node.name: isinstance(node, Word) for node, _ in fields_of(inferred.nodes)}
         names = Names({name: Variable(name, "", is_string=is_word[name]) for name in is_word})
