@@ -271,6 +271,10 @@ FORMATS = {
         'K\nS:word\nConstraints\n1 <= K <= 26\nlen(S) <= 99\nletters(S, "A-Z")\nlatest(S) <= K',
         lambda r: within(map(ord, r[1][0]), 65, 64 + r[0][0]),
     ),
+    "every colour": Format(
+        "N K\nA[N]\nConstraints\n1 <= N, K <= 99\n1 <= A <= K\ncovering(K, A)",
+        lambda r: {*r[1]} == {*range(1, r[0][1] + 1)},
+    ),
     "pairs": Format(
         "N\nA[2*N]\nConstraints\n1 <= N <= 99\npairing(A)",
         lambda r: sorted(r[1]) == sorted([*range(1, r[0][0] + 1)] * 2),

@@ -212,7 +212,7 @@ def _implied(plan: Plan, bounds: dict[str, list[Bound]]) -> Iterator[Call]:
             yield call("<=", scope.count, call("/", call("*", first, call("-", first, 1)), 2))
         if term.op in ("tree", "connected", "reachable") and len(term.args) == 3:
             yield call("<=", call("-", first, 1), scope.count)
-        if term.op in ("route", "strongly_connected"):
+        if term.op in ("route", "strongly_connected", "covering"):
             yield call("<=", 1 if term.op == "route" else first, scope.count)
         if term.op in ("tree", "forest") and len(term.args) == 3:
             yield call("<=", scope.count, call("-", first, 1))

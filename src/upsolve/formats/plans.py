@@ -194,7 +194,7 @@ class Plan:
     def first_index(self, term: Call) -> int:
         """Whether the vertices of a graph, or the values of a permutation, count from 0 or 1."""
         known, first = {check.term for check in self.checks}, term.args[is_on_graph(term.op)]
-        if is_on_graph(term.op) and term.args[1:] == (first,):
+        if term.op in ("tree", "forest") and term.args[1:] == (first,):
             count = term.args[0]
             if self.scope_of(first).count == count:  # The root's parent is listed, as 0 or -1.
                 return int(

@@ -84,14 +84,18 @@ class _Case:
         return None
 
     def _stated_graph(self, loop: Scope) -> _Maker | None:
-        terms = self._stated(loop, *filter(is_on_graph, PROPERTIES))
+        terms = self._stated(
+            loop, *(op for op in PROPERTIES if is_on_graph(op) and op != "covering")
+        )
         if not terms:
             return None
         self._has_places = True
         ops = {term.op for term in terms}
         known = {t.op for t in terms if self._sources[t] in (Source.FORMAT, Source.STATEMENT)}
         is_plain = "simple" in known or ops & {"tree", "forest"}
-        is_directed = True if "acyclic" in known else False if is_plain else None
+        is_directed = (
+            True if known & {"acyclic", "strongly_connected"} else False if is_plain else None
+        )
         count, *ends = terms[0].args
         first = self._plan.first_index(terms[0])
         return partial(self._graph, count, first, [*map(str, ends)], is_directed, "tree" in ops)

@@ -176,6 +176,16 @@ def _mend_strong(run: Run, rng: Random) -> None:
     run.replace(edges)
 
 
+def _mend_covering(run: Run, rng: Random) -> None:
+    """Repeated values give way to the missing ones."""
+    (values,) = run.columns
+    kept = {value: at for at, value in enumerate(values) if value in run.vertices}
+    spare = sorted(set(range(len(values))) - {*kept.values()})
+    missing = (vertex for vertex in run.vertices if vertex not in kept)
+    for at, vertex in zip(rng.sample(spare, len(spare)), missing, strict=False):
+        values[at] = vertex
+
+
 OF_GRAPHS = {
     "tree": Property("vn+t", _is_tree, _mend_connected),
     "forest": Property("vn+t", _is_forest, _mend_connected),
@@ -185,5 +195,8 @@ OF_GRAPHS = {
     "route": _reaching(slice(-1, None)),
     "simple": Property("vnnt", _is_simple, _mend_simple),
     "acyclic": Property("vnnt", _is_acyclic, _mend_acyclic),
+    "covering": Property(
+        "vnt", lambda r: all(map({*r.columns[0]}.__contains__, r.vertices)), _mend_covering
+    ),
     "distinct_pairs": Property("xxt", _is_simple, _mend_pairs),
 }

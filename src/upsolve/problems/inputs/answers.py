@@ -14,6 +14,7 @@ _NO_ANSWERS = {
     "a number that is not finite": re.compile(rb"(?i)\b(nan|inf)\b"),
     "a stand-in for infinity": re.compile(
         rb"\b(1061109567|2139062143|214748364[78]|4557430888798830399|922337203685477580[78])\b"
+        rb"|\b(10{17}\d|1e\+18)\b"
     ),
 }
 _RULING = re.compile(rb"(?i)(case #?\d+: )?(-1|yes|no|(im)?possible|)")

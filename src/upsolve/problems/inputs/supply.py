@@ -127,7 +127,7 @@ class GrammarTests(RandomTests):
 
 def usable(grammar: Grammar | None) -> Grammar:
     if grammar is None:
-        raise InputError(f"there is no sample or statement to learn the input from. {_ADVICE}")
+        raise InputError(f"learning the input takes a sample, and there is none. {_ADVICE}")
     if not is_explained(grammar):
         raise InputError(f"some lines of the input are not understood. {_ADVICE}")
     return grammar
