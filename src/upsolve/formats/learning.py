@@ -5,7 +5,7 @@ least or greatest value seen. The real limit is most likely wider, so it can be 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import filterfalse, product
@@ -220,44 +220,52 @@ def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> 
 
     An assumed rule that weighs ``doubt`` or more is kept at every stage.
     """
+    reach, limit_of, rules = STAGES[stage], _limits_at(grammar, stage, size), []
+    for rule in grammar.rules:
+        subject, *others = rule.condition.args
+        if seen := seen_in(rule):
+            rule = seen.moved(rule, limit_of(seen))
+        elif rule.source is Source.ASSUMED and rule.weight < min(reach.doubt, doubt):
+            continue
+        elif is_guess(rule) and rule.condition.op == "letters" and rule.weight < inf:
+            assert isinstance(others[0], Quoted)
+            letters = _with_whole_classes(alphabet(others[0].text), reach.letters)
+            rule = replace(rule, condition=call("letters", subject, Quoted(letters)))
+        elif stage and rule.source is Source.SAMPLES and (words := _alike(rule.condition)):
+            rule = replace(rule, condition=call("in", subject, *words))
+        rules.append(rule)
+    return replace(grammar, rules=tuple(rules))
+
+
+def _limits_at(grammar: Grammar, stage: int, size: int) -> Callable[[Seen], Number]:
+    """It gives the value of each guessed bound at this stage."""
     plan, reach = Plan(grammar), STAGES[stage]
-    sizes, cases, rules = size_keys(plan), count_of_cases(plan), []
+    sizes, cases = size_keys(plan), count_of_cases(plan)
     unclear = {name for each in grammar.unread for name in each.names}  # They widen last.
     # Where one number has been seen to be 0, those beside it may be too.
     zeros = (s for s in map(seen_in, grammar.rules) if s and not s.is_upper and s.value <= 0)
     with_zeros = {plan.scope_of(plan.resolve(seen.subject)[0]) for seen in zeros}
     # No limit is larger than every number that the statement has.
-    stated = _largest(rule for rule in grammar.rules if not is_guess(rule))
+    stated = _largest(filterfalse(is_guess, grammar.rules))
     ceiling = max([stated, *(each.largest for each in grammar.unread)])
-    for rule in grammar.rules:
-        if seen := seen_in(rule):
-            key = plan.resolve(seen.subject)[0]
-            is_item = key not in sizes and plan.scope_of(key).count not in (1, cases)
-            if key == cases:
-                rule = rule if seen.is_upper else seen.moved(rule, min(seen.value, 1))
-            elif key in sizes and seen.is_upper and size > seen.value:
-                rule = seen.moved(rule, size)
-            elif stage and (reach.doubt == inf or key in sizes or seen.subject not in unclear):
-                most = reach.size if key in sizes else reach.value
-                least = 1 if is_item else reach.least
-                is_zero = reach.doubt > 1 and key not in sizes and plan.scope_of(key) in with_zeros
-                wider = _wider(seen, 0 if is_zero else least, most)
-                if max(-wider, wider) > ceiling >= _LARGE_SIZE:
-                    wider = max(seen.value, ceiling) if wider > 0 else min(seen.value, -ceiling)
-                rule = seen.moved(rule, wider)
-        elif rule.source is Source.ASSUMED and rule.weight < min(reach.doubt, doubt):
-            continue
-        elif rule.weight == inf:
-            pass
-        elif is_guess(rule) and rule.condition.op == "letters":
-            subject, letters = rule.condition.args
-            assert isinstance(letters, Quoted)
-            spelt = _with_whole_classes(alphabet(letters.text), reach.letters)
-            rule = replace(rule, condition=call("letters", subject, Quoted(spelt)))
-        elif stage and rule.source is Source.SAMPLES and (words := _alike(rule.condition)):
-            rule = replace(rule, condition=call("in", rule.condition.args[0], *words))
-        rules.append(rule)
-    return replace(grammar, rules=tuple(rules))
+
+    def limit_of(seen: Seen) -> Number:
+        key = plan.resolve(seen.subject)[0]
+        scope, is_size = plan.scope_of(key), key in sizes
+        if key == cases:
+            return seen.value if seen.is_upper else min(seen.value, 1)
+        if is_size and seen.is_upper and size > seen.value:
+            return size
+        if not stage or (seen.subject in unclear and not is_size and reach.doubt < inf):
+            return seen.value
+        least = reach.least if is_size or scope.count in (1, cases) else 1
+        least = 0 if reach.doubt > 1 and not is_size and scope in with_zeros else least
+        wider = _wider(seen, least, reach.size if is_size else reach.value)
+        if max(-wider, wider) > ceiling >= _LARGE_SIZE:
+            return max(seen.value, ceiling) if wider > 0 else min(seen.value, -ceiling)
+        return wider
+
+    return limit_of
 
 
 def _wider(seen: Seen, least: int, most: int) -> Number:

@@ -74,9 +74,8 @@ class Mender:
             self.options[first] = [c for c in constants if c in self.options.get(first, constants)]
         elif isinstance(first, str) and term.op == "letters":
             letters = alphabet(str(constants[0]))
-            letters = (
-                letters.replace(" ", "") if isinstance(plan.slots[first].node, Word) else letters
-            )
+            if isinstance(plan.slots[first].node, Word):
+                letters = letters.replace(" ", "")
             self.letters[first] = "".join(c for c in letters if c in self.letters.get(first, c))
         elif (key := last_key(plan, term)) and plan.slots[key].kind is not Kind.INDEX:
             if term.op == "brackets" and length_key(key) in plan.slots:

@@ -49,6 +49,7 @@ def unread_of(sentence: str, names: Sequence[str] = ()) -> Unread:
     topics = (ops for words, ops in VOCABULARY["topics"].items() if re.search(words, text))
     values = map(read_expression, pattern("$value").findall(text))
     largest = max((abs(value) for value in values if isinstance(value, int)), default=0)
+    largest = max(largest, 10**9) if re.search(r"(32|64)[- ]bit", text) else largest
     return Unread(sentence, tuple(names), tuple(map(tuple, topics)), largest)
 
 
