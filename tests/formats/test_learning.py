@@ -107,3 +107,28 @@ def test_a_value_that_an_unread_sentence_may_limit_widens_last():
     text = ROWS.replace("1 ≤ b ≤ 50", "b = 1 for a cat and b = 5 for a bee")
     assert "b <= 5" in rules_at(4, text)
     assert "b <= 5" not in rules_at(5, text)
+
+
+def numbers_at(stage, grammar):
+    return [list(map(int, text.split())) for text in inputs_at(stage, grammar)]
+
+
+@pytest.mark.parametrize(("more", "most"), [("", 500), (" All are 32-bit numbers.", 10**9)])
+def test_a_limit_that_was_only_seen_stays_within_the_statements_numbers(more, most):
+    text = f"Input\nThe first line has n (1 ≤ n ≤ 500). The second line has n integers.{more}"
+    grammar = learnt(b"3\n17 4 90\n", b"2\n8 8\n", text=text)
+    assert max(max(numbers[1:]) for numbers in numbers_at(6, grammar)) == most
+
+
+def test_a_guess_that_an_unread_sentence_hints_at_is_never_given_up():
+    text = "Input\nThe first line has n (1 ≤ n ≤ 9). The second line has n integers a_i "
+    text += "(1 ≤ a_i ≤ 9). It is guaranteed that {}."
+    for promise, is_kept in (("no seat is sold twice", True), ("the bus can leave", False)):
+        grammar = learnt(b"4\n1 4 3 6\n", b"3\n5 2 4\n", text=text.format(promise))
+        lists = [numbers[1:] for numbers in numbers_at(6, grammar)]
+        assert all(len(set(values)) == len(values) for values in lists) == is_kept
+
+
+def test_zero_is_tried_only_beside_another_zero():
+    for first, least in ((b"0 5\n", 0), (b"3 5\n", 1)):
+        assert min(second for _, second in numbers_at(6, learnt(first, b"7 2\n"))) == least
