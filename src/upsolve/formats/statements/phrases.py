@@ -25,14 +25,15 @@ from upsolve.formats.statements.vocabulary import (
     says,
 )
 
+_PHRASES = [(each, rf"(?<![\w-])(?i:{expand(each['says'])})") for each in VOCABULARY["phrases"]]
+
 
 def read_phrases(clause: Clause, kind: str = "") -> None:
     """Read the plain phrases, or else those that are marked as "story" or as "guess"."""
-    for phrase in VOCABULARY["phrases"]:
+    for phrase, source in _PHRASES:
         if not (phrase.get(kind) if kind else not phrase.get("guess")):
             continue
-        words = pattern(rf"(?<![\w-])(?i:{expand(phrase['says'])})")
-        for match in list(words.finditer(clause.unread))[:4]:
+        for match in list(pattern(source).finditer(clause.unread))[:4]:
             if kind == "guess":
                 _read(phrase, clause, match)
             elif not says("denial", clause.text[: match.start()]) and _read(phrase, clause, match):
