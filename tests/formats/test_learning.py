@@ -132,3 +132,8 @@ def test_a_guess_that_an_unread_sentence_hints_at_is_never_given_up():
 def test_zero_is_tried_only_beside_another_zero():
     for first, least in ((b"0 5\n", 0), (b"3 5\n", 1)):
         assert min(second for _, second in numbers_at(6, learnt(first, b"7 2\n"))) == least
+
+
+def test_fields_that_share_a_few_words_keep_to_them():
+    grammar = learnt(b"red\nred\nred\n", b"green\nred\nred\n")
+    assert {word for text in inputs_at(6, grammar) for word in text.split()} == {b"red", b"green"}

@@ -11,7 +11,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import groupby, islice, pairwise, product
+from itertools import chain, groupby, islice, pairwise, product
 from math import lgamma, log, log2, prod
 from typing import Any
 
@@ -47,7 +47,7 @@ class Learner:
         kinds = grammar.Int | grammar.Real | grammar.Word | grammar.Text
         fields = [name for name, slot in self._slots.items() if isinstance(slot.node, kinds)]
         fields = list(filter(self._values, fields))
-        words = [name for name in fields if self._slots[name].kind is Kind.STRING]
+        words = self._words = [name for name in fields if self._slots[name].kind is Kind.STRING]
         numbers = [n for n in fields if n not in words and max(map(abs, self._values(n))) < _HUGE]
         self._sizes = {name: self._sizes_of(name, numbers) for name in numbers}
         self._bound([call("len", name) if name in words else name for name in fields], numbers)
@@ -304,6 +304,12 @@ class Learner:
             if len(lengths) == 1 and prod(map(len, places)) <= _MOST_OPTIONS:
                 options = list(map("".join, product(*places)))
             weight = SURE
+        # Fields that share a few words, such as "rock" and "paper", have no others.
+        peers = [each for each in map(self._values, self._words) if {*each} & {*seen}]
+        pool = [*chain(*peers)]
+        is_closed = len(peers) > 1 and not self._is_listed(name) and len(pool) > 2 * len({*pool})
+        if is_closed and letters.isalpha() and min(lengths) > 2:
+            options, weight = sorted({*pool}), SURE
         if max(lengths) > 1:
             yield weight, call("in", name, *map(Quoted, options))
         evidence = 2 * len(lengths) + min(len(seen), 4) + log2(1 + max(lengths)) - 1
