@@ -229,3 +229,8 @@ def test_any_input_is_parsed_by_its_own_grammar(seed):
     plan = Plan(infer(inputs))
     for data in inputs:
         assert parse(plan, data).text().split() == data.split()
+
+
+def test_two_lists_of_three_are_not_taken_for_rows():
+    samples = [b"3 2\n50 85 250\n10 15 25\n", b"3 6\n50 85 250\n10 15 25\n"]
+    assert layout(infer(samples)) == "N X / A[N] / B[N]"

@@ -132,7 +132,14 @@ class Search:
             ends.append(end)
         widths = [{len(row.words) for row in each} for each in rows.values()]
         prices = after_using(draft.prices, layouts.names_used(part))
-        inside = inside or sum(FIELD * min(w) if w in _NARROW else 5 for w in widths)
+        # A narrow line may yet be a list, if a number before it is always its width.
+        is_counted = isinstance(part, Line) and any(
+            all(cursor.width == cursor.scope[name] > 2 for cursor in draft.cursors)
+            for name in draft.prices
+        )
+        inside = inside or sum(
+            FIELD * min(w) if w in _NARROW and not is_counted else 5 for w in widths
+        )
         if isinstance(part, Line):
             names = [name for name in part.names if all(end.scope[name] >= 0 for end in ends)]
             is_list = len(widths[0]) > 1 or len(part.names) >= (_WIDE if part.place else _WIDE_TOP)
