@@ -29,6 +29,11 @@ class Numbers(CaseSpace):
         return ([rng.randrange(10**digits) for _ in range(30)] for digits in range(2, 7))
 
 
+def test_a_suspect_beyond_the_cases_of_an_unsplit_file_is_ignored():
+    search = Search([700], lambda cases: [2] if cases[0] >= 13 else [], most_cases=1)
+    assert search.cases == (13,)
+
+
 class Search:
     """`wrong(cases)` lists the indices at fault. Each probe takes one second of a fake clock."""
 

@@ -123,7 +123,11 @@ def test_a_limit_that_was_only_seen_stays_within_the_statements_numbers(more, mo
 def test_a_guess_that_an_unread_sentence_hints_at_is_never_given_up():
     text = "Input\nThe first line has n (1 ≤ n ≤ 9). The second line has n integers a_i "
     text += "(1 ≤ a_i ≤ 9). It is guaranteed that {}."
-    for promise, is_kept in (("no seat is sold twice", True), ("the bus can leave", False)):
+    for promise, is_kept in (
+        ("no seat is sold twice", True),
+        ("the bus can leave", False),
+        ("seats are free and may not be unique", False),
+    ):
         grammar = learnt(b"4\n1 4 3 6\n", b"3\n5 2 4\n", text=text.format(promise))
         lists = [numbers[1:] for numbers in numbers_at(6, grammar)]
         assert all(len(set(values)) == len(values) for values in lists) == is_kept

@@ -109,10 +109,11 @@ class Shrinker(Generic[EvidenceT]):
         if self._failing_is_slow and self._search(((c,) for c in sorted(cases, key=weight)), 1):
             return
         # First guess at a suspect alone, then with the case before it, then with all before it.
-        suspects = sorted(self.best.suspects, key=lambda i: weight(cases[i]))[:3]
+        known = [i for i in self.best.suspects if i < len(cases)]  # The file may not have split.
+        suspects = sorted(known, key=lambda i: weight(cases[i]))[:3]
         guesses = [cases[i : i + 1] for i in suspects]
         guesses += [cases[i - 1 : i + 1] for i in suspects[:2] if i]
-        guesses += [cases[: i + 1] for i in self.best.suspects[:1]]
+        guesses += [cases[: i + 1] for i in known[:1]]
         for guess in guesses:
             if len(guess) < len(cases) and self._adopt(guess):
                 break

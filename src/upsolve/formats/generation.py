@@ -5,8 +5,8 @@ style, and the rest draw their own. ``mending.py`` then makes the values legal.
 """
 
 import math
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import chain, pairwise
 from random import Random
 from typing import Any
@@ -32,6 +32,7 @@ FULL = 10**7  # At this size, only a count's own limit holds it back.
 _MOST_VALUES = 1_500_000
 _ATTEMPTS = 30
 _WORK = 400_000  # After failed attempts of this many values, smaller sizes are tried.
+_UNIFORM = 1  # This is the number of that style.
 _LONG = 100  # From this size on, most counts are as large as they may be.
 _UNBOUNDED = 100  # A value with no upper bound goes this far above its lower one.
 
@@ -112,7 +113,8 @@ def generate(
             size = int(min(size, _WORK) ** 0.6) if work >= _WORK else size
             # One illegal case spoils a file, and the smallest sizes may allow no legal input.
             misfits += 1
-            style = 1 if style is not None and drawing.work > _WORK // 10 else style  # It has room.
+            if style is not None and drawing.work > _WORK // 10:
+                style = _UNIFORM  # Many values that are crowded at one end are hard to mend.
             cases, size = (cases + 1) // 2, size + (misfits % 4 == 0)
     return None
 
@@ -179,7 +181,8 @@ _TREES: list[Callable[[int, Random], int]] = [
     lambda vertex, rng: (vertex - 1) // 2,
     *[lambda vertex, rng: rng.randrange(vertex)] * 3,
 ]
-_PLAIN = ((_large, _TREES[0]), (_uniform, _TREES[-1]), (_small, _TREES[1]))
+_PLAIN: Sequence[tuple[Callable[[Random], Pick], Callable[[int, Random], int]]]
+_PLAIN = ((_large, _TREES[0]), (_uniform, _TREES[-1]), (partial(_small, reach=1), _TREES[1]))
 
 
 def _patterned(run: Column, rng: Random) -> Column:

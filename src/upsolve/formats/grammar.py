@@ -186,6 +186,7 @@ class Statement:
     tolerance: float | None = None
     has_many_answers: bool = False  # It says that any of several answers is accepted.
     allows_no_answer: bool = True  # It speaks of an output such as -1 or "impossible".
+    allows_negatives: bool = False  # It speaks of negative numbers.
 
 
 def walk(nodes: Nodes) -> Iterator[Node]:

@@ -53,12 +53,12 @@ class Stage(NamedTuple):
 
 STAGES = (
     Stage(0, 0, 0, 0, 12),
-    Stage(40, 10, 10, 3, 6),
-    Stage(100, 100, 100, 2, 4, 0.5),
-    Stage(250, 100, 100, 1, 3, 1),
-    Stage(450, 100, 1000, 1, 3, 2.5),
-    Stage(800, 100, 10**5, 1, 3, inf),
-    Stage(1200, 1000, 10**9, 1, 3, inf),
+    Stage(30, 10, 10, 3, 6),
+    Stage(70, 100, 100, 2, 4, 0.5),
+    Stage(150, 100, 100, 1, 3, 1),
+    Stage(260, 100, 1000, 1, 3, 2.5),
+    Stage(450, 100, 10**5, 1, 3, inf),
+    Stage(700, 1000, 10**9, 1, 3, inf),
 )
 
 
@@ -181,7 +181,8 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
     may_be_large = any(unread.largest > _LARGE_OFFICIAL_SIZE for unread in stated.unread)
 
     def lacks(subject: Expr, is_upper: bool) -> bool:
-        unsaid = () if call("<=", 0, subject) in known else [Bound(False, 0)]  # As for any count.
+        # A count cannot be negative, but that does not say that it may be 0.
+        unsaid = () if call("<=", 0, subject) in known else [Bound(False, 0)]
         each = (bounds.get(str(key), ()) for key in plan.resolve(subject))
         sides = ([b.is_upper for b in own if b not in unsaid] for own in each)
         return subject not in closed and any(is_upper not in side for side in sides)
@@ -212,7 +213,9 @@ def _lacking(stated: Grammar, guesses: Sequence[Rule]) -> Iterator[Rule]:
         elif is_needed or (is_on_values and stated.source is Source.SAMPLES):
             yield rule
         elif is_on_values and doubted.intersection(names) and not is_chance:
-            yield replace(rule, source=Source.ASSUMED)
+            # Unless the sentence hints at it, weak evidence is even likelier to be chance.
+            weight = rule.weight / 10 if rule.source is Source.ASSUMED else rule.weight
+            yield replace(rule, source=Source.ASSUMED, weight=weight)
 
 
 def widened(grammar: Grammar, stage: int, size: int = 0, doubt: float = inf) -> Grammar:
@@ -242,9 +245,10 @@ def _limits_at(grammar: Grammar, stage: int, size: int) -> Callable[[Seen], Numb
     plan, reach = Plan(grammar), STAGES[stage]
     sizes, cases = size_keys(plan), count_of_cases(plan)
     unclear = {name for each in grammar.unread for name in each.names}  # They widen last.
-    # Where one number has been seen to be 0, those beside it may be too.
+    # Where one number has been seen to be 0, those beside it may be too, unless they limit others.
     zeros = (s for s in map(seen_in, grammar.rules) if s and not s.is_upper and s.value <= 0)
     with_zeros = {plan.scope_of(plan.resolve(seen.subject)[0]) for seen in zeros}
+    limits = {rule.condition.args[1] for rule in grammar.rules if rule.condition.op == "<"}
     # No limit is larger than every number that the statement has.
     stated = _largest(filterfalse(is_guess, grammar.rules))
     ceiling = max([stated, *(each.largest for each in grammar.unread)])
@@ -259,7 +263,8 @@ def _limits_at(grammar: Grammar, stage: int, size: int) -> Callable[[Seen], Numb
         if not stage or (seen.subject in unclear and not is_size and reach.doubt < inf):
             return seen.value
         least = reach.least if is_size or scope.count in (1, cases) else 1
-        least = 0 if reach.doubt > 1 and not is_size and scope in with_zeros else least
+        if reach.doubt > 1 and not is_size and scope in with_zeros and seen.subject not in limits:
+            least = 0
         wider = _wider(seen, least, reach.size if is_size else reach.value)
         if max(-wider, wider) > ceiling >= _LARGE_SIZE:
             return max(seen.value, ceiling) if wider > 0 else min(seen.value, -ceiling)

@@ -191,15 +191,15 @@ class _Building:
 
     def _settle(self, key: str) -> None:
         """The rules that end at a slot take turns to mend it, until none has to."""
-        rules, waiting = self._mender.rules.get(key, []), 0
+        rules, holding = self._mender.rules.get(key, []), 0  # So many in a row have held.
         for term in rules * (self._turns(key, _PASSES) if len(rules) > 1 else 1):
             if holds(self._table, term):
-                waiting += 1
+                holding += 1
             else:
-                waiting = 1
+                holding = 1
                 with suppress(ArithmeticError):
                     self._mend(term, key)
-            if waiting == len(rules):
+            if holding == len(rules):
                 return
 
     def _turns(self, key: str, most: int) -> int:

@@ -207,14 +207,13 @@ def _search(
     def predicate(cases: Cases) -> Probe[Attempt]:
         try:
             attempt = runs.quick(test) if (test := space.test(cases)) else None
-            if attempt and attempt.kind == failure.kind and is_made_up:
-                attempt.test.verify_failure(attempt.run)
         except Dropped:
             attempt = None
         if attempt is None:
             return Probe(Outcome.OTHER, failure)
         if attempt.kind == failure.kind:
-            return Probe(Outcome.FAILS, attempt, attempt.suspects)
+            is_doubted = is_made_up and attempt.test.doubt_about(attempt.run)
+            return Probe(Outcome.OTHER if is_doubted else Outcome.FAILS, attempt, attempt.suspects)
         return Probe(Outcome.OTHER if attempt.failed else Outcome.PASSES, attempt)
 
     with ExitStack() as stack:

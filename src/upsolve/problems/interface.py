@@ -133,8 +133,9 @@ class Test(ABC):
         run = launch.run(self.input)
         return Result(run, self.check(run.output) if run.ok and self.is_checked else None)
 
-    def verify_failure(self, run: Run) -> None:  # noqa: B027 - Only a made-up test has doubts.
-        """Raise Dropped if there are signs that the fault is the input's and not the program's."""
+    def doubt_about(self, run: Run) -> str | None:
+        """Why a failure on a made-up input may be no fault of the program's, if there is a sign."""
+        return None
 
     def doubts(self, output: bytes) -> Iterable[str]:
         """Sentences on why an output that was rejected may yet be right."""
@@ -295,6 +296,10 @@ class RandomTests(ABC):
     @abstractmethod
     def restore(self, input: bytes, answer: bytes | None, standing: Standing) -> Test:
         """A test that ``test`` made in another process."""
+
+    def assumed(self, number: int) -> Sequence[str]:
+        """The rules that the tests up to this one have all kept, though nothing states them."""
+        return ()
 
 
 class Problem(ABC):

@@ -234,3 +234,9 @@ def test_any_input_is_parsed_by_its_own_grammar(seed):
 def test_two_lists_of_three_are_not_taken_for_rows():
     samples = [b"3 2\n50 85 250\n10 15 25\n", b"3 6\n50 85 250\n10 15 25\n"]
     assert layout(infer(samples)) == "N X / A[N] / B[N]"
+
+
+def test_small_trees_with_values_are_found_in_one_sample():
+    sample = printed(2, 4, [3, 1, 4, 2], [1, 2], [1, 3], [3, 4], 3, [5, -2, 7], [1, 2], [2, 3])
+    found = layout(infer([sample], [b"9\n10\n"])).replace(" as k", "")
+    assert found == "T / T cases: / N / A[N] / N - 1 times: / a b"

@@ -7,6 +7,7 @@ import pytest
 
 from tests.problems.folders.making import write
 from upsolve import judging
+from upsolve.problems.inputs.answers import contradicts
 
 stress = partial(judging.stress, seed=1, seconds=300, shrink_seconds=300)
 RANGE = "Input\nOne line has a and b (1 ≤ a, b ≤ 9). It is guaranteed that the walk can be made.\n"
@@ -84,3 +85,22 @@ def test_another_answer_is_no_failure_where_any_is_accepted(tmp_path):
     assert any("--checker can tell" in note for note in judgement.notes)
     wrong = stress(tmp_path, partial(split, first=2, least=1), reference=split)
     assert wrong.counterexample.input == "1\n"
+
+
+def test_a_negative_answer_is_believed_if_the_statement_speaks_of_one(walk):
+    write(walk, {"statement.txt": RANGE + "It may be negative.\n"})
+    judgement = stress(walk, distance, reference=lambda t: str(numbers(t)[1] - numbers(t)[0]))
+    assert judgement.verdict == "WA"
+
+
+def test_letter_case_is_no_disagreement_on_whether_there_is_a_solution():
+    assert not contradicts(b"No\nYes\n1 2\n", b"NO\nYES\n2 1\n")
+    assert contradicts(b"Yes\n1 2\n", b"NO\n")
+
+
+def test_a_search_that_finds_nothing_names_the_guesses_that_it_kept(tmp_path):
+    text = "Input\nOne line has a, b and c (1 ≤ a, b, c ≤ 3). "
+    text += "You may assume that they form a triangle."
+    write(tmp_path, {"statement.txt": text, "1.in": "2 2 3\n", "1.ans": "2 2 3\n"})
+    notes = stress(tmp_path, lambda t: t, reference=lambda t: t).notes
+    assert any("only guessed" in note and "`a < b + c`" in note for note in notes)

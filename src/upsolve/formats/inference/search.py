@@ -143,6 +143,7 @@ class Search:
         if isinstance(part, Line):
             names = [name for name in part.names if all(end.scope[name] >= 0 for end in ends)]
             is_list = len(widths[0]) > 1 or len(part.names) >= (_WIDE if part.place else _WIDE_TOP)
+            is_list |= is_counted
             prices = layouts.with_fields(prices, names, [e.scope for e in ends], _LISTED * is_list)
         layout, cost = (*draft.layout, part), draft.cost + layouts.price(part) + inside
         doubt = draft.doubt + _DOUBT * _oddities(part, widths, draft.cursors, ends)

@@ -52,6 +52,7 @@ def _outline(page: Page) -> Statement:
         tolerance=float(f"1e-{tolerance[1] or tolerance[2]}") if tolerance else None,
         has_many_answers=bool(says("many_answers", text)),
         allows_no_answer=bool(says("no_answer", text)) or not page.output.strip(),
+        allows_negatives=bool(says("negatives", text + page.input)),
     )
 
 

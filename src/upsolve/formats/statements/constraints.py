@@ -45,7 +45,7 @@ def read_constraints(
 
 def unread_of(sentence: str, names: Sequence[str] = ()) -> Unread:
     """A sentence that was not understood, with what can be told of it all the same."""
-    text = sentence[:LONGEST_SENTENCE]
+    text = rewrite("wording", sentence[:LONGEST_SENTENCE])  # This drops what is only permitted.
     topics = (ops for words, ops in VOCABULARY["topics"].items() if re.search(words, text))
     values = map(read_expression, pattern("$value").findall(text))
     largest = max((abs(value) for value in values if isinstance(value, int)), default=0)

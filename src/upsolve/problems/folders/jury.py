@@ -151,10 +151,9 @@ class Jury:
         if not (checked := self.checker.check(test, test.answer, rules)):
             raise ToolError(f"{title} is itself wrong on {place}: {checked}")
 
-    def require_defined_behaviour(self, input: bytes) -> None:
+    def misbehaves_on(self, input: bytes) -> bool:
         """An illegal input often takes a reference past an array's end, where it need not crash."""
-        if (tool := self._sanitized_reference) and _is_stopped(tool, input):
-            raise ToolError(f"a sanitizer stops {tool.title} on it, so the input may be illegal")
+        return (tool := self._sanitized_reference) is not None and _is_stopped(tool, input)
 
     @cached_property
     def _sanitized_reference(self) -> Tool | None:

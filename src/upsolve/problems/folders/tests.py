@@ -84,21 +84,21 @@ class FolderTest(Test):
             run, checked = self.source.jury.checker.run(self, self.source.rules, launch)
             return Result(run, None if checked is None else self._confirmed(checked, run.output))
 
-    def verify_failure(self, run: Run) -> None:
+    def doubt_about(self, run: Run) -> str | None:
         if not (self.is_new and self.is_tentative and self.has_answer) or self.is_interactive:
-            return
+            return None
         jury, knowledge = self.source.jury, self.source.knowledge
         outline = knowledge.outline
         is_open = run.ok and isinstance(jury.checker, Comparer) and outline.has_many_answers
         if is_open and not contradicts(run.output, self.answer):
-            raise Dropped("the output may be another right answer, which only a --checker can tell")
+            return "the output may be another right answer, which only a --checker can tell"
         if not self.standing.assumptions:
-            return
-        signs = odd_signs(self.input, self.answer, outline.allows_no_answer) - knowledge.usual_signs
-        if signs:
-            raise Dropped(f"the reference printed {min(signs)}, so the input may be illegal")
-        with self._dropping():
-            jury.require_defined_behaviour(self.input)
+            return None
+        if signs := odd_signs(self.input, self.answer, outline) - knowledge.usual_signs:
+            return f"the reference printed {min(signs)}, so the input may be illegal"
+        if jury.misbehaves_on(self.input):
+            return "a sanitizer stops the reference, so the input may be illegal"
+        return None
 
     def doubts(self, output: bytes) -> Iterable[str]:
         return self.source.jury.checker.doubts(self, output, self.source.rules)

@@ -3,6 +3,8 @@
 import re
 from itertools import zip_longest
 
+from upsolve.formats.grammar import Statement
+
 _MOST_READ = 100_000
 # A program that is given an input with no solution often prints one of these.
 _NO_ANSWERS = {
@@ -17,7 +19,7 @@ _NO_ANSWERS = {
         rb"|\b(10{17}\d|1e\+18)\b"
     ),
 }
-_RULING = re.compile(rb"(?i)(case #?\d+: )?(-1|yes|no|(im)?possible|)")
+_RULING = re.compile(rb"(case #?\d+: )?(-1|yes|no|(im)?possible|)")
 
 
 def signs_of_no_answer(answer: bytes) -> set[str]:
@@ -29,15 +31,17 @@ def signs_of_no_answer(answer: bytes) -> set[str]:
     return {kind for kind, pattern in _NO_ANSWERS.items() if pattern.search(answer[:_MOST_READ])}
 
 
-def odd_signs(input: bytes, answer: bytes, allows_no_answer: bool) -> set[str]:
-    """The signs that a legal input seldom gets. It may have led to them by its own numbers.
+def odd_signs(input: bytes, answer: bytes, statement: Statement) -> set[str]:
+    """The signs in an answer that neither the statement nor the input's own numbers explain.
 
-    >>> odd_signs(b"9 4", b"-5\\n-1", True), odd_signs(b"-9 4", b"-5", True)
+    >>> odd_signs(b"9 4", b"-5", Statement(None)), odd_signs(b"-9 4", b"-5", Statement(None))
     ({'a negative number'}, set())
     """
     usual = signs_of_no_answer(input) | {"zero"}
-    usual |= {"-1", "a negative number"} if b"-" in input else set()
-    usual |= {"-1", "impossible"} if allows_no_answer else set()
+    if b"-" in input or statement.allows_negatives:
+        usual |= {"-1", "a negative number"}
+    if statement.allows_no_answer:
+        usual |= {"-1", "impossible"}
     return signs_of_no_answer(answer) - usual
 
 
@@ -49,7 +53,9 @@ def contradicts(output: bytes, answer: bytes) -> bool:
     >>> [contradicts(output, b"2\\n1 4\\n") for output in (b"2\\n4 1", b"-1", b"3\\n1 2 4")]
     [False, True, True]
     """
-    ours, theirs = ([b" ".join(line.split()) for line in t.splitlines()] for t in (output, answer))
+    ours, theirs = (
+        [b" ".join(line.split()) for line in t.lower().splitlines()] for t in (output, answer)
+    )
     for at, lines in enumerate(zip_longest(ours, theirs, fillvalue=b"")):
         if lines[0] != lines[1]:
             is_heading = all(map(bytes.isdigit, lines)) and b" " in b"".join(theirs[at + 1 :][:1])

@@ -12,9 +12,10 @@ from math import inf
 from random import Random
 
 from upsolve.core.errors import InputError
+from upsolve.formats.describing import show
 from upsolve.formats.generation import FULL, generate, is_explained
 from upsolve.formats.grammar import Grammar, Source
-from upsolve.formats.learning import STAGES, is_certain, is_guess, ranges, widened
+from upsolve.formats.learning import STAGES, is_certain, is_guess, ranges, seen_in, widened
 from upsolve.formats.mutation import constants_in, mutate, relate
 from upsolve.formats.plans import Plan, count_of_cases
 from upsolve.formats.tables import Table
@@ -87,10 +88,21 @@ class GrammarTests(RandomTests):
             test.name = f"random test {number + 1}"
         return test
 
-    def _input(self, rng: Random, number: int) -> Table | None:
-        number -= _FIRST_MUTANTS if self._models and self._may_lack_rule else 0
+    def assumed(self, number: int) -> list[str]:
+        grammar = self._plans_at(number - len(self._samples) - self._first_mutants)[-1].grammar
+        kept = (rule for rule in grammar.rules if is_guess(rule) and not seen_in(rule))
+        return [show(rule.condition) for rule in kept]
+
+    @cached_property
+    def _first_mutants(self) -> int:
+        return _FIRST_MUTANTS if self._models and self._may_lack_rule else 0
+
+    def _plans_at(self, number: int) -> list[Plan]:
         pace = 4 if self.source.can_validate else 1  # With a validator, widening risks nothing.
-        plans = self._plans[: sum(max(0, number) * pace >= stage.start for stage in STAGES)]
+        return self._plans[: sum(max(0, number) * pace >= stage.start for stage in STAGES)]
+
+    def _input(self, rng: Random, number: int) -> Table | None:
+        plans = self._plans_at(number := number - self._first_mutants)
         plan = plans[-1] if rng.random() < 0.6 else rng.choice(plans)
         if number in _FULL_SIZED:
             style, cases = _FULL_STYLES[_FULL_SIZED.index(number) % len(_FULL_STYLES)]
