@@ -148,3 +148,9 @@ def test_a_package_with_a_validator_and_a_solution_gives_a_validated_case(tmp_pa
         package(tmp_path, "", files), lambda t: t.split()[-1], shrink=True, shrink_seconds=600
     ).counterexample
     assert (example.input, example.validated) == ("2\n2 1\n", True)
+
+
+def test_a_slow_large_test_gives_the_reference_no_more_time_for_a_tiny_input(tmp_path):
+    with opened(write(tmp_path, pairs("1"))) as problem:
+        problem.jury._timings = [(10, 0.01), (2_000_000, 0.9)]
+        assert problem.jury._quick_seconds(50) < 0.25 < 3.6 < problem.jury._quick_seconds(10**6)

@@ -44,7 +44,7 @@ _TRIAL_SECONDS = 0.3  # A reference is tried on the shortest tests for this long
 _QUICK_SECONDS = 1.0  # A reference has this long for a candidate, and more if it is slow.
 _BYTES_A_SECOND = 500_000
 _MARGIN = 4
-_TINY_BYTES = 100
+_TINY_BYTES, _LARGE_BYTES = 100, 100_000
 _MOST_SAMPLES, _SAMPLE_BYTES = 5, 1000  # So many short tests are tried, however long that takes.
 
 
@@ -68,7 +68,7 @@ class Jury:
         self.known: Sequence[Known] = ()  # These are set by ``try_out``, the shortest first.
         self.programs = PackagePrograms(contents, runner)
         self._contents, self._tools, self._runner, self._notes = contents, tools, runner, notes
-        self._slowest = 0.0
+        self._timings: list[tuple[int, float]] = []  # A reference took so long for so many bytes.
         self.is_silent: Callable[[], bool] = lambda: False  # The reference never prints anything.
 
     def try_out(self, known: Sequence[Known]) -> None:
@@ -199,9 +199,7 @@ class Jury:
         ToolError says that a reference fails on the input, or that two disagree on it.
         """
         assert self.can_answer
-        seconds = _QUICK_SECONDS / (4 if self._slowest and len(input) <= _SAMPLE_BYTES else 1)
-        seconds += _MARGIN * self._slowest + min(len(input) / _BYTES_A_SECOND, _MARGIN)
-        seconds = seconds if quickly else TOOL_LIMITS.seconds
+        seconds = self._quick_seconds(len(input)) if quickly else TOOL_LIMITS.seconds
         limits, rules = TOOL_LIMITS._replace(seconds=seconds), rules or Rules()
         if self.checker.is_interactive:
             answer = b""
@@ -225,6 +223,14 @@ class Jury:
             if not self.checker.check(test, output(tool), rules):
                 raise Disagreement(f"{first.title} and {tool.title} disagree on {place}")
         return test.answer
+
+    def _quick_seconds(self, size: int) -> float:
+        """A reference may hang on an illegal input, so it gets only the time that it needs."""
+        alike = (took for known, took in self._timings if known <= max(_SAMPLE_BYTES, 10 * size))
+        seconds = _QUICK_SECONDS / (4 if self._timings and size <= _SAMPLE_BYTES else 1)
+        if any(known > max(_LARGE_BYTES, size) for known, _ in self._timings):
+            seconds = _QUICK_SECONDS / 10  # It has answered a larger test, so it is no brute force.
+        return seconds + _MARGIN * max(alike, default=0) + min(size / _BYTES_A_SECOND, _MARGIN)
 
     def _users(self, role: str, given: Given, call: Callable[..., Any] | None = None) -> Tool:
         return Tool.of(role, given, self._runner, call, self._tools)
@@ -313,7 +319,7 @@ class Jury:
                 if index == 0:
                     raise tool.failure(run, place)
                 return
-            self._slowest = max(self._slowest, run.seconds)
+            self._timings.append((len(known.test.input), run.seconds))
 
     def _run(self, tool: Tool, known: Known, limits: Limits) -> Result:
         launch = Launch(tool.built().program, limits, warm=True, arguments=tool.arguments)
