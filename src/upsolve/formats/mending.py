@@ -237,13 +237,13 @@ class _Building:
     def _mend_letters(self, key: str, rows: Expr, ends: tuple[Expr, Expr], letters: str) -> None:
         """Some places of every string, or of the first or the last, get letters from a set."""
         values, scope = self._columns[key], self._plan.slots[key].scope
+        if any(self._plan.scope_of(end) not in scope.path for end in ends):
+            return
         chosen: Iterable[int] = range(len(values))
         if isinstance(rows, Call):
             runs = filter(None, in_runs(list(chosen), self._table.sizes(scope, scope.outside)))
             chosen = [run[-(rows.op == "last")] for run in runs]
         allowed = [c for c in letters if c in self._mender.letters.get(key, c)] or list(letters)
-        if any(self._plan.scope_of(end) not in scope.path for end in ends):
-            return
         firsts, lasts = (self._table.column(end, scope) for end in ends)
         for at in chosen:
             text, places = list(values[at]), span(firsts[at] or 0, lasts[at] or 0)
@@ -299,9 +299,8 @@ class _Building:
     def _culprits(self, term: Call, key: str) -> list[int]:
         """The rows to change. A rule on a whole list picks some that could mend its tally."""
         table, scope = self._table, self._plan.slots[key].scope
-        oks = table.column(term)
         if self._is_on_rows(term, key):
-            return [at for at, ok in enumerate(oks) if ok is False]
+            return [at for at, ok in enumerate(table.column(term)) if ok is False]
         for tally in (p for p in parts_of(term) if isinstance(p, Call) and p.op == "how_many"):
             if self._is_on_rows(tally.args[0], key) and (bounds := solve(self._plan, term, tally)):
                 truths, picked = table.column(tally.args[0]), []
@@ -309,6 +308,7 @@ class _Building:
                     pool = [at for at in rows if truths[at] is (now > wanted)]
                     picked += self._rng.sample(pool, min(len(pool), abs(now - wanted)))
                 return picked
+        oks = table.column(term)
         runs = in_runs([*range(table.count(scope))], table.sizes(scope, self._plan.scope_of(term)))
         return [self._rng.choice(r) for r, ok in zip(runs, oks, strict=True) if r and ok is False]
 

@@ -33,10 +33,9 @@ def _read(name: str, scope: Scope, clauses: list[Clause]) -> list[Clause]:
         letters = letters.replace(alphabet(span), span)
     is_word = any(len(word) > 1 and "-" not in word for word in words)
     is_read = is_word and scope.accept(call("in", name, *map(Quoted, dict.fromkeys(words))))
-    for allowed in (letters, f" {letters}")[: 1 + isinstance(scope.fields[name], Text)]:
-        is_read = is_read or (
-            bool(letters) and scope.accept(call("letters", name, Quoted(allowed)))
-        )
+    if letters and not is_read:
+        ways = [letters, f" {letters}"] if isinstance(scope.fields[name], Text) else [letters]
+        is_read = any(scope.accept(call("letters", name, Quoted(way))) for way in ways)
     about = [clause for clause in about if is_word or _allowed(clause, name)]
     for clause in about:
         clause.has_failed |= not is_read and not is_word

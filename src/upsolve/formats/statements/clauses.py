@@ -46,9 +46,8 @@ class Clause:
         """The fields that some words describe by name: after their noun, or else before them."""
         if noun := pattern("$noun$listed_names").match(self._symbols, end):
             return self.named(end, noun.end())
-        if pattern("$name(?: ?[-+] ?1)? $adjectives$").search(self._symbols, 0, start) and pattern(
-            "$noun"
-        ).match(self.text, end):
+        follows_count = pattern("$name(?: ?[-+] ?1)? $adjectives$").search(self._symbols, 0, start)
+        if follows_count and pattern("$noun").match(self.text, end):
             return []  # In "k distinct integers", k only counts them.
         before = pattern("$no_subject").sub(blanks, self._symbols[:start])
         for run in reversed(list(pattern("$name(?:(?:,? and |, ?| )$name)*").finditer(before))):

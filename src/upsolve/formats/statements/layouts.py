@@ -81,8 +81,10 @@ def fits(nodes: Nodes, inputs: Sequence[bytes]) -> bool:
 
 
 def _has_unseen_text(nodes: Nodes, inputs: Sequence[bytes]) -> bool:
-    names = [node.name for node in walk(nodes) if isinstance(node, Text)]
-    tables = [parse(Plan(Grammar(nodes)), data) for data in inputs] if names else []
+    if not (names := [node.name for node in walk(nodes) if isinstance(node, Text)]):
+        return False
+    plan = Plan(Grammar(nodes))
+    tables = [parse(plan, data) for data in inputs]
     return any(not any("".join(table.values(name)) for table in tables) for name in names)
 
 

@@ -10,16 +10,14 @@ VOCABULARY: dict[str, Any] = tomllib.loads(
     (files(__package__) / "vocabulary.toml").read_text("utf-8")
 )
 NUMBER_WORDS: list[str] = VOCABULARY["patterns"]["number_word"].split("|")
+_ORDINALS: list[str] = VOCABULARY["patterns"]["ordinal"].split("|")
 
 
 def number_of(word: str) -> int:
     """The value of some digits, of one of ``NUMBER_WORDS``, or of a word such as "third"."""
-    ordinals = ["", *VOCABULARY["patterns"]["ordinal"].split("|")]
-    return (
-        int(word)
-        if word.isdigit()
-        else (ordinals if word in ordinals else NUMBER_WORDS).index(word)
-    )
+    if word.isdigit():
+        return int(word)
+    return _ORDINALS.index(word) + 1 if word in _ORDINALS else NUMBER_WORDS.index(word)
 
 
 def expand(source: str | list[str]) -> str:

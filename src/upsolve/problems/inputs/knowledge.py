@@ -105,9 +105,10 @@ class Knowledge:
                 return known
             examples.append(failing)
         grammar = learn(statement.grammar, statement.unread, examples or _samples(statement))
+        if not (grammar and statement.grammar):
+            return grammar
         is_labelled = any((count_cases(example.answer or b"") or 0) > 1 for example in examples)
-        is_labelled = is_labelled and statement.grammar is not None
-        if grammar and is_labelled and count_of_cases(_plan_of(grammar)) is None:
+        if is_labelled and count_of_cases(_plan_of(grammar)) is None:
             return learn(None, grammar.unread, examples) or grammar  # The answers show cases.
         return grammar
 

@@ -23,11 +23,10 @@ from upsolve.problems.inputs.answers import signs_of_no_answer
 from upsolve.problems.inputs.knowledge import standing_of
 from upsolve.problems.inputs.source import InputSource
 from upsolve.problems.inputs.splitting import Answers, CaseFile, NoSplit, with_queries_as_cases
-from upsolve.problems.inputs.variants import HANDY_BYTES, Place, Variants
+from upsolve.problems.inputs.variants import HANDY_BYTES, SHORT_BYTES, Place, Variants
 from upsolve.problems.interface import Basis, Cases, CaseSpace, Dropped, Standing, Test
 
 _MOST_BYTES = 12 << 20  # A longer case is not taken apart, since that needs 40 times its size.
-_SHORT_BYTES = 20 * HANDY_BYTES  # A known input of this size comes before any fresh one.
 _KNOWN = (Basis.OFFICIAL, Basis.VALIDATOR, Basis.GENERATOR)
 _FILES_MIRRORED, _FIRST_CUTS = 3, 12
 
@@ -113,7 +112,7 @@ class _WholeFiles(_Pieces):
         """Handy inputs that are known to be legal, then fresh ones, and then the longer tests."""
         knowledge, longest = self.source.knowledge, self._length
         for example in knowledge.examples:
-            if not example.is_official and len(example.input) < min(longest // 2, _SHORT_BYTES):
+            if not example.is_official and len(example.input) < min(longest // 2, SHORT_BYTES):
                 yield _Piece(
                     _weight(example.input), example.input, None, Basis.GENERATOR, example.name
                 )
@@ -122,10 +121,10 @@ class _WholeFiles(_Pieces):
             # A short cut is likelier to keep a rule that was not understood, and is quickly made.
             cuts = islice(self.smaller(self.cases[0]), _FIRST_CUTS)
             changed = (cut for cut in cuts if self.length(cut) < longest)
-            fresh = chain(takewhile(lambda c: self.length(c) < _SHORT_BYTES, changed), fresh)
+            fresh = chain(takewhile(lambda c: self.length(c) < SHORT_BYTES, changed), fresh)
         for number, test in enumerate(knowledge.tests):
             piece = _Piece(_weight(test.input), stored=number, test=test.name)
-            if self.length(piece) > _SHORT_BYTES:
+            if self.length(piece) > SHORT_BYTES:
                 yield from fresh
             if self.length(piece) > longest:
                 break

@@ -102,7 +102,8 @@ class GrammarTests(RandomTests):
         return self._plans[: sum(max(0, number) * pace >= stage.start for stage in STAGES)]
 
     def _input(self, rng: Random, number: int) -> Table | None:
-        plans = self._plans_at(number := number - self._first_mutants)
+        number -= self._first_mutants
+        plans = self._plans_at(number)
         plan = plans[-1] if rng.random() < 0.6 else rng.choice(plans)
         if number in _FULL_SIZED:
             style, cases = _FULL_STYLES[_FULL_SIZED.index(number) % len(_FULL_STYLES)]

@@ -28,6 +28,7 @@ from upsolve.formats.tables import Table, in_runs
 from upsolve.formats.validation import is_legal
 
 HANDY_BYTES = 100  # An input of this size can be worked by hand, and is worth no further risk.
+SHORT_BYTES = 20 * HANDY_BYTES  # A known input of this size comes before any fresh one.
 _MODEST_STAGE = 2  # At this stage of widening, no size or single number falls below 2.
 _PLAIN = 100  # A rule that holds for this many items is taken to be meant.
 _LISTS = ("permutation", "increasing", "decreasing", "nondecreasing", "nonincreasing", "distinct")
@@ -163,7 +164,7 @@ class Variants:
         ``is_first`` says that cuts have not been tried yet. They are less likely to break a rule.
         An input has one case, unless it ``is_whole``.
         """
-        is_worth_it = length > (20 * HANDY_BYTES if is_first else HANDY_BYTES)
+        is_worth_it = length > (SHORT_BYTES if is_first else HANDY_BYTES)
         must_wait = is_first and self.needs_cuts_first and length < LARGE_BYTES
         if must_wait or not (self._is_safe or is_worth_it):
             return
@@ -177,9 +178,9 @@ class Variants:
                 draws = (generate(plan, rng, size, each, room=room) for each in cases)
                 first = list(filter(None, islice(draws, 2)))  # Draws that fail are slow.
                 tables = filter(None, chain(first, draws if first else ()))
-                if batch := [table for table in tables if len(table.text()) < length]:
+                if batch := [(t, text) for t in tables if len(text := t.text()) < length]:
                     break
-            if texts := [table.text() for table in batch if self._ends_as_usual(table)]:
+            if texts := [text for table, text in batch if self._ends_as_usual(table)]:
                 yield sorted(texts, key=len)
             elif size > 3 and not batch:
                 return
