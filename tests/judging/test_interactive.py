@@ -1,12 +1,15 @@
 import shutil
 import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from upsolve import InputError
 from upsolve.judging import Options, Session, grade, judge
 from upsolve.running.runs import Sender
+from upsolve.running.system import processes
 
 EXAMPLE = Path(__file__).parents[2] / "examples/guess"
 RIGHT = (EXAMPLE / "main.py").read_text().replace("int(input())", "int(input()) + 1")
@@ -87,6 +90,18 @@ def test_a_deadlock_is_explained_and_flushing_needs_evidence(guess, source, last
 
 
 @linux
+def test_a_side_gets_its_turn_after_a_deadlock_but_may_not_spin(guess, monkeypatch):
+    # A busy machine is played by a clock that runs a hundred times as fast as the two sides.
+    clock = SimpleNamespace(monotonic=lambda: 100 * time.monotonic())
+    monkeypatch.setattr("upsolve.running.system.conversation.time", clock)
+    held = "from sys import stdin as s; next(s); print('? 5'); s.readline()\n"
+    example = judged(guess, held + "sum(range(3 * 10**6))").counterexample
+    assert any("Flush" in advice for advice in example.advice)
+    example = judged(guess, held + "while True: pass", time_limit=600).counterexample
+    assert "waiting for each other" in example.reason
+
+
+@linux
 def test_a_python_interactor_is_never_blamed_for_not_flushing(guess):
     source = "import sys; sys.stdout.buffer.write(b'10\\n'); sys.exit(next(sys.stdin) != '! 7\\n')"
     write(guess / "interactor.py", source)
@@ -115,6 +130,84 @@ def test_a_slow_interactor_costs_the_program_nothing(guess):
 def test_a_broken_interactor_is_named(guess, source, words):
     write(guess / "interactor.py", source)
     with pytest.raises(InputError, match=f"the interactor .*interactor.py.*{words}"):
+        judged(guess, "input(); print('! 3')")
+
+
+# PyPy sleeps in select, Ruby in poll, and Go and Node in epoll, where readers may be waiting too.
+PAUSES = [
+    "import time; time.sleep({})",
+    "import select; select.select([], [], [], {})",
+    "import select; p = select.poll(); p.register(2, select.POLLPRI); p.poll(1000 * {})",
+    "import select; select.epoll().poll({})",
+    "import os; os.popen('sleep {}').read()",
+]
+
+
+@linux
+@pytest.mark.parametrize("pause", [*PAUSES, "print('.' * 10**6, file=sys.stderr)"])
+def test_an_interactor_that_pauses_is_not_waiting_for_more(guess, pause):
+    source = f"import sys; print(10); said = input(); {pause.format(0.1)}\n"
+    write(guess / "interactor.py", source + "sys.exit(said != '! 7')")
+    for ending in "", "; exit 1":
+        judgement = judge(guess, ["sh", "-c", f"echo ! 3{ending}"], shrink=False)
+        assert judgement.verdict == "WA"
+        assert "waiting for more" not in judgement.sets[0].reason
+
+
+@linux
+@pytest.mark.parametrize("kind", ["Select", "Poll", "Epoll"])
+def test_an_interactor_may_wait_for_more_in_any_usual_way(guess, kind):
+    source = f"from selectors import *; s = {kind}Selector(); s.register(0, EVENT_READ); s.select()"
+    write(guess / "interactor.py", source + "; exit(1)")
+    assert judged(guess, "1 / 0").verdict == "RTE"
+    assert "waiting for more" in judged(guess, "pass").sets[0].reason
+
+
+@linux
+def test_an_interactor_that_accepts_silence_still_judges_a_whole_conversation(guess):
+    loop = "for line in sys.stdin: time.sleep(0.1); exit(line != '! 7\\n')"
+    write(guess / "interactor.py", f"import sys, time; print(10)\n{loop}")
+    assert [judged(guess, f"print('! {x}')").verdict for x in (7, 3)] == ["AC", "WA"]
+    with pytest.raises(InputError, match="ends without giving an answer"):
+        judged(guess, "pass")
+
+
+@linux
+@pytest.mark.parametrize("pause", PAUSES[:2])
+def test_a_long_pause_is_neither_a_deadlock_nor_a_wait_for_more(guess, monkeypatch, pause):
+    monkeypatch.setattr("upsolve.running.system.conversation._DOUBT_SECONDS", 0.1)
+    pause = pause.format(0.4)
+    source = f"assert input() == '?'; {pause}\nprint(7); exit(input() != '7')"
+    write(guess / "interactor.py", source)
+    assert judged(guess, f"print('?'); secret = input(); {pause}; print(secret)").ok
+    assert judged(guess, "print('?\\n3', flush=True); 1 / 0").verdict == "WA"
+
+
+@linux
+def test_a_program_that_pauses_again_and_again_runs_out_of_time(guess):
+    source = "import select\nwhile True: select.select([], [], [], 0.2)"
+    assert "asleep" in judged(guess, source, time_limit=0.2).sets[0].reason
+
+
+@linux
+def test_a_deadlock_is_seen_in_a_program_that_has_a_second_thread(guess):
+    thread = "import threading, time; threading.Thread(target=time.sleep, args=[999]).start()\n"
+    example = judged(guess, thread + "input(); input()", time_limit=600).counterexample
+    assert "waiting for each other" in example.reason
+
+
+@pytest.mark.parametrize(
+    "hidden", [(), "syscall", "wchan", ""], ids=["none", "call", "place", "all"]
+)
+def test_no_verdict_is_false_whatever_the_system_hides_of_its_processes(guess, monkeypatch, hidden):
+    real = processes.read
+    monkeypatch.setattr(processes, "read", lambda at: b"" if at.endswith(hidden) else real(at))
+    sources = RIGHT, "input()", "1 / 0"
+    assert [judged(guess, source).verdict for source in sources] == ["AC", "WA", "RTE"]
+    # This one accepts anything, and is slow only on the nonsense with which it is tried out.
+    source = "import time; print(10)\nif not input().startswith('!'): time.sleep(0.1)"
+    write(guess / "interactor.py", source)
+    with pytest.raises(InputError, match="accepts a program that prints nonsense"):
         judged(guess, "input(); print('! 3')")
 
 

@@ -39,6 +39,11 @@ _OWN_BUG = re.compile(
     r"(Name|UnboundLocal|Attribute|Type|Syntax|Import|ModuleNotFound|FileNotFound|ZeroDivision"
     r"|Recursion|Memory|NotImplemented|Reference)Error\b"
 )
+_SILENCE = "ends without giving an answer"
+_PROBES = {
+    "prints nonsense": ["/bin/echo", JUNK.decode().strip()],
+    _SILENCE: ["/bin/sh", "-c", ":"],
+}
 _FLUSH = re.compile(r"(?i:flush)|setv?buf|unitbuf|(?<!define )\bendl\b")
 
 
@@ -128,25 +133,25 @@ class UsersInteractor(Checker):
             self._try_out(test, rules, launch.program.runner)
         talk, checked = self._run(test, rules, launch)
         if checked and talk.program.ok and talk.told_the_end and self._accepts_silence:
-            raise self._untrusted("accepts a program that ends without giving an answer", test)
+            raise self._untrusted(_SILENCE, test)
         return Result(talk.program, checked)
 
     def _try_out(self, test: Test, rules: Rules, runner: Runner) -> None:
         accepts_silence = False
-        for words in ["/bin/echo", JUNK.decode().strip()], ["/bin/sh", "-c", ":"]:
+        for deed, words in _PROBES.items():
             try:
                 talk, checked = self._run(test, rules, Launch(Program(words, runner), TOOL_LIMITS))
             except ToolError:  # A crash on nonsense gives no false verdict.
                 continue
             if checked and checked.score != 0 and not talk.told_the_end:
-                raise self._untrusted("accepts a program that prints nonsense", test)
+                raise self._untrusted(deed, test)
             accepts_silence |= bool(checked and checked.score != 0)
         self._accepts_silence = accepts_silence
 
     def _untrusted(self, deed: str, test: Test) -> ToolError:
         return ToolError(
-            f"{self.tool.title} cannot be trusted: it {deed} on {place_of(test)}; "
-            "it must exit with a status other than 0 to reject"
+            f"{self.tool.title} cannot be trusted: it accepts a program that {deed} on "
+            f"{place_of(test)}; it must exit with a status other than 0 to reject"
         )
 
     @cached_property

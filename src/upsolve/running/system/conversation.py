@@ -88,6 +88,11 @@ class Channel:
             self._writers[path] = os.open(path, os.O_WRONLY | os.O_NONBLOCK)
         self.reader, self.writer = self._readers[self.entrance], self._writers[self.exit]
 
+    @property
+    def is_held(self) -> bool:
+        """Whether its listener is being kept from the end of its input."""
+        return self.exit in self._writers
+
     def release(self, path: str) -> None:
         """Stop holding a pipe open, so that its reader may come to the end of it."""
         if path in self._writers:
@@ -116,11 +121,16 @@ class Channel:
 class Side:
     """One of the two, as its launcher runs it."""
 
-    def __init__(self, pid: int, orders: int, replies: int, limits: Limits) -> None:
+    def __init__(
+        self, pid: int, orders: int, replies: int, limits: Limits, inlet: str, outlet: str
+    ) -> None:
         self.pid, self.orders, self.replies, self.limits = pid, orders, replies, limits
+        self._pipes = inlet, outlet
         self.has_ended = False
         self.reply: Any = None
-        self.idle_seconds = 0.0
+        self.sleep = processes.Sleep([], *self._pipes)  # It slept so when both were last at rest.
+        self.still_seconds = 0.0  # It has slept in that way for this long.
+        self.idle_seconds = 0.0  # It has slept for this long in all when it was its turn.
 
     def end(self, reply: Any) -> None:
         self.has_ended, self.reply = True, reply
@@ -137,7 +147,20 @@ class Side:
             self.end(launcher.receive(self.replies))
 
     def look(self) -> processes.Sleep | None:
-        return None if self.has_ended else processes.sleep_below(self.pid)
+        return None if self.has_ended else processes.sleep_below(self.pid, *self._pipes)
+
+    def cpu_seconds(self) -> float:
+        return processes.survey(processes.children(self.pid))[0]
+
+    def note(self, sleep: processes.Sleep, seconds: float) -> None:
+        """It was seen asleep, ``seconds`` after the last look."""
+        self.still_seconds = self.still_seconds + seconds if sleep == self.sleep else 0.0
+        self.sleep = sleep
+
+    @property
+    def waits(self) -> bool:
+        """Whether it waits for its partner: to be told something, or to be listened to."""
+        return not self.has_ended and bool(self.sleep.readers or self.sleep.writers)
 
 
 class Host:
@@ -152,14 +175,13 @@ class Host:
         self.told_the_end = self.is_deadlocked = False
         self.spoke_late: set[Sender] = set()
         self._chunks, self._chunks_left = chunks, chunks
-        self._still: tuple[object, float] = None, 0.0  # This is how both have slept, and how long.
 
     @property
     def was_heard(self) -> bool:
         """Whether the interactor has read anything, or come to the end of its input."""
         queries = self.queries
         has_read = not queries.is_relayed or queries.delivered > queries.unread(queries.exit)
-        return has_read or self.told_the_end
+        return has_read or not queries.is_held
 
     def conduct(self, program: Side, interactor: Side, passing: Collection[int]) -> None:
         """Return when both have ended. The interactor must have started before the program."""
@@ -167,7 +189,7 @@ class Host:
         self.replies.release(self.replies.entrance)
         looked = time.monotonic()
         while not (program.has_ended and interactor.has_ended):
-            is_closing = program.has_ended and not self.told_the_end
+            is_closing = program.has_ended and self.queries.is_held
             pause = _QUICK_LOOK_SECONDS if is_closing else _LOOK_SECONDS
             self._step(pause)
             if interactor.has_ended and interactor.status not in passing:
@@ -208,6 +230,7 @@ class Host:
         for side in sides:
             if side.replies in ready:
                 side.end(launcher.receive(side.replies))
+                self._interactor.still_seconds = 0.0
         return bool(heard)
 
     def _hear(self, channel: Channel) -> None:
@@ -230,40 +253,58 @@ class Host:
                 channel.pass_on()
 
     def _look(self, seconds: float) -> None:
-        """Charge idle time to the side that is not waiting for the other, and find a deadlock."""
+        """If neither side is at work, find out who waits for whom, and charge the other."""
         program, interactor = self._program, self._interactor
         has_read_all = self.queries.is_empty
-        ours, theirs = program.look(), interactor.look()
-        may_tell = theirs and program.has_ended and has_read_all and not self.told_the_end
-        has_waited = (theirs and theirs.waits) or interactor.idle_seconds > _DOUBT_SECONDS
-        if may_tell and (has_waited or program.status == 0):
-            self.told_the_end = True
-            self.queries.release(self.queries.exit)
+        living = [side for side in (program, interactor) if not side.has_ended]
+        sleeps = {side: sleep for side in living if (sleep := side.look())}
+        if not living or len(sleeps) < len(living):
             return
-        if ours and ours.waits and theirs and theirs.waits:
-            still = self._still[1] + seconds if self._still[0] == (ours, theirs) else 0.0
-            self._still = (ours, theirs), still
-            if still >= (2 * _LOOK_SECONDS if ours.is_sure and theirs.is_sure else _DOUBT_SECONDS):
-                self._end_deadlock()
-        elif ours and (interactor.has_ended or (theirs and theirs.waits)):
-            program.idle_seconds += seconds
-            if program.idle_seconds > program.limits.wall_seconds:
-                program.stop(Stop.WALL)
-        elif theirs and (program.has_ended or ours):
-            interactor.idle_seconds += seconds
-            if interactor.idle_seconds > interactor.limits.wall_seconds:
-                # Where the system does not show who waits for whom, it is the program's turn.
-                (program if ours and not ours.waits else interactor).stop(Stop.WALL)
-                interactor.idle_seconds = _DOUBT_SECONDS
+        for side, sleep in sleeps.items():
+            side.note(sleep, seconds)
+        if program.has_ended and has_read_all and self.queries.is_held:
+            self._tell_the_end()
+        if not (program.waits and interactor.waits):
+            is_our_turn = interactor.has_ended or (interactor.waits and not program.has_ended)
+            self._charge(program if is_our_turn else interactor, seconds)
+        elif self._is_stuck:
+            self._end_deadlock()
+        elif max(program.still_seconds, interactor.still_seconds) > _DOUBT_SECONDS:
+            # One side keeps waking by itself, while the other waits for it.
+            self._charge(min(living, key=lambda side: side.still_seconds), seconds)
+
+    def _charge(self, side: Side, seconds: float) -> None:
+        side.idle_seconds += seconds
+        if side.idle_seconds > side.limits.wall_seconds:
+            side.idle_seconds = 0.0
+            # Where the system does not show who waits for whom, it is the program's turn.
+            program = self._program
+            (side if program.has_ended or program.waits else program).stop(Stop.WALL)
+
+    def _tell_the_end(self) -> None:
+        """The program has gone and all was read. End the interactor's input if it wants more."""
+        sleep, seconds = self._interactor.sleep, self._interactor.still_seconds
+        self.told_the_end = bool(sleep.readers) or (sleep.is_unnamed and seconds > _DOUBT_SECONDS)
+        # If only time can tell, that is not worth a second on each test after a clean exit.
+        if self.told_the_end or (self._program.status == 0 and not processes.shows_waiting()):
+            self.queries.release(self.queries.exit)
+
+    @property
+    def _is_stuck(self) -> bool:
+        sides = self._interactor, self._program
+        enough = 2 * _LOOK_SECONDS if all(side.sleep.is_sure for side in sides) else _DOUBT_SECONDS
+        return all(side.still_seconds >= enough for side in sides)
 
     def _end_deadlock(self) -> None:
         """End the input of both. Whoever then says something may have held it in a buffer."""
         self.is_deadlocked = True
         for channel in self.queries, self.replies:
             channel.release(channel.exit)
+        used = {side: side.cpu_seconds() for side in (self._program, self._interactor)}
         deadline = time.monotonic() + _LAST_WORDS_SECONDS
-        while not (self._program.has_ended and self._interactor.has_ended):
+        while not all(side.has_ended for side in used):
             self._step(_LOOK_SECONDS)
-            if time.monotonic() > deadline:
-                self._program.stop(Stop.DEADLOCK)
-                self._interactor.stop(Stop.DEADLOCK)
+            for side in used if time.monotonic() > deadline else ():
+                # One that is only waiting for a core has not had its turn yet.
+                if side.look() or side.cpu_seconds() > used[side] + _LAST_WORDS_SECONDS:
+                    side.stop(Stop.DEADLOCK)

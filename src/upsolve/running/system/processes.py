@@ -6,6 +6,7 @@ import os
 import resource
 
 _PF_FORKNOEXEC = 0x40
+_LOWEST_ADDRESS, _MOST_DESCRIPTORS = 1 << 16, 1024
 
 
 def read(path: str) -> bytes:
@@ -67,26 +68,81 @@ def proportional_memory(pids: dict[int, int]) -> int:
     return sum(int(words[0]) << 10 for words in shares if words)
 
 
-class Sleep:
-    """How processes sleep. Two are equal if no thread that waits has woken between them."""
+def _naps(thread: str) -> bytes:
+    """How often a thread has stopped running."""
+    return read(f"{thread}/status").partition(b"voluntary_ctxt_switches")[2]
 
-    def __init__(self, waits: dict[str, bytes], is_sure: bool) -> None:
-        self.waits = waits  # These threads wait for a stream. Each has its count of wakings.
-        self.is_sure = is_sure  # Every thread waits on a pipe, so none can wake by itself.
+
+def _awaited(thread: str, place: bytes) -> list[int] | None:
+    """The descriptors that a sleeping thread waits on, or None if the system will not say.
+
+    They come from the arguments of its call: see proc_pid_syscall(5) and proc_pid_fdinfo(5).
+    """
+    if not (call := read(f"{thread}/syscall").split()):
+        return None
+    if len(call) < 4:  # It is in no call any more.
+        return []
+    first, second = int(call[1], 16), int(call[2], 16)
+    if b"pipe" in place:
+        return [first]
+    if b"ep_poll" in place or b"epoll" in place:
+        entries = read(f"{thread}/fdinfo/{first}").split(b"tfd:")[1:]
+        return [int(entry.split()[0]) for entry in entries]
+    try:
+        with open(f"/proc/{thread}/mem", "rb", buffering=0) as memory:
+            if first >= _LOWEST_ADDRESS:  # It is poll, whose list has 8 bytes for each descriptor.
+                listed = os.pread(memory.fileno(), 8 * min(second, _MOST_DESCRIPTORS), first)
+                return memoryview(listed).cast("i").tolist()[::2]
+            # It is select, whose set has a bit for each descriptor that it would read.
+            bits = os.pread(memory.fileno(), (first + 7) // 8, second) if second else b""
+            return [n for n in range(8 * len(bits)) if bits[n // 8] >> n % 8 & 1]
+    except (OSError, OverflowError):
+        return None
+
+
+def _is_open_as(thread: str, descriptor: int, path: str) -> bool:
+    try:
+        return os.path.samefile(f"/proc/{thread}/fd/{descriptor}", path)
+    except OSError:
+        return False
+
+
+class Sleep:
+    """How some threads sleep. Two are equal if no reader or writer has woken between them."""
+
+    def __init__(self, threads: list[str], inlet: str, outlet: str) -> None:
+        self.readers: dict[str, bytes] = {}  # These wait to read the pipe ``inlet``.
+        self.writers: dict[str, bytes] = {}  # These wait to write to the pipe ``outlet``.
+        self.is_sure = True  # Every thread waits on a pipe or a child, so none can wake by itself.
+        self.is_unnamed = True  # Some kernels never name a place, and others not at first.
+        for thread in threads:
+            naps = _naps(thread)
+            place = read(f"{thread}/wchan")  # This is the kernel's function in which it sleeps.
+            self.is_sure &= b"pipe" in place or place == b"do_wait"
+            self.is_unnamed &= place in (b"", b"0")
+            if not (b"pipe" in place or b"poll" in place or b"select" in place):
+                continue
+            waiters, pipe = (self.writers, outlet) if b"writ" in place else (self.readers, inlet)
+            awaited = _awaited(thread, place)
+            is_waiting = awaited is None or any(_is_open_as(thread, n, pipe) for n in awaited)
+            # If it has run meanwhile, what was read may be of two different calls.
+            if is_waiting and _stat(thread)[:1] == [b"S"] and _naps(thread) == naps:
+                waiters[thread] = naps
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sleep) and self.waits == other.waits
+        return isinstance(other, Sleep) and vars(self) == vars(other)
 
 
-def sleep_below(parent: int) -> Sleep | None:
+def sleep_below(parent: int, inlet: str, outlet: str) -> Sleep | None:
     """How all that a process has started sleeps, or None if any of it is at work."""
     _, pids, asleep = survey(children(parent))
-    if not asleep or (not pids and read("self/stat")):  # It is just starting, or just ending.
+    if not asleep:
         return None
-    places = {thread: read(f"{thread}/wchan") for pid in pids for thread in _threads(pid)}
-    waits = {
-        thread: read(f"{thread}/status").partition(b"voluntary_ctxt_switches")[2]
-        for thread, place in places.items()
-        if b"pipe" in place or b"poll" in place or b"select" in place
-    }
-    return Sleep(waits, all(b"pipe" in place or place == b"do_wait" for place in places.values()))
+    alive = [thread for pid in pids for thread in _threads(pid) if _stat(thread)[:1] != [b"Z"]]
+    # If there is a /proc and it shows no thread, the process is just starting or just ending.
+    return Sleep(alive, inlet, outlet) if alive or not read("self/stat") else None
+
+
+def shows_waiting() -> bool:
+    """Whether this system has a way to say what a thread waits for."""
+    return bool(read("self/wchan"))

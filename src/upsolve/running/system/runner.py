@@ -139,7 +139,7 @@ class Runner:
 
         def start(request: Request, seat: int, pipes: _Pipes) -> Side:
             started = self._send(request, seat, pipes)
-            side = Side(started.pid, started.orders, started.replies, request.limits)
+            side = Side(started.pid, started.orders, started.replies, request.limits, *pipes[:2])
             if (reply := launcher.receive(started.replies)) is not launcher.STARTED:
                 side.end(reply)
             return side
