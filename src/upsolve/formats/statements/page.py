@@ -29,6 +29,7 @@ class Page(NamedTuple):
     limits: str
     samples: tuple[Sample, ...]
     joined: tuple[bytes, ...]  # Each is an input and its answer, as a pasted table has them.
+    is_one_sided: bool  # Its input is what an interactor says, and may not be what that reads.
 
 
 def read_page(source: str, suffix: str) -> Page:
@@ -42,16 +43,24 @@ def read_page(source: str, suffix: str) -> Page:
     }
     # Where each test set has limits of its own, the last set has the problem's.
     texts["constraints"] += texts["test_set"][-1:]
+    is_interactive = bool(texts["interaction"] or says("interactive", " ".join(texts["story"])))
+    hidden = [text for text in texts["hidden_input"] if not says("no_hacks", text)]
+    texts["story"] += texts["interaction"]
+    if is_described := is_interactive and any(map(str.strip, hidden)):
+        texts["story"], texts["input"] = texts["story"] + texts["input"], hidden
     parts = ["\n\n".join(texts[kind]) for kind in ("story", "input", "output", "constraints")]
     if sum(map(len, parts)) > MOST_WORDING:
         raise LimitError(f"the statement has more than {MOST_WORDING:,} characters of wording")
     # They are respelt together, since a short one may not show how its formulas were pasted.
     respelt = re.split("[\1-\3]", respell("{}\n\1\n{}\n\2\n{}\n\3\n{}".format(*parts)))
     story, description, output, limits, *_ = [*respelt, "", "", ""]
-    found = list(dict.fromkeys(_samples(sections)))
+    # The samples of an interactive problem are conversations, and no inputs.
+    found = [] if is_interactive else list(dict.fromkeys(_samples(sections)))
     samples = tuple(each for each in found if isinstance(each, Sample))
     joined = tuple(each for each in found if isinstance(each, bytes))
-    return Page(story, description, output, limits, samples, joined)
+    return Page(
+        story, description, output, limits, samples, joined, is_interactive and not is_described
+    )
 
 
 def _sections(text: str) -> list[tuple[str, str]]:

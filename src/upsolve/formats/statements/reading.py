@@ -51,6 +51,7 @@ class Reading:
         del inputs[sum(size <= _MOST_TRIED for size in accumulate(map(len, inputs))) or 1 :]
         self.inputs, self.answers = inputs, [answers[data] for data in inputs]
         story, description = (page.story, page.input) if page.input.strip() else ("", page.story)
+        self._is_one_sided = page.is_one_sided
         self.blocks, words = find_blocks(description)
         self.described, self.besides_blocks = sentences(description), sentences(words)
         self.story, self.limits = sentences(story), sentences(page.limits)
@@ -64,7 +65,11 @@ class Reading:
         return tuple(unread_of(s) for s in stated + self.limits if not says("no_constraint", s))
 
     def grammar(self) -> Grammar | None:
-        return (self.stated() or self._inferred()) if self.inputs else None
+        grammar = (self.stated() or self._inferred()) if self.inputs else None
+        # If the inputs fit what only one side says, that may be chance, so no guess is dropped.
+        return (
+            replace(grammar, source=Source.SAMPLES) if grammar and self._is_one_sided else grammar
+        )
 
     def stated(self) -> Grammar | None:
         """The grammar, if the statement describes a layout that the inputs fit."""
