@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from upsolve import InputError
-from upsolve.judging import Options, Session, grade, judge
+from upsolve.judging import Options, Session, grade, judge, stress
 from upsolve.running.runs import Sender
 from upsolve.running.system import processes
 
@@ -136,9 +136,10 @@ def test_a_broken_interactor_is_named(guess, source, words):
 # PyPy sleeps in select, Ruby in poll, and Go and Node in epoll, where readers may be waiting too.
 PAUSES = [
     "import time; time.sleep({})",
+    "import select; p = select.epoll(); p.register(0); p.poll({})",
     "import select; select.select([], [], [], {})",
     "import select; p = select.poll(); p.register(2, select.POLLPRI); p.poll(1000 * {})",
-    "import select; select.epoll().poll({})",
+    "import _thread, os, time; _thread.start_new_thread(os.read, (0, 1)); time.sleep({})",
     "import os; os.popen('sleep {}').read()",
 ]
 
@@ -146,8 +147,8 @@ PAUSES = [
 @linux
 @pytest.mark.parametrize("pause", [*PAUSES, "print('.' * 10**6, file=sys.stderr)"])
 def test_an_interactor_that_pauses_is_not_waiting_for_more(guess, pause):
-    source = f"import sys; print(10); said = input(); {pause.format(0.1)}\n"
-    write(guess / "interactor.py", source + "sys.exit(said != '! 7')")
+    source = f"import os, sys; print(10); said = input(); {pause.format(0.1)}\n"
+    write(guess / "interactor.py", source + "os._exit(said != '! 7')")
     for ending in "", "; exit 1":
         judgement = judge(guess, ["sh", "-c", f"echo ! 3{ending}"], shrink=False)
         assert judgement.verdict == "WA"
@@ -173,6 +174,101 @@ def test_an_interactor_that_accepts_silence_still_judges_a_whole_conversation(gu
 
 
 @linux
+def test_a_last_line_needs_no_line_break_but_must_be_an_answer(guess):
+    loop = "for line in sys.stdin:\n  if line[0] == '!': exit(int(line[1:]) != 7)\n  int(line[1:])"
+    write(guess / "interactor.py", f"import sys\n{loop}")
+    right, wrong = (judged(guess, f"print('! {x}', end='')") for x in (7, 3))
+    assert (right.verdict, wrong.verdict) == ("AC", "WA")
+    assert "waiting for more" not in wrong.sets[0].reason
+    with pytest.raises(InputError, match="ends without giving an answer"):
+        judged(guess, "print('? 7', end='')")
+
+
+def test_a_crash_on_a_missing_value_is_a_bug_unless_nonsense_causes_it_too(guess):
+    source = "import re, sys; x = re.fullmatch(r'! (.)', sys.stdin.readline().strip())[1]\n"
+    write(guess / "interactor.py", source + "exit(x != '7')")
+    sources = "print('! 7')", "print('hello')", "pass"
+    assert [judged(guess, source).verdict for source in sources] == ["AC", "WA", "WA"]
+    write(guess / "interactor.py", source + "None.lower()")
+    with pytest.raises(InputError, match="AttributeError"):
+        judged(guess, "print('! 7')")
+
+
+@pytest.mark.parametrize(
+    "trace",
+    [
+        "a.rb:4:in `<main>': undefined local variable or method `x' (NameError)\n\tfrom a.rb:4",
+        'Exception in thread "main" java.lang.NullPointerException\n\tat A.main(A.java:3)',
+        "panic: runtime error: invalid memory address or nil pointer dereference\n\ngoroutine 1",
+    ],
+)
+def test_a_bug_is_named_in_any_language(guess, trace):
+    write(guess / "interactor.py", f"exit({trace!r} if input() == '! 7' else 1)")
+    with pytest.raises(InputError, match=r"NameError|NullPointer|nil pointer"):
+        judged(guess, "print('! 7')")
+
+
+@linux
+@pytest.mark.parametrize("chunks", [1, 2000])
+def test_recording_does_not_change_how_much_may_be_left_unread(guess, monkeypatch, chunks):
+    monkeypatch.setattr("upsolve.running.system.runner._RECORDED_CHUNKS", chunks)
+    write(guess / "interactor.py", "while (line := input()) != 'done': print(line)")
+    source = "for _ in range({0}): print('x' * 9999)\nfor _ in range({0}): input()\nprint('done')"
+    assert judged(guess, source.format(40)).ok
+    example = judged(guess, source.format(400)).counterexample
+    assert "does not read the replies" in example.reason
+    assert not example.advice
+
+
+JAVA = """import java.io.*;
+public class Main { public static void main(String[] a) { var in = new java.util.Scanner(System.in);
+  var out = %s; in.next(); %s } }"""
+
+
+@linux
+@pytest.mark.skipif(not shutil.which("javac"), reason="it needs Java")
+@pytest.mark.parametrize(
+    ("out", "rest", "must_flush"),
+    [
+        ("new PrintWriter(System.out)", 'out.println("? 5"); in.next();', True),
+        ("System.out", 'in.hasNext(); out.println("? 5");', False),
+    ],
+)
+def test_flushing_is_advised_only_where_there_is_a_buffer(guess, out, rest, must_flush):
+    example = judged(guess, JAVA % (out, rest), "Main.java").counterexample
+    assert any("Flush" in advice for advice in example.advice) == must_flush
+
+
+CODEFORCES = """This is an interactive problem.
+Input
+The first line contains two integers n and q (1 ≤ n ≤ 1000, 1 ≤ q ≤ 30).
+Interaction
+Print "? k" (1 ≤ k ≤ n) to ask.
+Hacks
+{}
+Example
+Input
+10 30
+<
+Output
+? 5
+! 4
+"""
+
+
+def test_the_hidden_input_is_read_from_the_section_on_hacks(guess):
+    hacks = "The only line contains two integers n and x (1 ≤ x ≤ n ≤ 1000)."
+    write(guess / "statement.md", CODEFORCES.format(hacks))
+    example = stress(guess, guess / "main.py", seed=1).counterexample
+    assert (example.input, example.assumptions) == ("2 2\n", ())
+
+
+def test_what_the_program_is_told_is_not_taken_for_the_hidden_input(guess):
+    write(guess / "statement.md", CODEFORCES.format("Hacks are disabled in this problem."))
+    assert stress(guess, write(guess / "right.py", RIGHT), seed=1, seconds=1).ok
+
+
+@linux
 @pytest.mark.parametrize("pause", PAUSES[:2])
 def test_a_long_pause_is_neither_a_deadlock_nor_a_wait_for_more(guess, monkeypatch, pause):
     monkeypatch.setattr("upsolve.running.system.conversation._DOUBT_SECONDS", 0.1)
@@ -180,7 +276,13 @@ def test_a_long_pause_is_neither_a_deadlock_nor_a_wait_for_more(guess, monkeypat
     source = f"assert input() == '?'; {pause}\nprint(7); exit(input() != '7')"
     write(guess / "interactor.py", source)
     assert judged(guess, f"print('?'); secret = input(); {pause}; print(secret)").ok
-    assert judged(guess, "print('?\\n3', flush=True); 1 / 0").verdict == "WA"
+
+
+@linux
+def test_a_long_sleep_does_not_turn_a_wrong_answer_into_a_crash(guess, monkeypatch):
+    monkeypatch.setattr("upsolve.running.system.conversation._DOUBT_SECONDS", 0.1)
+    write(guess / "interactor.py", "import time; input(); time.sleep(0.4); exit(1)")
+    assert judged(guess, "print(3, flush=True); 1 / 0").verdict == "WA"
 
 
 @linux
@@ -190,9 +292,10 @@ def test_a_program_that_pauses_again_and_again_runs_out_of_time(guess):
 
 
 @linux
-def test_a_deadlock_is_seen_in_a_program_that_has_a_second_thread(guess):
-    thread = "import threading, time; threading.Thread(target=time.sleep, args=[999]).start()\n"
-    example = judged(guess, thread + "input(); input()", time_limit=600).counterexample
+@pytest.mark.parametrize(("work", "seconds"), [("Event().wait()", 600), ("sleep(999)", 0.2)])
+def test_a_deadlock_is_seen_in_a_program_that_has_a_second_thread(guess, work, seconds):
+    thread = f"from threading import *; from time import *; Thread(None, lambda: {work}).start()\n"
+    example = judged(guess, thread + "input(); input()", time_limit=seconds).counterexample
     assert "waiting for each other" in example.reason
 
 

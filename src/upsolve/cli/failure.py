@@ -112,7 +112,7 @@ def _conversation(example: Counterexample) -> Iterator[str]:
         line = f"  {excerpts.SPEAKERS[said.sender]:>10} | {said.text}"
         yield styled(line, dim=True) if said.sender in (Sender.DEBUG, Sender.JUDGE) else line
     if len(example.transcript) > _MOST_CONVERSATION_LINES:
-        yield "Only a part is shown: --report and --json have the whole conversation."
+        yield "Only a part is shown: --report and --json have more of the conversation."
     # A crash's last words may have been cut from the conversation.
     last_words = printable(example.stderr.rstrip().rpartition("\n")[2])
     if not any(said.sender == Sender.DEBUG and said.text == last_words for said in shown):

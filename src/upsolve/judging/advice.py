@@ -16,14 +16,20 @@ from upsolve.judging.verdicts import Verdict
 from upsolve.problems.interface import Test
 from upsolve.running.building import CompileError
 from upsolve.running.mentions import is_output
-from upsolve.running.runs import MB, Limits, Run
+from upsolve.running.runs import MB, Limits, Run, Sender
 
 _MOST_WARNINGS = 3
 _MOST_FILES = 4
-_FLUSH = (
-    "The program had printed more, but that stayed in its buffer until its input ended. Flush "
-    "after each line: with cout << endl, fflush(stdout) or print(..., flush=True)."
-)
+_FLUSH = {
+    Sender.PROGRAM: (
+        "The program holds its output in a buffer. Flush after each line: with cout << endl, "
+        "fflush(stdout), print(..., flush=True) or your writer's own flush."
+    ),
+    Sender.INTERACTOR: (
+        "The interactor printed more only once its input had ended. If that was its reply, the "
+        "fault is not your program's: the interactor must flush each line."
+    ),
+}
 _WARNING = re.compile(r"(?m)^(.+?):(\d+):\d+: warning: (.*) \[-W([\w-]+)=?\]$")
 _FORMAT_TYPES = re.compile(r"of type .([^'’]+)., but argument \d+ has type .*?([^'‘’]+).}?$")  # noqa: RUF001
 
@@ -52,8 +58,8 @@ def advise(submission: Submission, failure: Attempt, limits: Limits) -> list[Not
         advice.append(Note(Topic.CRASH, _sentence(lead, found, may_quote)))
     elif not failure.test.is_interactive:
         advice += (Note(Topic.OUTPUT, text) for text in _about_streams(failure))
-    if run.withheld_output:
-        advice.append(Note(Topic.OUTPUT, _FLUSH))
+    if run.unflushed:
+        advice.append(Note(Topic.OUTPUT, _FLUSH[run.unflushed]))
     if failure.verdict == Verdict.WA and not failure.test.is_interactive:
         advice += (Note(Topic.FILES, text) for text in _about_files(failure))
     # Undefined behaviour that no sanitizer sees often changes with the build.

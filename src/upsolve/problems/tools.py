@@ -23,6 +23,7 @@ from upsolve.running.setup import Setup
 from upsolve.running.system.runner import Runner
 
 TOOL_LIMITS = Limits(seconds=10, memory=2048 * MB, output=256 * MB)
+_CAUSE = re.compile(r"\S*(?:Error|Exception)\b|panic|.+:in .+ \([\w:]+\)$")
 EVERY = "judge stress grade"
 
 
@@ -221,10 +222,10 @@ def points_given(run: Run) -> float | None:
 def error_summary(run: Run) -> str:
     """The line that best says why a tool stopped."""
     text = run.stderr.strip() or run.output[-4096:].decode(errors="backslashreplace").strip()
-    # Java, Go and Node.js follow the cause with a stack trace.
+    # Java, Go, Ruby and Node.js follow the cause with a stack trace.
     lines = [line for line in text.splitlines() if line.strip()]
-    causes = [line for line in lines if re.match(r"\S*(?:Error|Exception)\b|panic", line)]
-    return printable((causes or lines or [""])[-1].strip()[:300])
+    causes = [line for line in lines if _CAUSE.match(line)]
+    return printable(re.sub(r"^.+:\d+:in .+?': ", "", (causes or lines or [""])[-1]).strip()[:300])
 
 
 def first_error(messages: str) -> str:

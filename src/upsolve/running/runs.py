@@ -108,8 +108,9 @@ class Run(NamedTuple):
     files: Mapping[str, bytes] = {}
     was_warm: bool = False  # A kept interpreter may have run it.
     transcript: Sequence[Said] = ()  # of its conversation with an interactor
-    withheld_output: bool = False  # In a deadlock, it had printed something and not flushed it.
-    is_mid_line: bool = False  # In a deadlock, one side had not ended its last line.
+    is_mid_line: bool = False  # One side of that had not ended its last line.
+    is_clogged: bool = False  # In a deadlock, both sides were writing.
+    unflushed: Sender | None = None  # In a deadlock, this side seems to have held back its output.
 
     @property
     def ok(self) -> bool:
@@ -141,6 +142,8 @@ class Run(NamedTuple):
                 return f"it used more than {self.limits.memory // MB} MB of memory"
             case Stop.OUTPUT:
                 return f"it wrote more than {self.limits.output / MB:.0f} MB"
+            case Stop.DEADLOCK if self.is_clogged:
+                return "both sides are stuck in writing, as the program does not read the replies"
             case Stop.DEADLOCK:
                 unended = "; a line break is missing" * self.is_mid_line
                 return f"both sides are waiting for each other; {_last_words(self)}{unended}"

@@ -13,7 +13,13 @@ from upsolve.core.text import read_text
 from upsolve.problems.folders.checkers import JUNK, Checker, OfficialOnly, place_of, rejection
 from upsolve.problems.folders.contents import Rules
 from upsolve.problems.interface import Checked, Result, Test
-from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, error_summary, points_given
+from upsolve.problems.tools import (
+    TOOL_LIMITS,
+    Tool,
+    ToolError,
+    error_summary,
+    points_given,
+)
 from upsolve.running.programs import Launch, Program
 from upsolve.running.runs import Conversation, Limits, Request, Sender, Stop
 from upsolve.running.system.runner import Runner
@@ -34,17 +40,25 @@ and exits with 0 to accept:
     sys.exit("too many queries")"""
 
 _TESTLIB_FAIL, _TESTLIB_POINTS, _ABORTED = 3, 7, -6
-# What a program says can cause a ValueError or an IndexError in an interactor, but none of these.
+# These crashes are taken for an interactor's own bugs. One on a missing value is not, if that is
+# how the interactor fails on nonsense or on silence.
 _OWN_BUG = re.compile(
-    r"(Name|UnboundLocal|Attribute|Type|Syntax|Import|ModuleNotFound|FileNotFound|ZeroDivision"
-    r"|Recursion|Memory|NotImplemented|Reference)Error\b"
+    r"(?:^|[.(])(?:Name|UnboundLocal|Reference|Attribute|NoMethod|Type|ClassCast|NullPointer|Syntax"
+    r"|Import|ModuleNotFound|FileNotFound|IsADirectory|Permission|ZeroDivision|Arithmetic|Recursion"
+    r"|StackOverflow|(?:OutOf)?Memory|NotImplemented)(?:Error|Exception)\b|\(Errno::|nil pointer"
 )
+_MISSING_VALUE = re.compile(r"NoneType|NullPointer|\bnil\b|\bnull\b|of undefined")
+_MISREADING = re.compile(r"(?:Value|Index|Key)Error\b|OutOfBounds|out of range")
 _SILENCE = "ends without giving an answer"
 _PROBES = {
     "prints nonsense": ["/bin/echo", JUNK.decode().strip()],
     _SILENCE: ["/bin/sh", "-c", ":"],
 }
-_FLUSH = re.compile(r"(?i:flush)|setv?buf|unitbuf|(?<!define )\bendl\b")
+_FLUSH = re.compile(r"(?i:flush)|setv?buf|unitbuf|\bendl\b|\bsync ?= ?true|, ?true\)")
+_NO_FLUSH = re.compile(r"\bdefer \S+")  # Go does this only at the end.
+_WRITER = re.compile(r"\b(?:Print|Buffered|Stream|New|Buf)Writer|BufferedOutputStream")
+# Without a writer of their own, programs in these languages hold no whole line back.
+_UNBUFFERED = ("java", "kotlin", "scala", "csharp", "go", "rust", "javascript", "php", "d")
 
 
 def converse(
@@ -55,6 +69,7 @@ def converse(
     passing: Collection[int],
     test: Test,
     limits: Limits = TOOL_LIMITS,
+    ends_line: bool = False,
 ) -> Conversation:
     """One conversation. ``passing`` are the exit statuses with which the interactor accepts."""
     program, tool = launch.program, interactor.built().program
@@ -66,10 +81,13 @@ def converse(
         environment={"PYTHONUNBUFFERED": "1"},
         warm=True,
     )
-    ours, join = launch.request(), partial(program.runner.converse, passing=passing)
+    ours, join = (
+        launch.request(),
+        partial(program.runner.converse, passing=passing, ends_line=ends_line),
+    )
     talk = join(ours, theirs)
     if Sender.INTERACTOR in talk.spoke_late:
-        if not (tool.build.language in ("python", "pypy", "python2") or _may_flush(tool, talk)):
+        if tool.build.language not in ("python", "pypy", "python2") and _never_flushes(tool, talk):
             raise ToolError(
                 f"{interactor.title} does not flush its output, so it and the program wait for "
                 f"each other on {place_of(test)}"
@@ -77,14 +95,23 @@ def converse(
         talk = join(ours, theirs := _unbuffered(theirs))
     if talk.program.stop == Stop.EXITED and talk.program.status:
         program.build.require_modules(talk.program.stderr)
-    # A program may also speak because its input has ended. One that crashes on that has not.
+    if talk.program.stop != Stop.DEADLOCK:
+        return talk
+    # A side may also speak because its input has ended. One that crashes on that has not.
+    run, unflushed = talk.program, None
     if Sender.PROGRAM in talk.spoke_late and (
-        (talk.program.status > 0 and not talk.program.is_mid_line)
-        or not _may_flush(program, talk)
-        or len(join(_unbuffered(ours), theirs).program.spoken) > len(talk.program.spoken)
+        (run.status > 0 and not run.is_mid_line)
+        or _never_flushes(program, talk)
+        or len(join(_unbuffered(ours), theirs).program.spoken) > len(run.spoken)
     ):
-        return talk._replace(program=talk.program._replace(withheld_output=True))
-    return talk
+        unflushed = Sender.PROGRAM
+    elif all(line.sender != Sender.PROGRAM for line in run.spoken):
+        # A writer's buffer is lost if the program crashes at the end of its input.
+        is_held = _WRITER.search(_code(program)) and _never_flushes(program, talk)
+        unflushed = Sender.PROGRAM if is_held else None
+    elif Sender.INTERACTOR in talk.spoke_late and run.spoken[-1].sender == Sender.PROGRAM:
+        unflushed = Sender.INTERACTOR if _WRITER.search(_code(tool)) else None
+    return talk._replace(program=run._replace(unflushed=unflushed))
 
 
 def _unbuffered(request: Request) -> Request:
@@ -95,13 +122,21 @@ def _unbuffered(request: Request) -> Request:
     return request if request.call else changed
 
 
-def _may_flush(program: Program, talk: Conversation) -> bool:
-    """Whether it may have flushed, and spoken late only as its input ended, or ended a line."""
+def _code(program: Program) -> str:
     code = "".join(read_text(path, "replace") for path in program.build.sources)
-    if re.search(r"#\s*define\s+endl\b", code):
-        code = code.replace("endl", "")
+    return _NO_FLUSH.sub(
+        "", code.replace("endl", "") if re.search(r"#\s*define\s+endl\b", code) else code
+    )
+
+
+def _never_flushes(program: Program, talk: Conversation) -> bool:
+    """Whether its source shows a buffer and no flush, and no line break is missing instead."""
+    code = _code(program)
+    has_buffer = program.build.language not in _UNBUFFERED or _WRITER.search(code)
     is_tied = "cout" in code and "tie" not in code
-    return talk.program.is_mid_line or not code or is_tied or bool(_FLUSH.search(code))
+    return bool(code and has_buffer) and not (
+        talk.program.is_mid_line or is_tied or _FLUSH.search(code)
+    )
 
 
 class UsersInteractor(Checker):
@@ -116,6 +151,7 @@ class UsersInteractor(Checker):
     def __init__(self, tool: Tool, checker: Checker | None, notes: list[Note]) -> None:
         self.tool, self._checker, self._notes = tool, checker, notes
         self._accepts_silence: bool | None = None  # It is None until the interactor is tried.
+        self._refusals: set[str] = set()  # It fails so on a line that is garbled or missing.
 
     def check(self, test: Test, output: bytes, rules: Rules) -> Checked:
         """``output`` is what the interactor has logged."""
@@ -131,16 +167,21 @@ class UsersInteractor(Checker):
     def run(self, test: Test, rules: Rules, launch: Launch) -> Result:
         if self._accepts_silence is None:
             self._try_out(test, rules, launch.program.runner)
-        talk, checked = self._run(test, rules, launch)
+        talk, checked = self._judge(self._converse(test, launch), test, rules)
         if checked and talk.program.ok and talk.told_the_end and self._accepts_silence:
-            raise self._untrusted(_SILENCE, test)
+            # It may only have been waiting for the end of the program's last line.
+            again, rechecked = self._judge(self._converse(test, launch, True), test, rules)
+            if again.told_the_end or not rechecked:
+                raise self._untrusted(_SILENCE, test)
         return Result(talk.program, checked)
 
     def _try_out(self, test: Test, rules: Rules, runner: Runner) -> None:
         accepts_silence = False
         for deed, words in _PROBES.items():
             try:
-                talk, checked = self._run(test, rules, Launch(Program(words, runner), TOOL_LIMITS))
+                talk = self._converse(test, Launch(Program(words, runner), TOOL_LIMITS))
+                self._refusals.add(error_summary(talk.interactor))
+                _, checked = self._judge(talk, test, rules)
             except ToolError:  # A crash on nonsense gives no false verdict.
                 continue
             if checked and checked.score != 0 and not talk.told_the_end:
@@ -162,11 +203,19 @@ class UsersInteractor(Checker):
         paths = build.sources or [Path(build.command[0])]
         return any(b"registerInteraction" in path.read_bytes() for path in paths)
 
-    def _run(self, test: Test, rules: Rules, launch: Launch) -> tuple[Conversation, Checked | None]:
+    @property
+    def _passing(self) -> Collection[int]:
+        return (0, _TESTLIB_POINTS) if self._is_testlib else (0,)
+
+    def _converse(self, test: Test, launch: Launch, ends_line: bool = False) -> Conversation:
         files = {"input": test.input, "answer": test.answer}
         names = ("input", "log", "answer") if self._is_testlib else ("input",)
-        passing = (0, _TESTLIB_POINTS) if self._is_testlib else (0,)
-        talk = converse(launch, self.tool, [*map(PurePath, names)], files, passing, test)
+        paths = [*map(PurePath, names)]
+        return converse(launch, self.tool, paths, files, self._passing, test, ends_line=ends_line)
+
+    def _judge(
+        self, talk: Conversation, test: Test, rules: Rules
+    ) -> tuple[Conversation, Checked | None]:
         theirs = talk.interactor
         is_silent = not (talk.program.spoken or Sender.PROGRAM in talk.spoke_late)
         is_unread = theirs.read_input is not None and not theirs.read_files
@@ -175,7 +224,7 @@ class UsersInteractor(Checker):
             raise ToolError(f"{self.tool.title} waits on standard input, and {cause}")
         if talk.program_failed_first:
             return talk, None
-        if theirs.stop != Stop.EXITED or theirs.status not in passing:
+        if theirs.stop != Stop.EXITED or theirs.status not in self._passing:
             return talk, self._rejection(talk, test)
         talk = talk._replace(program=talk.program._replace(output=theirs.files.get("log", b"")))
         if not talk.program.ok:
@@ -190,14 +239,15 @@ class UsersInteractor(Checker):
         has_ended = run.stop == Stop.EXITED or (run.stop, run.status) == (Stop.SIGNALLED, _ABORTED)
         gave_up = self._is_testlib and run.status == _TESTLIB_FAIL
         failure = self.tool.failure(run, place_of(test))
-        if not has_ended or gave_up or _OWN_BUG.match(reason):
+        is_refusal = reason in self._refusals and _MISSING_VALUE.search(reason)
+        if not has_ended or gave_up or (_OWN_BUG.search(reason) and not is_refusal):
             raise failure
         if not talk.was_heard:
             raise ToolError(f"{failure}, before it had read anything from the program")
-        if talk.told_the_end:
+        if talk.told_the_end and not talk.program.is_mid_line:
             lead = "the program ended while the interactor was waiting for more"
             return rejection(f"{lead}: {reason}" if reason else lead)
-        if re.match(r"(Value|Index|Key)Error\b", reason):
+        if _MISREADING.search(reason) or is_refusal:
             return rejection(f"the interactor crashed on it, or has a bug of its own: {reason}")
         return rejection(f"the interactor rejects it: {reason or run.ending}")
 

@@ -14,13 +14,16 @@ import termios
 import time
 from collections import deque
 from collections.abc import Collection
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from itertools import permutations
 from typing import Any
 
 from upsolve.running.runs import Limits, Said, Sender, Stop
 from upsolve.running.system import launcher, processes
 
 _CHUNK_BYTES = 1 << 16
+# A run is cut short before this much is recorded, so the relay's own room changes no verdict.
+_PIPE_BYTES = 1 << 20
 _LOOK_SECONDS = 0.04
 _QUICK_LOOK_SECONDS = 0.001  # This serves while only the end of the conversation is awaited.
 _DOUBT_SECONDS = 1.0  # A side that may wake by itself is stuck only after this long.
@@ -54,9 +57,9 @@ class Transcript:
         line += piece[: _LINE_BYTES + 1 - len(line)]
 
     @property
-    def is_mid_line(self) -> bool:
-        """Whether either side has begun a line and not ended it."""
-        return bool(self._open.keys() - {Sender.DEBUG})
+    def mid_line(self) -> set[Sender]:
+        """The sides that have begun a line and not ended it."""
+        return self._open.keys() - {Sender.DEBUG}
 
     def lines(self) -> list[Said]:
         def said(sender: Sender, line: bytearray) -> Said:
@@ -87,6 +90,8 @@ class Channel:
             self._readers[path] = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
             self._writers[path] = os.open(path, os.O_WRONLY | os.O_NONBLOCK)
         self.reader, self.writer = self._readers[self.entrance], self._writers[self.exit]
+        with suppress(AttributeError, PermissionError):  # Only Linux can, and it has a quota.
+            fcntl.fcntl(self.writer, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     @property
     def is_held(self) -> bool:
@@ -162,19 +167,30 @@ class Side:
         """Whether it waits for its partner: to be told something, or to be listened to."""
         return not self.has_ended and bool(self.sleep.readers or self.sleep.writers)
 
+    def stirs_beside(self, partner: "Side") -> bool:
+        """Whether it wakes by itself, now or later, while its partner goes on waiting."""
+        lag = partner.still_seconds - self.still_seconds
+        is_left_alone = partner.still_seconds > 0 or partner.sleep.has_timer
+        return (self.sleep.has_timer and is_left_alone) or lag > _DOUBT_SECONDS
+
 
 class Host:
-    """Sits between the two sides. It records what passes, unless ``chunks`` is 0."""
+    """Sits between the two sides. It records what passes, unless ``chunks`` is 0.
 
-    def __init__(self, folder: str, chunks: float, stack: ExitStack) -> None:
+    With ``ends_line``, it adds a line break if the program leaves its last line without one.
+    """
+
+    def __init__(self, folder: str, chunks: float, ends_line: bool, stack: ExitStack) -> None:
         self.queries = Channel(folder, Sender.PROGRAM, chunks > 0, stack)
         self.replies = Channel(folder, Sender.INTERACTOR, chunks > 0, stack)
         self.debug = Channel(folder, Sender.DEBUG, False, stack) if chunks else None
         self.transcript, self.stderr = Transcript(), b""
         self.is_cut_short = False  # There was more to record than ``chunks`` allows.
         self.told_the_end = self.is_deadlocked = False
+        self.is_clogged = False  # In the deadlock, both were writing.
         self.spoke_late: set[Sender] = set()
-        self._chunks, self._chunks_left = chunks, chunks
+        self._chunks, self._chunks_left, self._ends_line = chunks, chunks, ends_line
+        self._doubt_seconds = 0.0  # The interactor may have been waiting for more for this long.
 
     @property
     def was_heard(self) -> bool:
@@ -230,7 +246,6 @@ class Host:
         for side in sides:
             if side.replies in ready:
                 side.end(launcher.receive(side.replies))
-                self._interactor.still_seconds = 0.0
         return bool(heard)
 
     def _hear(self, channel: Channel) -> None:
@@ -242,15 +257,18 @@ class Host:
             channel.is_open = False
             channel.release(channel.exit)
         elif self.is_deadlocked:
-            self.spoke_late.add(channel.sender)
+            self.spoke_late |= set() if self.is_clogged else {channel.sender}
         elif self._chunks:
-            self.transcript.add(channel.sender, chunk)
-            self._chunks_left -= 1 + len(chunk) // 512
-            if channel is self.debug:
-                self.stderr = (self.stderr + chunk)[-_KEPT_STDERR_BYTES:]
-            else:
-                channel.pending = chunk
-                channel.pass_on()
+            self._relay(channel, chunk)
+
+    def _relay(self, channel: Channel, chunk: bytes) -> None:
+        self.transcript.add(channel.sender, chunk)
+        self._chunks_left -= 1 + len(chunk) // 512
+        if channel is self.debug:
+            self.stderr = (self.stderr + chunk)[-_KEPT_STDERR_BYTES:]
+        else:
+            channel.pending = chunk
+            channel.pass_on()
 
     def _look(self, seconds: float) -> None:
         """If neither side is at work, find out who waits for whom, and charge the other."""
@@ -263,41 +281,50 @@ class Host:
         for side, sleep in sleeps.items():
             side.note(sleep, seconds)
         if program.has_ended and has_read_all and self.queries.is_held:
-            self._tell_the_end()
+            self._tell_the_end(seconds)
         if not (program.waits and interactor.waits):
             is_our_turn = interactor.has_ended or (interactor.waits and not program.has_ended)
             self._charge(program if is_our_turn else interactor, seconds)
         elif self._is_stuck:
             self._end_deadlock()
-        elif max(program.still_seconds, interactor.still_seconds) > _DOUBT_SECONDS:
-            # One side keeps waking by itself, while the other waits for it.
-            self._charge(min(living, key=lambda side: side.still_seconds), seconds)
+        elif restless := [side for side, other in permutations(living) if side.stirs_beside(other)]:
+            self._charge(restless[-1], seconds)
 
     def _charge(self, side: Side, seconds: float) -> None:
+        program = self._program
         side.idle_seconds += seconds
-        if side.idle_seconds > side.limits.wall_seconds:
-            side.idle_seconds = 0.0
-            # Where the system does not show who waits for whom, it is the program's turn.
-            program = self._program
+        if side.idle_seconds <= side.limits.wall_seconds:
+            return
+        side.idle_seconds = 0.0
+        if program.waits and self._interactor.waits:
+            self._end_deadlock()
+        else:  # Where the system does not show who waits for whom, it is the program's turn.
             (side if program.has_ended or program.waits else program).stop(Stop.WALL)
 
-    def _tell_the_end(self) -> None:
+    def _tell_the_end(self, seconds: float) -> None:
         """The program has gone and all was read. End the interactor's input if it wants more."""
-        sleep, seconds = self._interactor.sleep, self._interactor.still_seconds
-        self.told_the_end = bool(sleep.readers) or (sleep.is_unnamed and seconds > _DOUBT_SECONDS)
-        # If only time can tell, that is not worth a second on each test after a clean exit.
+        sleep, queries = self._interactor.sleep, self.queries
+        if self._ends_line and Sender.PROGRAM in self.transcript.mid_line:
+            self._relay(queries, b"\n")
+            return
+        if sleep.is_unnamed or (sleep.readers and sleep.has_timer):  # Only time can tell.
+            self._doubt_seconds += seconds
+            self.told_the_end = self._doubt_seconds > _DOUBT_SECONDS
+        else:  # Threads that take turns can all seem asleep in one look, so it takes two.
+            self.told_the_end = bool(sleep.readers and self._interactor.still_seconds)
+        # After a clean exit, certainty is not worth a second on every test.
         if self.told_the_end or (self._program.status == 0 and not processes.shows_waiting()):
-            self.queries.release(self.queries.exit)
+            queries.release(queries.exit)
 
     @property
     def _is_stuck(self) -> bool:
         sides = self._interactor, self._program
         enough = 2 * _LOOK_SECONDS if all(side.sleep.is_sure for side in sides) else _DOUBT_SECONDS
-        return all(side.still_seconds >= enough for side in sides)
+        return all(side.still_seconds >= enough and not side.sleep.has_timer for side in sides)
 
     def _end_deadlock(self) -> None:
         """End the input of both. Whoever then says something may have held it in a buffer."""
-        self.is_deadlocked = True
+        self.is_deadlocked, self.is_clogged = True, bool(self._program.sleep.writers)
         for channel in self.queries, self.replies:
             channel.release(channel.exit)
         used = {side: side.cpu_seconds() for side in (self._program, self._interactor)}

@@ -6,7 +6,8 @@ import os
 import resource
 
 _PF_FORKNOEXEC = 0x40
-_LOWEST_ADDRESS, _MOST_DESCRIPTORS = 1 << 16, 1024
+_LOWEST_ADDRESS = 1 << 16
+_FOR_EVER = 0, 2**32 - 1, 2**64 - 1  # As a call's timeout, each is a null pointer or -1.
 
 
 def read(path: str) -> bytes:
@@ -73,31 +74,36 @@ def _naps(thread: str) -> bytes:
     return read(f"{thread}/status").partition(b"voluntary_ctxt_switches")[2]
 
 
-def _awaited(thread: str, place: bytes) -> list[int] | None:
-    """The descriptors that a sleeping thread waits on, or None if the system will not say.
+def _awaited(thread: str, place: bytes) -> tuple[list[int] | None, bool]:
+    """The descriptors that a sleeping thread waits on, and whether it may wake without them.
 
-    They come from the arguments of its call: see proc_pid_syscall(5) and proc_pid_fdinfo(5).
+    Both come from the arguments of its call: see proc_pid_syscall(5) and proc_pid_fdinfo(5). The
+    descriptors are None if the system will not say.
     """
-    if not (call := read(f"{thread}/syscall").split()):
-        return None
-    if len(call) < 4:  # It is in no call any more.
-        return []
-    first, second = int(call[1], 16), int(call[2], 16)
-    if b"pipe" in place:
-        return [first]
+    words, is_pipe = read(f"{thread}/syscall").split(), b"pipe" in place
+    if len(words) < 7:  # The call is hidden, or the thread is in none any more.
+        return [] if words else None, not is_pipe
+    call = [int(word, 16) for word in words[1:6]]
+    if is_pipe:
+        return call[:1], False
     if b"ep_poll" in place or b"epoll" in place:
-        entries = read(f"{thread}/fdinfo/{first}").split(b"tfd:")[1:]
-        return [int(entry.split()[0]) for entry in entries]
+        entries = read(f"{thread}/fdinfo/{call[0]}").split(b"tfd:")[1:]
+        return [int(entry.split()[0]) for entry in entries], call[3] not in _FOR_EVER
+    if call[0] >= _LOWEST_ADDRESS:  # It is poll, whose list has 8 bytes for each descriptor.
+        listed = _memory(thread, call[0], 8 * call[1])
+        return memoryview(listed[: len(listed) // 8 * 8]).cast("i").tolist()[::2], call[
+            2
+        ] not in _FOR_EVER
+    bits = _memory(thread, call[1], (call[0] + 7) // 8)  # It is select, with a bit for each.
+    return [n for n in range(8 * len(bits)) if bits[n // 8] >> n % 8 & 1], call[4] not in _FOR_EVER
+
+
+def _memory(thread: str, address: int, size: int) -> bytes:
     try:
-        with open(f"/proc/{thread}/mem", "rb", buffering=0) as memory:
-            if first >= _LOWEST_ADDRESS:  # It is poll, whose list has 8 bytes for each descriptor.
-                listed = os.pread(memory.fileno(), 8 * min(second, _MOST_DESCRIPTORS), first)
-                return memoryview(listed).cast("i").tolist()[::2]
-            # It is select, whose set has a bit for each descriptor that it would read.
-            bits = os.pread(memory.fileno(), (first + 7) // 8, second) if second else b""
-            return [n for n in range(8 * len(bits)) if bits[n // 8] >> n % 8 & 1]
+        with open(f"/proc/{thread}/mem", "rb", buffering=0) as file:
+            return os.pread(file.fileno(), min(size, resource.getpagesize()), address)
     except (OSError, OverflowError):
-        return None
+        return b""
 
 
 def _is_open_as(thread: str, descriptor: int, path: str) -> bool:
@@ -114,16 +120,19 @@ class Sleep:
         self.readers: dict[str, bytes] = {}  # These wait to read the pipe ``inlet``.
         self.writers: dict[str, bytes] = {}  # These wait to write to the pipe ``outlet``.
         self.is_sure = True  # Every thread waits on a pipe or a child, so none can wake by itself.
+        self.has_timer = False  # A thread is known to be due to wake by itself.
         self.is_unnamed = True  # Some kernels never name a place, and others not at first.
         for thread in threads:
             naps = _naps(thread)
             place = read(f"{thread}/wchan")  # This is the kernel's function in which it sleeps.
             self.is_sure &= b"pipe" in place or place == b"do_wait"
             self.is_unnamed &= place in (b"", b"0")
+            self.has_timer |= b"nanosleep" in place
             if not (b"pipe" in place or b"poll" in place or b"select" in place):
                 continue
             waiters, pipe = (self.writers, outlet) if b"writ" in place else (self.readers, inlet)
-            awaited = _awaited(thread, place)
+            awaited, is_timed = _awaited(thread, place)
+            self.has_timer |= is_timed
             is_waiting = awaited is None or any(_is_open_as(thread, n, pipe) for n in awaited)
             # If it has run meanwhile, what was read may be of two different calls.
             if is_waiting and _stat(thread)[:1] == [b"S"] and _naps(thread) == naps:

@@ -110,30 +110,37 @@ class Runner:
         return self._finish(request, 0, reply)
 
     def converse(
-        self, program: Request, interactor: Request, passing: Collection[int]
+        self, program: Request, interactor: Request, passing: Collection[int], ends_line: bool
     ) -> Conversation:
         """Join each one's output to the other's input. ``passing`` are the statuses that accept.
 
         Recording multiplies the cost of an exchange. So a long conversation is begun again with
-        nothing in between, and is recorded in full only if it fails soon.
+        nothing in between, and is recorded in full only if it fails soon. ``ends_line`` has all
+        of it recorded, and gives the program's last line a line break if it has none.
         """
-        opening, is_whole = self._converse(program, interactor, passing, _RECORDED_CHUNKS)
+        join = partial(self._converse, program, interactor, passing, ends_line)
+        opening, is_whole = join(math.inf if ends_line else _RECORDED_CHUNKS)
         if is_whole:
             return opening
-        talk, _ = self._converse(program, interactor, passing, 0)
+        talk, _ = join(0)
         if talk.program.ok and talk.interactor.status in passing:
             return talk
         remark = Said(Sender.JUDGE, "This is how another run began. The rest was not recorded.")
         transcript = [*opening.program.transcript, remark]
         is_brief = talk.program.seconds + talk.interactor.seconds < _RECORDED_SECONDS
         if is_brief and not (talk.program.timed_out or talk.interactor.timed_out):
-            again, _ = self._converse(program, interactor, passing, math.inf)
+            again, _ = join(math.inf)
             if again.interactor[:2] == talk.interactor[:2] and not again.program.timed_out:
                 transcript = [*again.program.transcript]
         return talk._replace(program=talk.program._replace(transcript=transcript))
 
     def _converse(
-        self, program: Request, interactor: Request, passing: Collection[int], chunks: float
+        self,
+        program: Request,
+        interactor: Request,
+        passing: Collection[int],
+        ends_line: bool,
+        chunks: float,
     ) -> tuple[Conversation, bool]:
         from upsolve.running.system.conversation import Host, Side
 
@@ -146,7 +153,7 @@ class Runner:
 
         with ExitStack() as stack, self._watching():
             folder = stack.enter_context(tempfile.TemporaryDirectory(dir=self.folder))
-            host = Host(folder, chunks, stack)
+            host = Host(folder, chunks, ends_line, stack)
             queries, replies = host.queries, host.replies
             debug = host.debug.entrance if host.debug else None
             theirs = start(interactor, 1, (queries.exit, replies.entrance, None))
@@ -157,9 +164,12 @@ class Runner:
             run = self._finish(program, 0, ours.reply, host.stderr)
         finally:
             partner = self._finish(interactor, 1, theirs.reply)
-        run = run._replace(transcript=host.transcript.lines(), read_input=None)
+        is_mid_line = bool(host.transcript.mid_line)
+        run = run._replace(
+            transcript=host.transcript.lines(), read_input=None, is_mid_line=is_mid_line
+        )
         if host.is_deadlocked:
-            run = run._replace(stop=Stop.DEADLOCK, is_mid_line=host.transcript.is_mid_line)
+            run = run._replace(stop=Stop.DEADLOCK, is_clogged=host.is_clogged)
             partner = partner._replace(stop=Stop.DEADLOCK)
         talk = Conversation(run, partner, was_heard, host.told_the_end, host.spoke_late)
         return talk, not host.is_cut_short
