@@ -239,6 +239,17 @@ def test_flushing_is_advised_only_where_there_is_a_buffer(guess, out, rest, must
     assert any("Flush" in advice for advice in example.advice) == must_flush
 
 
+@linux
+def test_an_interactor_with_a_writer_of_its_own_is_suspected_of_not_flushing(guess):
+    source = """import io, sys
+out = io.BufferedWriter(io.FileIO(1, "w"))
+out.write(b"10\\n"); out.flush()
+for line in sys.stdin: out.write(b">=\\n")
+out.flush(); exit(1)"""
+    write(guess / "interactor.py", source)
+    assert "the interactor must flush" in judged(guess, RIGHT).counterexample.advice[0]
+
+
 CODEFORCES = """This is an interactive problem.
 Input
 The first line contains two integers n and q (1 ≤ n ≤ 1000, 1 ≤ q ≤ 30).

@@ -1,10 +1,9 @@
 """Interactive problems: a program talks to an interactor, which reads the hidden input."""
 
 import re
-import shutil
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Collection
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -12,6 +11,7 @@ from upsolve.core.notes import Note, Severity, Topic
 from upsolve.core.text import read_text
 from upsolve.problems.folders.checkers import JUNK, Checker, OfficialOnly, place_of, rejection
 from upsolve.problems.folders.contents import Rules
+from upsolve.problems.folders.conversing import converse
 from upsolve.problems.interface import Checked, Result, Test
 from upsolve.problems.tools import (
     TOOL_LIMITS,
@@ -21,7 +21,7 @@ from upsolve.problems.tools import (
     points_given,
 )
 from upsolve.running.programs import Launch, Program
-from upsolve.running.runs import Conversation, Limits, Request, Sender, Stop
+from upsolve.running.runs import Conversation, Sender, Stop
 from upsolve.running.system.runner import Runner
 
 HOW_TO_WRITE_ONE = """\
@@ -54,89 +54,6 @@ _PROBES = {
     "prints nonsense": ["/bin/echo", JUNK.decode().strip()],
     _SILENCE: ["/bin/sh", "-c", ":"],
 }
-_FLUSH = re.compile(r"(?i:flush)|setv?buf|unitbuf|\bendl\b|\bsync ?= ?true|, ?true\)")
-_NO_FLUSH = re.compile(r"\bdefer \S+")  # Go does this only at the end.
-_WRITER = re.compile(r"\b(?:Print|Buffered|Stream|New|Buf)Writer|BufferedOutputStream")
-# Without a writer of their own, programs in these languages hold no whole line back.
-_UNBUFFERED = ("java", "kotlin", "scala", "csharp", "go", "rust", "javascript", "php", "d")
-
-
-def converse(
-    launch: Launch,
-    interactor: Tool,
-    arguments: Sequence[str | PurePath],
-    files: Mapping[str, bytes | None],
-    passing: Collection[int],
-    test: Test,
-    limits: Limits = TOOL_LIMITS,
-    ends_line: bool = False,
-) -> Conversation:
-    """One conversation. ``passing`` are the exit statuses with which the interactor accepts."""
-    program, tool = launch.program, interactor.built().program
-    theirs = tool.request(
-        b"",
-        limits._replace(seconds=max(limits.seconds, 10 * launch.limits.seconds)),
-        [*interactor.arguments, *arguments],
-        files=files,
-        environment={"PYTHONUNBUFFERED": "1"},
-        warm=True,
-    )
-    ours, join = (
-        launch.request(),
-        partial(program.runner.converse, passing=passing, ends_line=ends_line),
-    )
-    talk = join(ours, theirs)
-    if Sender.INTERACTOR in talk.spoke_late:
-        if tool.build.language not in ("python", "pypy", "python2") and _never_flushes(tool, talk):
-            raise ToolError(
-                f"{interactor.title} does not flush its output, so it and the program wait for "
-                f"each other on {place_of(test)}"
-            )
-        talk = join(ours, theirs := _unbuffered(theirs))
-    if talk.program.stop == Stop.EXITED and talk.program.status:
-        program.build.require_modules(talk.program.stderr)
-    if talk.program.stop != Stop.DEADLOCK:
-        return talk
-    # A side may also speak because its input has ended. One that crashes on that has not.
-    run, unflushed = talk.program, None
-    if Sender.PROGRAM in talk.spoke_late and (
-        (run.status > 0 and not run.is_mid_line)
-        or _never_flushes(program, talk)
-        or len(join(_unbuffered(ours), theirs).program.spoken) > len(run.spoken)
-    ):
-        unflushed = Sender.PROGRAM
-    elif all(line.sender != Sender.PROGRAM for line in run.spoken):
-        # A writer's buffer is lost if the program crashes at the end of its input.
-        is_held = _WRITER.search(_code(program)) and _never_flushes(program, talk)
-        unflushed = Sender.PROGRAM if is_held else None
-    elif Sender.INTERACTOR in talk.spoke_late and run.spoken[-1].sender == Sender.PROGRAM:
-        unflushed = Sender.INTERACTOR if _WRITER.search(_code(tool)) else None
-    return talk._replace(program=run._replace(unflushed=unflushed))
-
-
-def _unbuffered(request: Request) -> Request:
-    """The same run, with no buffer in Python, or in C's stdio where there is stdbuf."""
-    command = [*([path, "-o0"] if (path := shutil.which("stdbuf")) else ()), *request.command]
-    environment = {**request.environment, "PYTHONUNBUFFERED": "1"}
-    changed = request._replace(command=command, environment=environment, warm=False)
-    return request if request.call else changed
-
-
-def _code(program: Program) -> str:
-    code = "".join(read_text(path, "replace") for path in program.build.sources)
-    return _NO_FLUSH.sub(
-        "", code.replace("endl", "") if re.search(r"#\s*define\s+endl\b", code) else code
-    )
-
-
-def _never_flushes(program: Program, talk: Conversation) -> bool:
-    """Whether its source shows a buffer and no flush, and no line break is missing instead."""
-    code = _code(program)
-    has_buffer = program.build.language not in _UNBUFFERED or _WRITER.search(code)
-    is_tied = "cout" in code and "tie" not in code
-    return bool(code and has_buffer) and not (
-        talk.program.is_mid_line or is_tied or _FLUSH.search(code)
-    )
 
 
 class UsersInteractor(Checker):

@@ -16,7 +16,7 @@ from upsolve.problems.folders.checkers import (
     trial_outputs,
 )
 from upsolve.problems.folders.contents import Contents, Rules
-from upsolve.problems.folders.interactors import converse
+from upsolve.problems.folders.conversing import converse
 from upsolve.problems.folders.programs import PackagePrograms
 from upsolve.problems.interface import Checked, Result, Test
 from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, error_summary

@@ -12,14 +12,14 @@ import select
 import sys
 import termios
 import time
-from collections import deque
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
 from itertools import permutations
 from typing import Any
 
-from upsolve.running.runs import Limits, Said, Sender, Stop
+from upsolve.running.runs import Limits, Sender, Stop
 from upsolve.running.system import launcher, processes
+from upsolve.running.transcript import Transcript
 
 _CHUNK_BYTES = 1 << 16
 # A run is cut short before this much is recorded, so the relay's own room changes no verdict.
@@ -28,48 +28,7 @@ _LOOK_SECONDS = 0.04
 _QUICK_LOOK_SECONDS = 0.001  # This serves while only the end of the conversation is awaited.
 _DOUBT_SECONDS = 1.0  # A side that may wake by itself is stuck only after this long.
 _LAST_WORDS_SECONDS = 0.3
-_FIRST_LINES, _LAST_LINES, _LINE_BYTES = 2000, 8000, 1000
 _KEPT_STDERR_BYTES = 1 << 17
-
-
-class Transcript:
-    """The first and the last lines of a conversation, each cut to a length."""
-
-    def __init__(self) -> None:
-        self._first: list[tuple[Sender, bytearray]] = []
-        self._last: deque[tuple[Sender, bytearray]] = deque(maxlen=_LAST_LINES)
-        self._open: dict[Sender, bytearray] = {}  # These lines have not ended yet.
-        self._count = 0
-
-    def add(self, sender: Sender, chunk: bytes) -> None:
-        *whole, rest = chunk.split(b"\n")
-        for piece in whole:
-            self._extend(sender, piece)
-            del self._open[sender]
-        if rest:
-            self._extend(sender, rest)
-
-    def _extend(self, sender: Sender, piece: bytes) -> None:
-        if (line := self._open.get(sender)) is None:
-            line = self._open[sender] = bytearray()
-            (self._first if self._count < _FIRST_LINES else self._last).append((sender, line))
-            self._count += 1
-        line += piece[: _LINE_BYTES + 1 - len(line)]
-
-    @property
-    def mid_line(self) -> set[Sender]:
-        """The sides that have begun a line and not ended it."""
-        return self._open.keys() - {Sender.DEBUG}
-
-    def lines(self) -> list[Said]:
-        def said(sender: Sender, line: bytearray) -> Said:
-            text = line[:_LINE_BYTES].decode(errors="backslashreplace").removesuffix("\r")
-            return Said(sender, text + " ..." * (len(line) > _LINE_BYTES))
-
-        lines = [said(*each) for each in (*self._first, *self._last)]
-        if missing := self._count - len(lines):
-            lines.insert(_FIRST_LINES, Said(Sender.JUDGE, f"{missing:,} lines are left out here."))
-        return lines
 
 
 class Channel:
@@ -257,7 +216,8 @@ class Host:
             channel.is_open = False
             channel.release(channel.exit)
         elif self.is_deadlocked:
-            self.spoke_late |= set() if self.is_clogged else {channel.sender}
+            if not self.is_clogged:
+                self.spoke_late.add(channel.sender)
         elif self._chunks:
             self._relay(channel, chunk)
 
@@ -288,7 +248,7 @@ class Host:
         elif self._is_stuck:
             self._end_deadlock()
         elif restless := [side for side, other in permutations(living) if side.stirs_beside(other)]:
-            self._charge(restless[-1], seconds)
+            self._charge(restless[-1], seconds)  # If both are, it is the interactor.
 
     def _charge(self, side: Side, seconds: float) -> None:
         program = self._program
