@@ -274,6 +274,21 @@ def test_the_hidden_input_is_read_from_the_section_on_hacks(guess):
     assert (example.input, example.assumptions) == ("2 2\n", ())
 
 
+def test_the_samples_of_an_interactive_statement_are_no_tests(guess):
+    write(guess / "statement.md", CODEFORCES.format(""))
+    (guess / "tests/1.in").unlink()
+    with pytest.raises(InputError, match="no tests, such as a hidden input"):
+        judged(guess, RIGHT)
+    (guess / "interactor.py").unlink()
+    write(guess / "tests/1.in", "10 30\n<\n")
+    write(guess / "tests/1.ans", "? 5\n! 4\n")
+    with pytest.raises(InputError, match="has no interactor"):
+        judged(guess, RIGHT)
+    assert judged(guess, "print('? 5\\n! 4')", interactive=False).ok
+    write(guess / "statement.md", "This is not an interactive problem, unlike its hard version.")
+    assert judged(guess, "print('? 5\\n! 4')").ok
+
+
 def test_what_the_program_is_told_is_not_taken_for_the_hidden_input(guess):
     write(guess / "statement.md", CODEFORCES.format("Hacks are disabled in this problem."))
     assert stress(guess, write(guess / "right.py", RIGHT), seed=1, seconds=1).ok

@@ -187,6 +187,7 @@ class Statement:
     has_many_answers: bool = False  # It says that any of several answers is accepted.
     allows_no_answer: bool = True  # It speaks of an output such as -1 or "impossible".
     allows_negatives: bool = False  # It speaks of negative numbers.
+    is_interactive: bool = False
 
 
 def walk(nodes: Nodes) -> Iterator[Node]:

@@ -143,8 +143,9 @@ class Session:
         groups, wanted = self.problem.groups(), self.options.set
         if not groups:
             place = printable(os.path.abspath(self.problem.name))
+            example = "a hidden input in 1.in" if self.options.interactor else "1.in with 1.ans"
             cause = (
-                f"{place} has no tests, such as 1.in with 1.ans. "
+                f"{place} has no tests, such as {example}. "
                 "If they are in another folder, name it before the program."
             )
             raise InputError(" ".join([cause, *self.problem.notes]))

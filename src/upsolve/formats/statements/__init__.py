@@ -53,6 +53,7 @@ def _outline(page: Page) -> Statement:
         has_many_answers=bool(says("many_answers", text)),
         allows_no_answer=bool(says("no_answer", text)) or not page.output.strip(),
         allows_negatives=bool(says("negatives", text + page.input)),
+        is_interactive=page.is_interactive,
     )
 
 

@@ -29,6 +29,7 @@ class Page(NamedTuple):
     limits: str
     samples: tuple[Sample, ...]
     joined: tuple[bytes, ...]  # Each is an input and its answer, as a pasted table has them.
+    is_interactive: bool
     is_one_sided: bool  # Its input is what an interactor says, and may not be what that reads.
 
 
@@ -58,9 +59,8 @@ def read_page(source: str, suffix: str) -> Page:
     found = [] if is_interactive else list(dict.fromkeys(_samples(sections)))
     samples = tuple(each for each in found if isinstance(each, Sample))
     joined = tuple(each for each in found if isinstance(each, bytes))
-    return Page(
-        story, description, output, limits, samples, joined, is_interactive and not is_described
-    )
+    is_one_sided = is_interactive and not is_described
+    return Page(story, description, output, limits, samples, joined, is_interactive, is_one_sided)
 
 
 def _sections(text: str) -> list[tuple[str, str]]:

@@ -26,8 +26,8 @@ from upsolve.running.system.runner import Runner
 
 HOW_TO_WRITE_ONE = """\
 this problem is interactive, and has no interactor. Write one as interactor.py in its folder, or \
-give one with --interactor. It gets the hidden input's path, talks on standard input and output, \
-and exits with 0 to accept:
+give one with --interactor, or --no-interactive to do without. It gets the hidden input's path, \
+talks on standard input and output, and exits with 0 to accept:
 
     import sys
     n, secret = map(int, open(sys.argv[1]).read().split())

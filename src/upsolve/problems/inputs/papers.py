@@ -117,6 +117,9 @@ class Papers:
         if outline.tolerance and tools.tolerance is None and tools.checker is None:
             tools = replace(tools, tolerance=outline.tolerance)
             taken.append(f"a tolerance of {outline.tolerance:g}")
+        # With an interactor, the mark would have any sample conversations taken for hidden inputs.
+        if outline.is_interactive and tools.interactor is None:
+            contents = replace(contents, is_interactive=True)
         if taken:
             text = f"{printable(self.statement_path.name)} gives {series(taken)}."
             self._notes.append(Note(Topic.PROBLEM, text))
