@@ -23,7 +23,7 @@ from upsolve.running.setup import Setup
 from upsolve.running.system.runner import Runner
 
 TOOL_LIMITS = Limits(seconds=10, memory=2048 * MB, output=256 * MB)
-_CAUSE = re.compile(r"\S*(?:Error|Exception)\b|panic|.+:in .+ \([\w:]+\)$")
+_CAUSE = re.compile(r"\S*(?:Error|Exception)\b|panic|.+:\d+:in .+ \([\w:]+\)$")
 EVERY = "judge stress grade"
 
 
@@ -225,7 +225,8 @@ def error_summary(run: Run) -> str:
     # Java, Go, Ruby and Node.js follow the cause with a stack trace.
     lines = [line for line in text.splitlines() if line.strip()]
     causes = [line for line in lines if _CAUSE.match(line)]
-    return printable(re.sub(r"^.+:\d+:in .+?': ", "", (causes or lines or [""])[-1]).strip()[:300])
+    line = re.sub(r"^.+:\d+:in .+?': ", "", (causes or lines or [""])[-1])  # Ruby's has a place.
+    return printable(line.strip()[:300])
 
 
 def first_error(messages: str) -> str:

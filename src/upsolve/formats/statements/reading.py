@@ -66,10 +66,10 @@ class Reading:
 
     def grammar(self) -> Grammar | None:
         grammar = (self.stated() or self._inferred()) if self.inputs else None
-        # If the inputs fit what only one side says, that may be chance, so no guess is dropped.
-        return (
-            replace(grammar, source=Source.SAMPLES) if grammar and self._is_one_sided else grammar
-        )
+        if grammar and self._is_one_sided:
+            # Hidden inputs may fit what an interactor says by chance, so no guess is dropped.
+            return replace(grammar, source=Source.SAMPLES)
+        return grammar
 
     def stated(self) -> Grammar | None:
         """The grammar, if the statement describes a layout that the inputs fit."""

@@ -9,11 +9,7 @@ from pathlib import PurePath
 from upsolve.core.text import read_text
 from upsolve.problems.folders.checkers import place_of
 from upsolve.problems.interface import Test
-from upsolve.problems.tools import (
-    TOOL_LIMITS,
-    Tool,
-    ToolError,
-)
+from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError
 from upsolve.running.programs import Launch, Program
 from upsolve.running.runs import Conversation, Limits, Request, Sender, Stop
 

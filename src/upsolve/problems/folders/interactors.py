@@ -13,21 +13,15 @@ from upsolve.problems.folders.checkers import JUNK, Checker, OfficialOnly, place
 from upsolve.problems.folders.contents import Rules
 from upsolve.problems.folders.conversing import converse
 from upsolve.problems.interface import Checked, Result, Test
-from upsolve.problems.tools import (
-    TOOL_LIMITS,
-    Tool,
-    ToolError,
-    error_summary,
-    points_given,
-)
+from upsolve.problems.tools import TOOL_LIMITS, Tool, ToolError, error_summary, points_given
 from upsolve.running.programs import Launch, Program
 from upsolve.running.runs import Conversation, Sender, Stop
 from upsolve.running.system.runner import Runner
 
 HOW_TO_WRITE_ONE = """\
-this problem is interactive, and has no interactor. Write one as interactor.py in its folder, or \
-give one with --interactor, or --no-interactive to do without. It gets the hidden input's path, \
-talks on standard input and output, and exits with 0 to accept:
+this problem is interactive, and has no interactor. If it is not, give --no-interactive. \
+Otherwise write one as interactor.py in its folder, or give one with --interactor. It gets the \
+hidden input's path, talks on standard input and output, and exits with 0 to accept:
 
     import sys
     n, secret = map(int, open(sys.argv[1]).read().split())
@@ -87,7 +81,9 @@ class UsersInteractor(Checker):
         talk, checked = self._judge(self._converse(test, launch), test, rules)
         if checked and talk.program.ok and talk.told_the_end and self._accepts_silence:
             # It may only have been waiting for the end of the program's last line.
-            again, rechecked = self._judge(self._converse(test, launch, True), test, rules)
+            again, rechecked = self._judge(
+                self._converse(test, launch, ends_line=True), test, rules
+            )
             if again.told_the_end or not rechecked:
                 raise self._untrusted(_SILENCE, test)
         return Result(talk.program, checked)

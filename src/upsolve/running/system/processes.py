@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import resource
+import sys
 
 _PF_FORKNOEXEC = 0x40
 _LOWEST_ADDRESS = 1 << 16
@@ -88,14 +89,16 @@ def _awaited(thread: str, place: bytes) -> tuple[list[int] | None, bool]:
         return call[:1], False
     if b"ep_poll" in place or b"epoll" in place:
         entries = read(f"{thread}/fdinfo/{call[0]}").split(b"tfd:")[1:]
-        return [int(entry.split()[0]) for entry in entries], call[3] not in _FOR_EVER
-    if call[0] >= _LOWEST_ADDRESS:  # It is poll, whose list has 8 bytes for each descriptor.
+        descriptors, timeout = [int(entry.split()[0]) for entry in entries], call[3]
+    elif call[0] >= _LOWEST_ADDRESS:  # It is poll, whose list has 8 bytes for each descriptor.
         listed = _memory(thread, call[0], 8 * call[1])
-        return memoryview(listed[: len(listed) // 8 * 8]).cast("i").tolist()[::2], call[
-            2
-        ] not in _FOR_EVER
-    bits = _memory(thread, call[1], (call[0] + 7) // 8)  # It is select, with a bit for each.
-    return [n for n in range(8 * len(bits)) if bits[n // 8] >> n % 8 & 1], call[4] not in _FOR_EVER
+        starts = range(0, len(listed), 8)
+        descriptors = [int.from_bytes(listed[at : at + 4], sys.byteorder) for at in starts]
+        timeout = call[2]
+    else:  # It is select, whose set has a bit for each.
+        bits, timeout = _memory(thread, call[1], (call[0] + 7) // 8), call[4]
+        descriptors = [n for n in range(8 * len(bits)) if bits[n // 8] >> n % 8 & 1]
+    return descriptors, timeout not in _FOR_EVER
 
 
 def _memory(thread: str, address: int, size: int) -> bytes:
