@@ -296,7 +296,7 @@ def test_what_the_program_is_told_is_not_taken_for_the_hidden_input(guess):
 
 @linux
 @pytest.mark.parametrize("pause", PAUSES[:2])
-def test_a_long_pause_is_neither_a_deadlock_nor_a_wait_for_more(guess, monkeypatch, pause):
+def test_a_long_pause_is_no_deadlock(guess, monkeypatch, pause):
     monkeypatch.setattr("upsolve.running.system.conversation._DOUBT_SECONDS", 0.1)
     pause = pause.format(0.4)
     source = f"assert input() == '?'; {pause}\nprint(7); exit(input() != '7')"

@@ -146,7 +146,6 @@ class Host:
         self.transcript, self.stderr = Transcript(), b""
         self.is_cut_short = False  # There was more to record than ``chunks`` allows.
         self.told_the_end = self.is_deadlocked = False
-        self.is_clogged = False  # In the deadlock, both were writing.
         self.spoke_late: set[Sender] = set()
         self._chunks, self._chunks_left, self._ends_line = chunks, chunks, ends_line
         self._doubt_seconds = 0.0  # The interactor may have been waiting for more for this long.
@@ -157,6 +156,11 @@ class Host:
         queries = self.queries
         has_read = not queries.is_relayed or queries.delivered > queries.unread(queries.exit)
         return has_read or not queries.is_held
+
+    @property
+    def is_clogged(self) -> bool:
+        """Whether both were writing when the deadlock was found."""
+        return self.is_deadlocked and bool(self._program.sleep.writers)
 
     def conduct(self, program: Side, interactor: Side, passing: Collection[int]) -> None:
         """Return when both have ended. The interactor must have started before the program."""
@@ -235,8 +239,12 @@ class Host:
         program, interactor = self._program, self._interactor
         has_read_all = self.queries.is_empty
         living = [side for side in (program, interactor) if not side.has_ended]
-        sleeps = {side: sleep for side in living if (sleep := side.look())}
-        if not living or len(sleeps) < len(living):
+        sleeps = {}
+        for side in living:
+            if not (sleep := side.look()):
+                return
+            sleeps[side] = sleep
+        if not sleeps:
             return
         for side, sleep in sleeps.items():
             side.note(sleep, seconds)
@@ -284,7 +292,7 @@ class Host:
 
     def _end_deadlock(self) -> None:
         """End the input of both. Whoever then says something may have held it in a buffer."""
-        self.is_deadlocked, self.is_clogged = True, bool(self._program.sleep.writers)
+        self.is_deadlocked = True
         for channel in self.queries, self.replies:
             channel.release(channel.exit)
         used = {side: side.cpu_seconds() for side in (self._program, self._interactor)}
